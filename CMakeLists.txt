@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(foucault VERSION 0.1.0 DESCRIPTION "Eddy-current simulation, learning and measurement" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/library.cmake)
+
+# In dependency order: a folder includes only those before it.
+foreach(folder support inspection signals learning fem hardware inverse report study cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/foucault/${folder}/CMakeLists.txt)
+    add_subdirectory(src/foucault/${folder})
+  endif()
+endforeach()
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

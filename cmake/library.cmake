@@ -1,0 +1,16 @@
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+add_link_options(LINKER:--as-needed)
+
+# foucault_library(NAME [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes foucault::NAME from the sources in the calling folder.
+function(foucault_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_library(foucault_${name} STATIC ${sources})
+  add_library(foucault::${name} ALIAS foucault_${name})
+  set_target_properties(foucault_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(foucault_${name} PUBLIC cxx_std_20)
+  target_include_directories(foucault_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(foucault_${name} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY FOUCAULT_LIBRARIES foucault_${name})
+endfunction()

@@ -1,0 +1,23 @@
+find_package(Boost REQUIRED COMPONENTS program_options)
+
+# Two programs, so that commands that solve nothing never load the finite-element libraries:
+# foucault hands the commands in solver/ over to foucault-solver.
+file(GLOB shared_sources CONFIGURE_DEPENDS *.cc)
+add_library(foucault_cli STATIC ${shared_sources})
+target_link_libraries(foucault_cli PUBLIC foucault::support PRIVATE Boost::program_options)
+target_compile_definitions(foucault_cli PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")
+
+file(GLOB solver_sources CONFIGURE_DEPENDS solver/*.cc)
+add_executable(foucault-solver ${solver_sources})
+target_link_libraries(foucault-solver PRIVATE
+  foucault_cli
+)
+
+file(GLOB light_sources CONFIGURE_DEPENDS light/*.cc)
+add_executable(foucault-light ${light_sources})
+set_target_properties(foucault-light PROPERTIES OUTPUT_NAME foucault)
+target_link_libraries(foucault-light PRIVATE
+  foucault_cli
+)
+
+add_custom_target(programs DEPENDS foucault-light foucault-solver)

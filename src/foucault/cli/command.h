@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foucault::cli {
+
+struct Option {
+  std::string name;   ///< Such as "threads", or "output,o" to add a one-letter form.
+  std::string value;  ///< The placeholder in the help, such as "N"; empty for a flag.
+  std::string help;
+};
+
+/// A parsed command line. A missing or malformed value is an InputError that names the option.
+class Arguments {
+ public:
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>> options;
+
+  [[nodiscard]] bool has(const std::string& name) const { return options.contains(name); }
+  [[nodiscard]] std::string required(const std::string& name) const;
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  [[nodiscard]] std::optional<double> number(const std::string& name) const;
+  [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
+  /// Every value of an option that may be repeated.
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+};
+
+/// Every command also takes --help, --quiet and --threads.
+struct Command {
+  /// One word per operand, such as "MODEL SIGNALS"; "FILE..." takes one or more, "[NAME]" may be left out.
+  std::string operands;
+  std::string description;
+  std::string example;
+  std::vector<Option> options;
+  /// Returns the exit code.
+  int (*run)(const Arguments&) = nullptr;
+};
+
+struct CommandEntry {
+  std::string_view name;
+  std::string_view summary;
+  Command (*describe)();
+};
+
+/// Runs the command that argv names, and turns a failure into a message and an exit code.
+int dispatch(std::span<const CommandEntry> commands, int argc, char** argv);
+
+/// Replaces this process by foucault-solver with the same arguments.
+[[noreturn]] Command hand_over_to_solver();
+
+}  // namespace foucault::cli

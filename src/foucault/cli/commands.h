@@ -1,0 +1,6 @@
+#pragma once
+
+#include "foucault/cli/command.h"
+
+// Each command is one file: in solver/ if it solves or fits a model, else in light/.
+namespace foucault::cli {}  // namespace foucault::cli

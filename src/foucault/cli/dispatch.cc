@@ -1,0 +1,133 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <boost/program_options.hpp>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+
+#include "foucault/cli/command.h"
+#include "foucault/support/error.h"
+#include "foucault/support/parallel.h"
+#include "foucault/support/spelling.h"
+
+namespace foucault::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+char** process_arguments = nullptr;
+
+po::options_description describe_options(const Command& command) {
+  po::options_description description("Options", 100);
+  std::vector<Option> options = command.options;
+  options.insert(options.end(), {{"threads", "N", "use N threads (default: all cores)"},
+                                 {"quiet,q", "", "show no progress"},
+                                 {"help,h", "", "show this help"}});
+  for (const auto& [name, value, help] : options) {
+    if (value.empty())
+      description.add_options()(name.c_str(), help.c_str());
+    else
+      description.add_options()(name.c_str(), po::value<std::string>()->value_name(value), help.c_str());
+  }
+  return description;
+}
+
+Arguments parse_arguments(const po::options_description& description, const std::vector<std::string>& words) {
+  Arguments arguments;
+  try {
+    const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    for (const po::option& option :
+         po::command_line_parser(words).options(description).style(style).run().options) {
+      auto& values = option.position_key >= 0 ? arguments.operands : arguments.options[option.string_key];
+      values.insert(values.end(), option.value.begin(), option.value.end());
+    }
+  } catch (const po::unknown_option& fault) {
+    std::vector<std::string> known;
+    for (const auto& option : description.options()) known.push_back("--" + option->long_name());
+    throw InputError("unknown option '{}'{}", fault.get_option_name(),
+                     suggestion(fault.get_option_name(), known));
+  } catch (const po::error& fault) {
+    throw InputError("{}", fault.what());
+  }
+  return arguments;
+}
+
+void check_operands(std::string_view name, const Command& command, std::size_t given) {
+  std::size_t fewest = 0;
+  std::size_t most = 0;
+  std::istringstream words(command.operands);
+  for (std::string word; words >> word;) {
+    fewest += word.starts_with('[') ? 0 : 1;
+    most += word.find("...") == std::string::npos ? 1 : given + 1;
+  }
+  if (given < fewest || given > most)
+    throw InputError("usage: foucault {} {} [options]\nfor example: {}", name, command.operands,
+                     command.example);
+}
+
+void print_overview(std::span<const CommandEntry> commands, std::FILE* stream) {
+  fmt::print(stream, "foucault simulates eddy-current inspections, learns from them and sizes defects.\n\n");
+  for (const CommandEntry& entry : commands) fmt::print(stream, "  {:<15}{}\n", entry.name, entry.summary);
+  fmt::print(stream,
+             "\nExample: foucault run scenarios/magnetic-plate.toml -o study\n"
+             "'foucault COMMAND --help' shows a command's options, 'foucault --version' the version.\n");
+}
+
+int run_command(std::span<const CommandEntry> commands, const std::vector<std::string>& words) {
+  if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print_overview(commands, words.empty() ? stderr : stdout);
+    return words.empty() ? 2 : 0;
+  }
+  if (words[0] == "--version") {
+    fmt::print("foucault {}\n", FOUCAULT_VERSION);
+    return 0;
+  }
+  const auto entry = std::ranges::find(commands, words[0], &CommandEntry::name);
+  if (entry == commands.end()) {
+    std::vector<std::string> known;
+    for (const CommandEntry& other : commands) known.emplace_back(other.name);
+    throw InputError("unknown command '{}'{}", words[0], suggestion(words[0], known));
+  }
+  const Command command = entry->describe();
+  const po::options_description description = describe_options(command);
+  const Arguments arguments = parse_arguments(description, {words.begin() + 1, words.end()});
+  if (arguments.has("help")) {
+    std::cout << fmt::format("Usage: foucault {} {} [options]\n\n{}\n\n", entry->name, command.operands,
+                             command.description)
+              << description << "\nExample:\n  " << command.example << '\n';
+    return 0;
+  }
+  check_operands(entry->name, command, arguments.operands.size());
+  set_thread_count(arguments.count("threads").value_or(0));
+  return command.run(arguments);
+}
+
+}  // namespace
+
+int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
+  process_arguments = argv;
+  std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which is reported
+  try {
+    const int code = run_command(commands, {argv + 1, argv + argc});
+    if (std::fflush(stdout) != 0) throw Error("cannot write the result: {}", std::strerror(errno));
+    return code;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "foucault: out of memory\n";
+    return 1;
+  } catch (const std::exception& fault) {
+    std::cerr << "foucault: " << fault.what() << '\n';
+    return dynamic_cast<const InputError*>(&fault) != nullptr ? 2 : 1;
+  }
+}
+
+Command hand_over_to_solver() {
+  const auto solver = std::filesystem::read_symlink("/proc/self/exe").replace_filename("foucault-solver");
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // our own threads already fill the cores
+  execv(solver.c_str(), process_arguments);
+  throw Error("{}: cannot start it: {}", solver.string(), std::strerror(errno));
+}
+
+}  // namespace foucault::cli

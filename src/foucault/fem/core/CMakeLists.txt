@@ -1,0 +1,1 @@
+foucault_library(fem_core PUBLIC foucault::inspection)

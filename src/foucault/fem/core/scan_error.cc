@@ -1,0 +1,31 @@
+#include "foucault/fem/core/scan_error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace foucault {
+
+double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
+  const std::vector<Channel> channels = channels_of(setup);
+  const std::size_t coils = setup.probe.coils.size();
+  const std::size_t per_frequency = setup.scan.x_mm.size() * channels.size();
+  double worst = 0;
+  for (std::size_t first = 0; first < delta.size(); first += per_frequency) {
+    std::vector<double> difference(coils + setup.probe.sensors.size());
+    std::vector<double> peak(difference.size());
+    for (std::size_t i = first; i < first + per_frequency; ++i) {
+      const Channel& channel = channels[i % channels.size()];
+      const std::size_t scan = channel.is_coil() ? channel.part : coils + channel.part;
+      const double gap = std::norm(delta[i] - reference.delta[i]);
+      if (!std::isfinite(gap)) return infinity;
+      difference[scan] = std::max(difference[scan], gap);
+      peak[scan] = std::max(
+          {peak[scan], std::norm(reference.delta[i]), std::norm(faintest_signal * reference.base[i])});
+    }
+    for (std::size_t scan = 0; scan < peak.size(); ++scan)
+      if (difference[scan] > 0) worst = std::max(worst, std::sqrt(difference[scan] / peak[scan]));
+  }
+  return worst;
+}
+
+}  // namespace foucault

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "foucault/fem/core/field_map.h"
+#include "foucault/inspection/defect.h"
+#include "foucault/support/numbers.h"
+
+namespace foucault {
+
+/// One case's readings over (frequency, position, channel), the channels in the order of channels_of().
+struct Response {
+  std::vector<Complex> base;
+  std::vector<Complex> delta;
+  double estimated_error = 0;  ///< Of the worst scan, over its peak.
+  std::size_t unknowns = 0;    ///< Of the largest linear system.
+};
+
+/// Turns inspections into readings, to a tolerance: the error of a scan over its peak. It throws Error
+/// where it cannot reach that. One thread uses it at a time. It keeps work that later inspections can
+/// reuse, but no result depends on what it solved before.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// One response for each shift of the defects along x, all from the same factorisations.
+  virtual std::vector<Response> solve_shifted(const Inspection& inspection,
+                                              std::span<const double> shifts) = 0;
+
+  /// The response of `centre`, then one for each of `nearby`, whose numbers differ slightly from its own.
+  /// Those are right to first order in the difference, on the centre's mesh morphed and from its
+  /// factorisations, so that difference quotients are smooth derivatives.
+  virtual std::vector<Response> solve_nearby(const Inspection& centre,
+                                             std::span<const Inspection> nearby) = 0;
+
+  /// The total field round the probe and the defects, with the probe at (x, z).
+  virtual FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) = 0;
+
+  Response solve(const Inspection& inspection) {
+    const double in_place = 0;
+    return solve_shifted(inspection, {&in_place, 1}).front();
+  }
+};
+
+}  // namespace foucault

@@ -1,0 +1,1 @@
+foucault_library(inspection PUBLIC foucault::support)

@@ -1,0 +1,47 @@
+#include "foucault/inspection/setup.h"
+
+#include <cmath>
+
+#include "foucault/support/numbers.h"
+
+namespace foucault {
+
+double Material::skin_depth(double frequency_hz) const {
+  return conductivity > 0 ? 1 / std::sqrt(pi * frequency_hz * mu0 * relative_permeability * conductivity)
+                          : infinity;
+}
+
+std::vector<double> Setup::interface_depths() const {
+  std::vector<double> depths{0.0};
+  for (const Layer& layer : layers) depths.push_back(depths.back() + layer.thickness);
+  return depths;
+}
+
+Material Setup::material_at(double depth) const {
+  if (depth < 0) return {};
+  for (const Layer& layer : layers) {
+    if (depth < layer.thickness) return layer.material;
+    depth -= layer.thickness;
+  }
+  return {};
+}
+
+std::vector<Channel> channels_of(const Setup& setup) {
+  using Quantity = Channel::Quantity;
+  std::vector<Channel> channels;
+  for (std::size_t i = 0; i < setup.probe.coils.size(); ++i) {
+    const Coil& coil = setup.probe.coils[i];
+    const bool driven = coil.current != 0;
+    channels.push_back(
+        {coil.name + (driven ? ".Z" : ".V"), driven ? Quantity::impedance : Quantity::voltage, i});
+  }
+  for (std::size_t i = 0; i < setup.probe.sensors.size(); ++i) {
+    const std::string& name = setup.probe.sensors[i].name;
+    channels.push_back({name + ".Bx", Quantity::bx, i});
+    channels.push_back({name + ".By", Quantity::by, i});
+    if (setup.geometry == Geometry::plate) channels.push_back({name + ".Bz", Quantity::bz, i});
+  }
+  return channels;
+}
+
+}  // namespace foucault

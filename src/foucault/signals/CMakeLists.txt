@@ -1,0 +1,1 @@
+foucault_library(signals PUBLIC foucault::support)

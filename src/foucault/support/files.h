@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace foucault {
+
+/// The file's bytes. One that is missing, unreadable or over `max_bytes` is an InputError.
+std::string read_file(const std::filesystem::path& file, std::size_t max_bytes);
+
+/// An output that is whole or absent: write to `draft()`, then `commit()`. Until then an earlier file of
+/// that name is untouched, and without a commit the draft is removed. Missing folders are made.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path target);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
+  /// Adds to the draft, for writers that have no need of its path.
+  void append(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+  int descriptor_ = -1;
+};
+
+/// Writes the file whole or not at all.
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace foucault

@@ -1,0 +1,24 @@
+#include "foucault/support/files.h"
+
+#include "harness.h"
+
+namespace foucault::testing {
+
+TEST_CASE("an output that is never committed leaves the earlier file and nothing else") {
+  const ScratchFolder folder;
+  write_file(folder / "result.txt", "earlier");
+  OutputFile(folder / "result.txt").append("half");
+  CHECK(read_file(folder / "result.txt", 100) == "earlier");
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("a missing file, a folder and an oversized file are refused by name") {
+  const ScratchFolder folder;
+  write_file(folder / "large.txt", std::string(101, 'x'));
+  CHECK(mentions(failure_of([&] { read_file(folder / "absent.txt", 100); }), "absent.txt: cannot read"));
+  CHECK(mentions(failure_of([&] { read_file(folder.path(), 100); }), "directory"));
+  CHECK(mentions(failure_of([&] { read_file(folder / "large.txt", 100); }), "over the limit"));
+  CHECK(mentions(failure_of([&] { write_file(folder.path(), ""); }), "not an ordinary file"));
+}
+
+}  // namespace foucault::testing
