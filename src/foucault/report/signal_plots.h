@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "foucault/report/plot.h"
+#include "foucault/signals/signals.h"
+
+namespace foucault::report {
+
+enum class Component { real, imaginary, magnitude };
+
+/// Complex readings of one channel along a scan or a sweep, in SI.
+struct Trace {
+  std::string name;
+  std::vector<double> along;  ///< x in mm, or the frequency in Hz.
+  std::vector<Complex> values;
+  Series::Style style = Series::Style::line;
+  std::string group;  ///< As in Series.
+};
+
+/// Traces of one channel to be shown together. The plots choose the unit's prefix, such as mΩ or µT.
+struct TraceSet {
+  std::string title;
+  std::string channel;     ///< Such as "exciter.Z", which sets the symbols and the unit.
+  bool is_change = true;   ///< What a defect adds (ΔR), not the whole reading (R).
+  bool is_sweep = false;   ///< Along frequency, on a logarithmic axis.
+  bool per_metre = false;  ///< Z and V of a planar problem.
+  std::vector<Trace> traces;
+};
+
+/// The scans of the chosen cases: their deviations, or the whole readings where none has a deviation.
+/// Of a raster, the line through each case's peak. Cases of one label share a colour when there are many.
+TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
+                     std::size_t channel);
+
+/// Likewise along frequency, at one position.
+TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t position,
+                      std::size_t channel);
+
+Plot deviation_curves(const TraceSet& set, Component component);
+
+/// The imaginary part over the real part at equal scales, so that phase angles read true.
+Plot impedance_plane(const TraceSet& set);
+
+/// One case of a raster scan.
+Image c_scan(const Signals& signals, std::size_t case_index, std::size_t frequency, std::size_t channel,
+             Component component);
+
+/// At most `count` cases, spread evenly over the labels and over each label's cases.
+std::vector<std::size_t> representative_cases(const Signals& signals, std::size_t count);
+
+/// Such as "900 Hz" or "1.5 MHz".
+std::string frequency_text(double frequency_hz);
+
+}  // namespace foucault::report
