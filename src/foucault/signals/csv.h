@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "foucault/signals/signals.h"
+#include "foucault/support/files.h"
+
+namespace foucault {
+
+/// Reads a signal table, also as a spreadsheet re-saves it. Frequencies and positions come out sorted.
+/// Cases on different grids share the union of those grids, with NaN where a case has no row.
+Signals read_signal_csv(const std::filesystem::path& file);
+
+/// Numbers round-trip exactly. The scenario and the probe are not stored: only HDF5 holds them.
+void write_signal_csv(const std::filesystem::path& file, const Signals& signals);
+
+/// Writes a signal table a few cases at a time. The file appears, whole, on `commit()`.
+class SignalCsvWriter {
+ public:
+  /// The columns follow from `layout`: its cases must show every optional column, and its values may be
+  /// empty.
+  SignalCsvWriter(const std::filesystem::path& file, const Signals& layout);
+
+  void append(const Signals& part);
+  void commit() { output_.commit(); }
+
+ private:
+  [[nodiscard]] std::string case_cells(const CaseInfo& info) const;
+
+  OutputFile output_;
+  bool has_label_ = false;
+  bool has_group_ = false;
+  bool has_role_ = false;
+  std::vector<std::string> number_names_;
+  std::string first_row_end_;  ///< The origin and the history stand in the first row only.
+  std::string row_end_ = "\n";
+};
+
+}  // namespace foucault
