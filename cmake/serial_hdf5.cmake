@@ -1,0 +1,13 @@
+# foucault::hdf5: the serial HDF5 C library, linked statically. The shared one loads thirty network
+# libraries that we never call, which would cost a quick command most of its time.
+if(NOT TARGET foucault::hdf5)
+  find_path(FOUCAULT_HDF5_INCLUDE_DIR hdf5_hl.h PATH_SUFFIXES hdf5/serial REQUIRED)
+  find_library(FOUCAULT_HDF5_LIBRARY NAMES libhdf5_serial.a hdf5 REQUIRED)
+  find_library(FOUCAULT_HDF5_HL_LIBRARY NAMES libhdf5_serial_hl.a hdf5_hl REQUIRED)
+  add_library(foucault::hdf5 INTERFACE IMPORTED GLOBAL)
+  target_include_directories(foucault::hdf5 INTERFACE ${FOUCAULT_HDF5_INCLUDE_DIR})
+  target_link_libraries(foucault::hdf5 INTERFACE
+    ${FOUCAULT_HDF5_HL_LIBRARY} ${FOUCAULT_HDF5_LIBRARY} sz z ${CMAKE_DL_LIBS})
+  # deal.II loads the MPI build of HDF5, which must not see ours.
+  target_link_options(foucault::hdf5 INTERFACE LINKER:--exclude-libs,libhdf5_serial.a:libhdf5_serial_hl.a)
+endif()

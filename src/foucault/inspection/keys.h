@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "foucault/support/numbers.h"
+
+// Each key of a scenario is declared once, in a `keys_of` function that binds it to a member of a struct.
+// The reader, the resolved scenario, the JSON schema and the reference page all walk these declarations.
+// A key's default is the initial value of its member.
+
+namespace foucault {
+
+/// The values that a number may take.
+struct Bounds {
+  double low = -infinity;
+  double high = infinity;
+  bool excludes_low = false;
+};
+
+inline constexpr Bounds above_zero{0, infinity, true};
+inline constexpr Bounds zero_or_more{0, infinity};
+
+/// A list of numbers, or {from, to, step}.
+struct Steps {
+  std::vector<double> values;
+};
+
+/// A physical number in its key's unit: fixed, {min, max}, or a grid written as Steps.
+struct Quantity {
+  Quantity() = default;
+  Quantity(double value) : min(value), max(value) {}
+
+  double min = not_a_number;
+  double max = not_a_number;
+  bool logarithmic = false;
+  std::vector<double> grid;
+  std::size_t line = 0;         ///< 0 if the file does not give it.
+  std::size_t range_index = 0;  ///< If open, its place among the ranges of its case.
+
+  [[nodiscard]] bool has_value() const { return min <= max; }
+  [[nodiscard]] bool is_open() const { return min < max || grid.size() > 1; }
+};
+
+using Vertices = std::vector<std::pair<Quantity, Quantity>>;
+
+struct Key;
+using Keys = std::vector<Key>;
+
+/// A nested [table]; make it with `table()`.
+struct Table {
+  std::function<Keys()> keys;
+};
+
+/// A list of [[tables]]; make it with `tables()`.
+struct TableList {
+  std::function<std::size_t()> size;
+  std::function<Keys(std::size_t)> keys;  ///< Grows the list to hold that item.
+};
+
+struct Key {
+  /// Where the value goes, which also says what kind it is. One value may stand for a list of one.
+  /// An empty string, list or optional has no default.
+  using Target = std::variant<bool*, std::size_t*, double*, std::optional<double>*, std::string*,
+                              std::vector<std::size_t>*, std::vector<double>*, std::vector<std::string>*,
+                              Steps*, Quantity*, Vertices*, Table, TableList>;
+
+  std::string_view name;
+  Target target;
+  std::string_view help;
+  Bounds bounds;                          ///< For each number.
+  std::vector<std::string_view> choices;  ///< For each word; empty allows any text.
+  std::size_t most = 10000;               ///< Items, in a list.
+  bool required = false;
+  /// Set to the line on which the file gives the key, for later messages.
+  std::size_t* line = nullptr;
+};
+
+template <class Section>
+Table table(Section& section) {
+  return {[&section] { return keys_of(section); }};
+}
+
+template <class Section>
+TableList tables(std::vector<Section>& sections) {
+  return {[&sections] { return sections.size(); },
+          [&sections](std::size_t index) {
+            if (index >= sections.size()) sections.resize(index + 1);
+            return keys_of(sections[index]);
+          }};
+}
+
+}  // namespace foucault
