@@ -1,0 +1,153 @@
+#include "foucault/fem/core/spectral_table.h"
+
+#include <cblas.h>
+
+#include <Eigen/LU>
+#include <algorithm>
+#include <cmath>
+
+namespace foucault {
+namespace {
+
+constexpr double table_reach = 1e8;  // metres; beyond the far boundary of any mesh
+// A panel this part of its distance from a singularity interpolates to 1e-7.
+constexpr double panel_per_distance = 0.6;
+
+using NodeMatrix = Eigen::Matrix<double, 8, 8>;
+
+/// Chebyshev-Lobatto nodes on [-1, 1]: neighbouring panels share their ends.
+double table_node(int i) { return -std::cos(pi * i / 7); }
+
+/// Samples a vector function on a panel and returns each entry's coefficients of 1, t, t²...
+template <class Value>
+std::vector<Value> panel_coefficients(const std::function<std::vector<Value>(double)>& function, double from,
+                                      double to) {
+  static const NodeMatrix to_powers = NodeMatrix::NullaryExpr([](Eigen::Index i, Eigen::Index power) {
+                                        return std::pow(table_node(i), power);
+                                      }).inverse();
+  std::vector<Value> coefficients;
+  for (int i = 0; i < 8; ++i) {
+    const std::vector<Value> values = function(std::lerp(from, to, (table_node(i) + 1) / 2));
+    coefficients.resize(8 * values.size());
+    for (std::size_t k = 0; k < values.size(); ++k)
+      for (int power = 0; power < 8; ++power) coefficients[8 * k + power] += to_powers(power, i) * values[k];
+  }
+  return coefficients;
+}
+
+std::size_t panel_holding(const std::vector<double>& breaks, double value) {
+  return std::upper_bound(breaks.begin() + 1, breaks.end() - 1, value) - breaks.begin() - 1;
+}
+
+double distance_to_nearest(const std::vector<double>& places, double value) {
+  double distance = infinity;
+  for (const double place : places) distance = std::min(distance, std::abs(value - place));
+  return distance;
+}
+
+/// Breaks at all the stops, and between them no further apart than `size` allows at either end.
+std::vector<double> graded_breaks(std::vector<double> stops, const std::function<double(double)>& size) {
+  std::ranges::sort(stops);
+  std::vector<double> breaks{stops.front()};
+  for (const double stop : stops) {
+    while (breaks.back() < stop) {
+      const double from = breaks.back();
+      const double step = std::min(size(from), size(std::min(from + size(from), stop)));
+      breaks.push_back(stop - from < 1.1 * step ? stop : from + std::min(step, (stop - from) / 2));
+    }
+  }
+  return breaks;
+}
+
+}  // namespace
+
+SpectralTable::SpectralTable(std::vector<double> lateral_breaks, std::vector<double> depth_breaks,
+                             Weights weights, Profile profile)
+    : lateral_breaks_(std::move(lateral_breaks)),
+      depth_breaks_(std::move(depth_breaks)),
+      weights_(std::move(weights)),
+      profile_(std::move(profile)),
+      panel_weights_(lateral_breaks_.size()),
+      panel_profiles_(depth_breaks_.size()),
+      tiles_(lateral_breaks_.size() * depth_breaks_.size()) {}
+
+void SpectralTable::evaluate(double depth, std::span<const double> laterals, std::span<Complex> values) {
+  const std::size_t row = panel_holding(depth_breaks_, depth);
+  const double down = 2 * (depth - depth_breaks_[row]) / (depth_breaks_[row + 1] - depth_breaks_[row]) - 1;
+  std::array<Complex, terms> across_panel{};
+  std::size_t panel = panel_holding(lateral_breaks_, laterals.empty() ? 0 : laterals.front());
+  double from = infinity;
+  double to = 0;
+  double scale = 0;
+  for (std::size_t i = 0; i < laterals.size(); ++i) {
+    const double lateral = laterals[i];
+    if (lateral < from || lateral > to) {
+      while (panel > 0 && lateral < lateral_breaks_[panel]) --panel;
+      while (panel + 2 < lateral_breaks_.size() && lateral > lateral_breaks_[panel + 1]) ++panel;
+      from = lateral_breaks_[panel];
+      to = lateral_breaks_[panel + 1];
+      scale = 2 / (to - from);
+      const Tile& coefficients = tile(panel, row);
+      across_panel = coefficients.back();
+      for (std::size_t power = terms - 1; power-- > 0;)
+        for (std::size_t n = 0; n < terms; ++n)
+          across_panel[n] = across_panel[n] * down + coefficients[power][n];
+    }
+    const double across = (lateral - from) * scale - 1;
+    Complex value = across_panel.back();
+    for (std::size_t power = terms - 1; power-- > 0;) value = value * across + across_panel[power];
+    values[i] = value;
+  }
+}
+
+const SpectralTable::Tile& SpectralTable::tile(std::size_t lateral_panel, std::size_t depth_panel) {
+  std::unique_ptr<Tile>& known = tiles_[depth_panel * lateral_breaks_.size() + lateral_panel];
+  if (!known) {
+    known = std::make_unique<Tile>();
+    compute_tile(lateral_panel, depth_panel, *known);
+  }
+  return *known;
+}
+
+void SpectralTable::compute_tile(std::size_t lateral_panel, std::size_t depth_panel, Tile& result) {
+  std::vector<double>& weights = panel_weights_[lateral_panel];
+  if (weights.empty())
+    weights =
+        panel_coefficients(weights_, lateral_breaks_[lateral_panel], lateral_breaks_[lateral_panel + 1]);
+  std::vector<Complex>& profile = panel_profiles_[depth_panel];
+  if (profile.empty())
+    profile = panel_coefficients(profile_, depth_breaks_[depth_panel], depth_breaks_[depth_panel + 1]);
+  Tile transposed;
+  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, terms, 2 * terms, weights.size() / terms, 1,
+              weights.data(), terms, reinterpret_cast<const double*>(profile.data()), 2 * terms, 0,
+              reinterpret_cast<double*>(&transposed), 2 * terms);
+  for (std::size_t i = 0; i < terms; ++i)
+    for (std::size_t j = 0; j < terms; ++j) result[i][j] = transposed[j][i];
+}
+
+std::vector<double> lateral_breaks(const std::vector<double>& edges, double clearance) {
+  std::vector<double> stops = edges;
+  stops.insert(stops.end(), {0, table_reach});
+  return graded_breaks(stops, [&](double lateral) {
+    return panel_per_distance * std::hypot(clearance, distance_to_nearest(edges, lateral));
+  });
+}
+
+std::vector<double> depth_breaks(const Setup& setup, double frequency_hz, double first,
+                                 const std::vector<double>& source_faces, double finest) {
+  const std::vector<double> interfaces = setup.interface_depths();
+  std::vector<double> stops = interfaces;
+  stops.insert(stops.end(), source_faces.begin(), source_faces.end());
+  std::erase_if(stops, [&](double depth) { return depth <= first; });
+  stops.insert(stops.end(), {first, table_reach});
+  return graded_breaks(stops, [&](double depth) {
+    const double for_source = panel_per_distance * std::max(finest, distance_to_nearest(source_faces, depth));
+    const double skin = setup.material_at(depth).skin_depth(frequency_hz);
+    if (!std::isfinite(skin)) return for_source;
+    // Thirty skin depths in, nothing is left to resolve.
+    const double into_layer = depth - interfaces[panel_holding(interfaces, depth)];
+    return std::min(for_source, std::max(1.2 * skin, into_layer - 30 * skin));
+  });
+}
+
+}  // namespace foucault
