@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace foucault::report {
@@ -9,7 +11,8 @@ struct Axis {
   std::string title;  ///< With its unit, such as "x (mm)".
   bool logarithmic = false;
   bool from_zero = false;
-  bool reversed = false;  ///< Such as depth, which grows downwards.
+  bool reversed = false;                            ///< Such as depth, which grows downwards.
+  std::optional<std::pair<double, double>> limits;  ///< Without them the axis spans the data.
 };
 
 /// Points in the order of drawing. A NaN, or a value below zero on a logarithmic axis, leaves a gap.

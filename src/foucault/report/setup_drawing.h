@@ -4,6 +4,7 @@
 
 #include "foucault/inspection/defect.h"
 #include "foucault/report/page.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault::report {
 

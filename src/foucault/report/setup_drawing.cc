@@ -1,0 +1,289 @@
+#include "foucault/report/setup_drawing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/report/signal_plots.h"
+
+namespace foucault::report {
+namespace {
+
+using Fill = Region::Fill;
+constexpr int steps_per_turn = 72;
+
+Region region_of(std::string name, Fill fill, const Polyline& outline) {
+  Region region{.name = std::move(name), .fill = fill};
+  for (const SectionPoint& point : outline) {
+    region.x.push_back(point.x / millimetre);
+    region.y.push_back(point.depth / millimetre);
+  }
+  return region;
+}
+
+Polyline box_outline(const SectionBox& box) {
+  return {{box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
+}
+
+Polyline arc(const Ellipse& ellipse, int steps) {
+  Polyline points;
+  for (int i = 0; i <= steps; ++i) points.push_back(ellipse.at(2 * pi * i / steps_per_turn));
+  return points;
+}
+
+Series series_of(std::string name, const Polyline& line, Series::Style style) {
+  Region points = region_of("", Fill::metal, line);
+  return {std::move(name), std::move(points.x), std::move(points.y), style};
+}
+
+Region defect_region(const Material& material, const Polyline& outline) {
+  return material == Material{} ? region_of("defect", Fill::cavity, outline)
+                                : region_of("inclusion", Fill::inclusion, outline);
+}
+
+Polyline slot_profile(const Slot& slot, double half_length) {
+  if (slot.profile == Slot::Profile::rectangular)
+    return box_outline({slot.x - half_length, slot.x + half_length, slot.top, slot.bottom});
+  const SectionPoint centre{slot.x, slot.opens_far ? slot.bottom : slot.top};
+  return arc({centre, half_length, slot.bottom - slot.top, slot.opens_far ? pi : 0}, steps_per_turn / 2);
+}
+
+enum class SlotView { along_scan, along_length };
+
+std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) {
+  std::vector<Region> regions;
+  for (const Flaw& flaw : inspection.flaws)
+    regions.push_back(
+        defect_region(flaw.material, flaw.ellipse ? arc(*flaw.ellipse, steps_per_turn) : flaw.polygon));
+  for (const Slot& slot : inspection.slots) {
+    const double angle = view == SlotView::along_scan ? slot.angle : 0;
+    const double extent = slot.length * std::abs(std::cos(angle)) + slot.width * std::abs(std::sin(angle));
+    regions.push_back(defect_region(slot.material, slot_profile(slot, extent / 2)));
+  }
+  return regions;
+}
+
+Region coil_region(const Coil& coil, const Polyline& outline) {
+  return region_of(coil.name, coil.current == 0 ? Fill::pick_up : Fill::driven_coil, outline);
+}
+
+std::vector<Region> probe_regions(const Setup& setup, double probe_x) {
+  std::vector<Region> regions;
+  for (const Coil& coil : setup.probe.coils) {
+    const double x = probe_x + coil.x, underside = -setup.probe.lift_off - coil.y;
+    if (setup.geometry == Geometry::tube) {
+      regions.push_back(coil_region(coil, box_outline({x - coil.height / 2, x + coil.height / 2,
+                                                       coil.inner_radius - setup.tube_inner_radius,
+                                                       coil.outer_radius - setup.tube_inner_radius})));
+      continue;
+    }
+    for (const double side : {-1, 1})
+      regions.push_back(
+          coil_region(coil, box_outline({x + side * coil.inner_radius, x + side * coil.outer_radius,
+                                         underside - coil.height, underside})));
+  }
+  for (const Sensor& sensor : setup.probe.sensors) {
+    const double x = probe_x + sensor.x, underside = -setup.probe.lift_off - sensor.y;
+    regions.push_back(region_of(
+        sensor.name, Fill::sensor,
+        box_outline({x - sensor.width / 2, x + sensor.width / 2, underside - sensor.height, underside})));
+  }
+  return regions;
+}
+
+Region layer_region(const Material& material, const SectionBox& box) {
+  std::string name = material.conductivity > 0 ? rounded(material.conductivity / 1e6) + " MS/m" : "insulator";
+  if (material.relative_permeability != 1) name += ", µr " + rounded(material.relative_permeability);
+  const Fill fill = material.relative_permeability > 1 ? Fill::magnetic_metal
+                    : material.conductivity > 0        ? Fill::metal
+                                                       : Fill::insulator;
+  return region_of(name, fill, box_outline(box));
+}
+
+constexpr SectionBox empty_window{infinity, -infinity, infinity, -infinity};
+
+/// Widens the window, in metres, to hold points in millimetres.
+void enclose(SectionBox& window, const std::vector<double>& x, const std::vector<double>& y) {
+  for (std::size_t i = 0; i < x.size(); ++i)
+    window = {std::min(window.left, x[i] * millimetre), std::max(window.right, x[i] * millimetre),
+              std::min(window.top, y[i] * millimetre), std::max(window.bottom, y[i] * millimetre)};
+}
+
+SectionBox window_round(const Plot& plot) {
+  SectionBox window = empty_window;
+  for (const Region& region : plot.regions) enclose(window, region.x, region.y);
+  for (const Series& series : plot.series) enclose(window, series.x, series.y);
+  return window.left <= window.right ? window : SectionBox{-millimetre, millimetre, 0, 0};
+}
+
+SectionBox with_margin(const SectionBox& window, double share) {
+  const double margin = share * std::max(window.width(), window.height());
+  return {window.left - margin, window.right + margin, window.top - margin, window.bottom + margin};
+}
+
+void set_window(Plot& plot, const SectionBox& window) {
+  plot.x.limits = {window.left / millimetre, window.right / millimetre};
+  plot.y.limits = {window.top / millimetre, window.bottom / millimetre};
+  plot.equal_scales = true;
+}
+
+/// Frames what the plot holds, and lays the specimen under it. A thick block runs out of the picture.
+void add_specimen(Plot& plot, const Setup& setup, double margin) {
+  SectionBox window = window_round(plot);
+  window.top = std::min(window.top, 0.0);
+  window.bottom = std::max(window.bottom, std::min(setup.wall_thickness(), 0.5 * window.width()));
+  window = with_margin(window, margin);
+  set_window(plot, window);
+  plot.x.title = "x (mm)";
+  plot.y.title = "depth (mm)";
+  plot.y.reversed = true;
+
+  const auto depths = setup.interface_depths();
+  const SectionBox beyond = with_margin(window, 0.1);
+  std::vector<Region> layers;
+  for (std::size_t i = 0; i < setup.layers.size() && depths[i] < window.bottom; ++i)
+    layers.push_back(layer_region(setup.layers[i].material, {beyond.left, beyond.right, depths[i],
+                                                             std::min(depths[i + 1], beyond.bottom)}));
+  plot.regions.insert(plot.regions.begin(), layers.begin(), layers.end());
+}
+
+double chosen_or_middle(double probe_x, const Scan& scan) {
+  if (!std::isnan(probe_x)) return probe_x;
+  const auto [first, last] = std::minmax_element(scan.x_mm.begin(), scan.x_mm.end());
+  return (*first + *last) / 2 * millimetre;
+}
+
+Plot probe_and_defects(const Inspection& inspection, double probe_x) {
+  Plot plot{.regions = defect_regions(inspection, SlotView::along_scan)};
+  for (Region& region : probe_regions(inspection.setup, probe_x)) plot.regions.push_back(std::move(region));
+  return plot;
+}
+
+Series scan_path(const Scan& scan, const std::vector<double>& y_mm) {
+  const auto style = scan.x_mm.size() <= 60 ? Series::Style::line_and_points : Series::Style::line;
+  return {"probe positions", scan.x_mm, y_mm, style};
+}
+
+/// A rectangle seen from above, with z in place of depth.
+Polyline footprint(double x, double z, double length, double width, double angle) {
+  Polyline corners = box_outline({-length / 2, length / 2, -width / 2, width / 2});
+  for (SectionPoint& corner : corners) {
+    const Complex turned = Complex(corner.x, corner.depth) * std::polar(1.0, angle);
+    corner = {x + turned.real(), z + turned.imag()};
+  }
+  return corners;
+}
+
+Series raster_outline(const Scan& scan) {
+  SectionBox box = empty_window;
+  enclose(box, scan.x_mm, scan.z_mm);
+  Polyline outline = box_outline(box);
+  outline.push_back(outline.front());
+  return series_of("scanned area", outline, Series::Style::dashed);
+}
+
+Table layer_table(const Setup& setup) {
+  Table table{"Layers", {"Thickness (mm)", "Conductivity (MS/m)", "Relative permeability"}};
+  const auto [lowest, highest] =
+      std::minmax_element(setup.frequencies_hz.begin(), setup.frequencies_hz.end());
+  std::vector<double> frequencies;
+  if (!setup.frequencies_hz.empty()) frequencies = {*lowest};
+  if (setup.frequencies_hz.size() > 1) frequencies.push_back(*highest);
+  for (const double frequency : frequencies)
+    table.header.push_back(fmt::format("Skin depth at {} (mm)", frequency_text(frequency)));
+  for (const Layer& layer : setup.layers) {
+    auto& row = table.rows.emplace_back(std::vector{rounded(layer.thickness / millimetre, 4),
+                                                    rounded(layer.material.conductivity / 1e6, 4),
+                                                    rounded(layer.material.relative_permeability, 4)});
+    for (const double frequency : frequencies) {
+      const double skin_depth = layer.material.skin_depth(frequency) / millimetre;
+      row.push_back(rounded(std::isfinite(skin_depth) ? skin_depth : not_a_number));
+    }
+  }
+  if (setup.geometry == Geometry::tube)
+    table.caption = fmt::format("From the inner radius, {} mm, outwards.",
+                                rounded(setup.tube_inner_radius / millimetre, 4));
+  return table;
+}
+
+Table coil_table(const Setup& setup) {
+  Table table{"Coils",
+              {"Name", "Inner radius (mm)", "Outer radius (mm)", "Height (mm)", "Turns", "Current (A)"}};
+  for (const Coil& coil : setup.probe.coils)
+    table.rows.push_back({coil.name, rounded(coil.inner_radius / millimetre, 4),
+                          rounded(coil.outer_radius / millimetre, 4), rounded(coil.height / millimetre, 4),
+                          rounded(coil.turns, 4), rounded(coil.current, 4)});
+  if (setup.geometry != Geometry::tube)
+    table.caption = fmt::format("The lift-off is {} mm.", rounded(setup.probe.lift_off / millimetre, 4));
+  return table;
+}
+
+}  // namespace
+
+Plot setup_drawing(const Inspection& inspection, double probe_x) {
+  const Setup& setup = inspection.setup;
+  Plot plot = probe_and_defects(inspection, chosen_or_middle(probe_x, setup.scan));
+  plot.title = "Set-up, to scale";
+  if (setup.geometry == Geometry::tube)
+    plot.caption = "One wall of the tube, whose axis lies above the coils.";
+  if (setup.scan.x_mm.size() > 1 && setup.scan.z_mm.empty()) {
+    const double above_probe = with_margin(window_round(plot), 0.08).top / millimetre;
+    plot.series.push_back(scan_path(setup.scan, std::vector(setup.scan.x_mm.size(), above_probe)));
+  }
+  add_specimen(plot, setup, 0.06);
+  return plot;
+}
+
+Plot top_view(const Inspection& inspection, double probe_x) {
+  const Setup& setup = inspection.setup;
+  const double x = chosen_or_middle(probe_x, setup.scan);
+  Plot plot{.title = "From above, to scale", .x = {"x (mm)"}, .y = {"z (mm)"}};
+  for (const Coil& coil : setup.probe.coils) {
+    // The inner circle runs the other way round, which leaves a hole.
+    Polyline ring = arc({{x + coil.x, coil.z}, coil.outer_radius, coil.outer_radius}, steps_per_turn);
+    const Polyline hole = arc({{x + coil.x, coil.z}, coil.inner_radius, coil.inner_radius}, steps_per_turn);
+    ring.insert(ring.end(), hole.rbegin(), hole.rend());
+    plot.regions.push_back(coil_region(coil, ring));
+  }
+  for (const Sensor& sensor : setup.probe.sensors)
+    plot.regions.push_back(region_of(sensor.name, Fill::sensor,
+                                     footprint(x + sensor.x, sensor.z, sensor.width, sensor.width, 0)));
+  for (const Slot& slot : inspection.slots)
+    plot.regions.push_back(
+        defect_region(slot.material, footprint(slot.x, slot.z, slot.length, slot.width, slot.angle)));
+  plot.series.push_back(setup.scan.z_mm.empty()
+                            ? scan_path(setup.scan, std::vector(setup.scan.x_mm.size(), 0.0))
+                            : raster_outline(setup.scan));
+  const SectionBox window = with_margin(window_round(plot), 0.06);
+  set_window(plot, window);
+  if (!setup.layers.empty())
+    plot.regions.insert(plot.regions.begin(),
+                        layer_region(setup.layers[0].material, with_margin(window, 0.1)));
+  return plot;
+}
+
+Plot defect_drawing(const Inspection& inspection) {
+  Plot plot{.title = "The defect, to scale", .regions = defect_regions(inspection, SlotView::along_length)};
+  add_specimen(plot, inspection.setup, 0.25);
+  if (!inspection.slots.empty()) plot.x.title = "along the slot (mm)";
+  return plot;
+}
+
+Plot flux_picture(const Inspection& inspection, double probe_x, const std::vector<Polyline>& flux_lines) {
+  Plot plot = probe_and_defects(inspection, probe_x);
+  plot.title = "Flux lines";
+  add_specimen(plot, inspection.setup, 0.35);
+  for (const Polyline& line : flux_lines) plot.series.push_back(series_of("", line, Series::Style::guide));
+  return plot;
+}
+
+void add_setup(Page& page, const Inspection& inspection) {
+  const bool has_defect = !inspection.flaws.empty() || !inspection.slots.empty();
+  page.figure(setup_drawing(inspection), has_defect ? Page::Width::half : Page::Width::full);
+  if (has_defect) page.figure(inspection.slots.empty() ? defect_drawing(inspection) : top_view(inspection));
+  if (!inspection.setup.layers.empty()) page.table(layer_table(inspection.setup));
+  page.table(coil_table(inspection.setup));
+}
+
+}  // namespace foucault::report
