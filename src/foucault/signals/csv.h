@@ -5,13 +5,22 @@
 #include <vector>
 
 #include "foucault/signals/signals.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/files.h"
+#include "foucault/support/progress.h"
 
 namespace foucault {
+
+/// Stands between the steps in the history column.
+inline constexpr std::string_view history_separator = " | ";
 
 /// Reads a signal table, also as a spreadsheet re-saves it. Frequencies and positions come out sorted.
 /// Cases on different grids share the union of those grids, with NaN where a case has no row.
 Signals read_signal_csv(const std::filesystem::path& file);
+Signals parse_signal_csv(const Lines& lines, const Progress& progress = {});
+
+/// Whether the text has a signal table's header, rather than that of some other table.
+bool is_signal_csv(const Lines& lines);
 
 /// Numbers round-trip exactly. The scenario and the probe are not stored: only HDF5 holds them.
 void write_signal_csv(const std::filesystem::path& file, const Signals& signals);
@@ -30,12 +39,13 @@ class SignalCsvWriter {
   [[nodiscard]] std::string case_cells(const CaseInfo& info) const;
 
   OutputFile output_;
+  bool is_raster_ = false;
   bool has_label_ = false;
   bool has_group_ = false;
   bool has_role_ = false;
   std::vector<std::string> number_names_;
   std::string first_row_end_;  ///< The origin and the history stand in the first row only.
-  std::string row_end_ = "\n";
+  std::string row_end_;
 };
 
 }  // namespace foucault

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foucault/signals/builder.h"
+#include "foucault/signals/table.h"
+#include "foucault/support/progress.h"
+
+namespace foucault {
+
+/// Text as a CSV cell that no spreadsheet takes for a formula, and the way back.
+std::string text_to_cell(std::string_view text);
+std::string_view cell_to_text(std::string_view cell);
+
+/// The heading of a case's number. Its x_mm and z_mm get a prefix, which tells them from the probe's.
+std::string number_heading(const std::string& key);
+
+/// Reads the columns that describe a case rather than a reading: label, group, role and numbers such as
+/// depth_mm. One row of a case may state them for all. Columns of other text are ignored.
+class CaseColumns {
+ public:
+  CaseColumns(const Table& table, const std::vector<std::size_t>& columns);
+
+  void read_row(Table& table, CaseInfo& info);
+  /// Leaves out the numbers that turned out to vary within a case, with a warning.
+  void finish(Signals& signals, const Progress& progress) const;
+
+ private:
+  struct Column {
+    std::size_t index;
+    std::string key;
+    std::string last_cell;
+    std::size_t varies_at_line = 0;
+  };
+
+  static void read_cell(Table& table, Column& column, CaseInfo& info);
+
+  std::vector<Column> columns_;
+  std::optional<std::string> last_case_;
+};
+
+}  // namespace foucault

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace foucault {
+
+/// A column's title, taken apart. For "ΔL (µH)": key "delta_l_uh", name "delta_l", unit "uH".
+struct Heading {
+  std::string text;  ///< As typed.
+  std::string key;   ///< All of it, in snake case.
+  std::string name;  ///< The key without the unit.
+  std::string unit;  ///< In ASCII and in its own letter case; empty if there is none.
+};
+
+/// The unit may stand in brackets, after a slash or as the last word.
+Heading parse_heading(std::string_view text);
+
+struct Unit {
+  enum class Dimension { frequency, length, resistance, inductance, angle, voltage, flux_density };
+
+  Dimension dimension;
+  double scale;  ///< To hertz, millimetres, ohms, henries, radians, volts or tesla.
+};
+
+/// Letter case counts only where both readings are plausible, as in mohm and MOhm.
+std::optional<Unit> parse_unit(std::string_view text);
+
+}  // namespace foucault

@@ -1,0 +1,138 @@
+#include "foucault/signals/text.h"
+
+#include <fast_float/fast_float.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "foucault/support/error.h"
+#include "foucault/support/files.h"
+
+namespace foucault {
+namespace {
+
+bool is_ascii(std::string_view bytes) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    seen |= word;
+  }
+  for (const unsigned char byte : bytes) seen |= byte;
+  return (seen & 0x8080808080808080) == 0;
+}
+
+std::optional<std::string> to_utf8(std::string& bytes, const char* encoding, std::size_t growth) {
+  std::string text(growth * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw Error("this system cannot decode {}", encoding);
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  return unread == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+}  // namespace
+
+std::string decode_text(std::string bytes, std::string_view file) {
+  if (bytes.starts_with("PK\x03\x04"))
+    throw InputError("{}: this is a workbook or an archive; save the sheet as CSV", file);
+  std::optional<std::string> text;
+  if (is_ascii(bytes))
+    text = std::move(bytes);
+  else if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+    text = to_utf8(bytes, "UTF-16", 2);
+  else if (text = to_utf8(bytes, "UTF-8", 1); !text)
+    text = to_utf8(bytes, "WINDOWS-1252", 3);
+  if (!text || text->find('\0') != std::string::npos)
+    throw InputError("{}: this is not a text file; save it as CSV in UTF-8", file);
+  if (text->starts_with("\xef\xbb\xbf")) text->erase(0, 3);
+  return std::move(*text);
+}
+
+std::string read_text(const std::filesystem::path& file) {
+  return decode_text(read_file(file, largest_text_file), file.string());
+}
+
+Lines::Lines(std::string_view file, std::string_view text) : file_(file), rest_(text) {
+  if (text.find('\n') == std::string_view::npos) line_end_ = '\r';
+}
+
+std::optional<std::string_view> Lines::next() {
+  if (rest_.empty()) return std::nullopt;
+  std::string_view line = rest_.substr(0, rest_.find(line_end_));
+  rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  ++number_;
+  constexpr std::size_t longest_line = 1 << 20;
+  if (line.size() > longest_line) fail("the line is over the limit of 1 MiB");
+  return line;
+}
+
+Lines Lines::up_to(std::string_view line) const {
+  Lines part = *this;
+  part.rest_ = rest_.substr(0, line.data() - rest_.data());
+  return part;
+}
+
+void Lines::fail(std::string_view cause) const { throw InputError("{}:{}: {}", file_, number_, cause); }
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  return lower;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  if (!contains(text, from)) return text;
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size())
+    result.append(text, done, at - done).append(to);
+  return result.append(text, done);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (true) {
+    if (separator == ' ') text = trimmed(text);
+    if (separator == ' ' && text.empty()) return parts;
+    const std::size_t end = separator == ' ' ? text.find_first_of(" \t") : text.find(separator);
+    parts.push_back(trimmed(text.substr(0, end)));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 60);
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;  // inside a character
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(
+      shown, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+std::optional<double> parse_number(std::string_view text, char decimal_mark) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  if (text.empty()) return std::nullopt;
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = fast_float::from_chars_advanced(
+      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
+  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace foucault
