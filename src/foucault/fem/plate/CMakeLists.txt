@@ -1,0 +1,1 @@
+foucault_library(fem_plate PUBLIC foucault::fem_core)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "foucault/fem/core/field_map.h"
+#include "foucault/fem/plate/field_lattice.h"
+#include "foucault/inspection/setup.h"
+
+namespace foucault {
+
+struct SurfacePoint {
+  double x = 0;
+  double z = 0;
+  bool operator==(const SurfacePoint&) const = default;
+};
+
+/// A and B of the driven coils over the sound plate, over (point, depth).
+std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, SurfacePoint probe,
+                                     const std::vector<SurfacePoint>& points,
+                                     const std::vector<Station>& depths);
+
+/// The field of the sound plate in the upright plane along x through the first driven coil's axis.
+FieldMap sound_section(const Setup& setup, double frequency_hz, SurfacePoint probe);
+
+}  // namespace foucault
