@@ -1,1 +1,4 @@
-foucault_library(inspection PUBLIC foucault::support)
+find_package(tomlplusplus REQUIRED GLOBAL)
+find_package(Boost REQUIRED)
+
+foucault_library(inspection PUBLIC foucault::support PRIVATE tomlplusplus::tomlplusplus)

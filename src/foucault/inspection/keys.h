@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "foucault/support/error.h"
 #include "foucault/support/numbers.h"
 
 // Each key of a scenario is declared once, in a `keys_of` function that binds it to a member of a struct.
@@ -21,6 +22,9 @@ struct Bounds {
   double low = -infinity;
   double high = infinity;
   bool excludes_low = false;
+
+  /// The rule that a value breaks, such as "above 0"; empty if it keeps them all.
+  [[nodiscard]] std::string broken_by(double value) const;
 };
 
 inline constexpr Bounds above_zero{0, infinity, true};
@@ -40,11 +44,10 @@ struct Quantity {
   double max = not_a_number;
   bool logarithmic = false;
   std::vector<double> grid;
-  std::size_t line = 0;         ///< 0 if the file does not give it.
   std::size_t range_index = 0;  ///< If open, its place among the ranges of its case.
 
   [[nodiscard]] bool has_value() const { return min <= max; }
-  [[nodiscard]] bool is_open() const { return min < max || grid.size() > 1; }
+  [[nodiscard]] bool is_open() const { return min < max; }
 };
 
 using Vertices = std::vector<std::pair<Quantity, Quantity>>;
@@ -77,9 +80,47 @@ struct Key {
   std::vector<std::string_view> choices;  ///< For each word; empty allows any text.
   std::size_t most = 10000;               ///< Items, in a list.
   bool required = false;
-  /// Set to the line on which the file gives the key, for later messages.
-  std::size_t* line = nullptr;
 };
+
+/// A fault in the key at a path such as "layer[0].thickness_mm". The reader adds the file and the line.
+class KeyError : public InputError {
+ public:
+  /// The message is the path, a space and the text.
+  template <class... Values>
+  KeyError(std::string path, fmt::format_string<Values...> text, Values&&... values)
+      : InputError("{} {}", path, fmt::format(text, std::forward<Values>(values)...)),
+        path_(std::move(path)) {}
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+/// The keys of {min, max}.
+Keys keys_of(Quantity& range);
+
+/// {from, to, step} or {from, to, count}.
+struct StepRule {
+  std::optional<double> from;
+  std::optional<double> to;
+  std::optional<double> step;
+  std::optional<double> count;
+  bool logarithmic = false;
+};
+Keys keys_of(StepRule& rule);
+
+/// Visits the quantities in `keys` and their nested tables, with dotted names such as "layer.0.thickness_mm".
+void for_each_quantity(const Keys& keys, const std::string& prefix,
+                       const std::function<void(const std::string&, Quantity&, const Bounds&)>& visit);
+
+/// For std::visit: one function of several.
+template <class... Functions>
+struct Overloaded : Functions... {
+  using Functions::operator()...;
+};
+template <class... Functions>
+Overloaded(Functions...) -> Overloaded<Functions...>;
 
 template <class Section>
 Table table(Section& section) {

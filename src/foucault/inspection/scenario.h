@@ -23,6 +23,7 @@ struct Range {
   double max = 0;
   bool logarithmic = false;
   std::vector<double> grid;  ///< If not empty, `simulate` takes each of these and draws nothing.
+  Bounds allowed;            ///< What the key can take at all.
 
   /// The value at a fraction of the way from `min` to `max`, on the range's own scale.
   [[nodiscard]] double at(double fraction) const;
@@ -70,6 +71,8 @@ class Scenario {
   /// With each open number in the middle of its range. Frequencies, scan and channels hold for all cases.
   [[nodiscard]] const Setup& setup() const;
   [[nodiscard]] double tolerance() const;
+  /// The same scenario with another tolerance; one that the key would not take is an InputError.
+  [[nodiscard]] Scenario with_tolerance(double tolerance) const;
   [[nodiscard]] std::uint64_t seed() const;
   [[nodiscard]] const StudyPlan& study() const;
   /// The probe's fixed numbers, by keys such as "probe.coil.0.turns".

@@ -32,8 +32,7 @@ class Random {
     for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
   }
 
- private:
-  // The SplitMix64 finaliser: neighbouring seeds give unrelated states.
+  /// The SplitMix64 finaliser: neighbouring seeds give unrelated states.
   static std::uint64_t mix(std::uint64_t value) {
     value += 0x9e3779b97f4a7c15;
     value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
@@ -41,6 +40,7 @@ class Random {
     return value ^ (value >> 31);
   }
 
+ private:
   std::mt19937_64 engine_;
 };
 
