@@ -1,0 +1,118 @@
+#include "foucault/learning/calibration.h"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+
+#include "foucault/support/numbers.h"
+
+namespace foucault::learning {
+namespace {
+
+/// The median lead of the best class over the next.
+double typical_lead(const Matrix& scores) {
+  std::vector<double> leads;
+  for (Index i = 0; i < scores.rows(); ++i) {
+    Row row = scores.row(i);
+    const double best = std::exchange(row[largest_in_row(scores, i)], -infinity);
+    leads.push_back(best - row.maxCoeff());
+  }
+  return std::max(conformal_bound(leads, 0.5), 1e-300);
+}
+
+}  // namespace
+
+double fit_sharpness(const Matrix& scores, const std::vector<int>& classes) {
+  // Platt's allowance: n right answers do not prove that the next is certain.
+  const double doubt = 1.0 / (scores.rows() + 2);
+  const auto loss_at = [&](double sharpness) {
+    const Matrix probabilities = softmax(sharpness * scores);
+    double loss = 0;
+    for (Index i = 0; i < scores.rows(); ++i) {
+      const double right = probabilities(i, classes[i]);
+      loss -= (1 - doubt) * std::log(right + 1e-6) + doubt * std::log(1 - right + 1e-15);
+    }
+    return loss;
+  };
+  double best = 4 / typical_lead(scores);
+  double best_loss = loss_at(best);
+  for (const double step : {8.0, 8.0, 2.8, 1.7, 1.3, 1.14, 1.07})
+    for (const double trial : {best / step, best * step})
+      if (const double loss = loss_at(trial); loss < best_loss) {
+        best = trial;
+        best_loss = loss;
+      }
+  return best;
+}
+
+double conformal_bound(std::vector<double> values, double level) {
+  const auto rank = std::min(values.size(), static_cast<std::size_t>(std::ceil(level * (values.size() + 1))));
+  std::nth_element(values.begin(), values.begin() + rank - 1, values.end());
+  return values[rank - 1];
+}
+
+LineFit LineFit::through(const std::vector<double>& x, const std::vector<double>& y, Index independent) {
+  const Eigen::Map<const Row> xs(x.data(), std::ssize(x));
+  const Eigen::Map<const Row> ys(y.data(), std::ssize(y));
+  const Row dx = xs.array() - xs.mean();
+  const Row dy = ys.array() - ys.mean();
+  const double weight = static_cast<double>(independent) / xs.size();
+  LineFit line{.mean_x = xs.mean(), .scatter_x = weight * dx.squaredNorm()};
+  line.count = independent;
+  if (dx.norm() > 0 && dy.norm() > 0) {
+    line.slope = dx.dot(dy) / dx.squaredNorm();
+    line.correlation = dx.dot(dy) / (dx.norm() * dy.norm());
+  }
+  line.intercept = ys.mean() - line.slope * line.mean_x;
+  line.residual_spread = std::sqrt(weight * (dy - line.slope * dx).squaredNorm() / (line.count - 2));
+  line.student_t = quantile(boost::math::students_t(line.count - 2), (1 + interval_level) / 2);
+  return line;
+}
+
+double LineFit::half_width(double x) const {
+  const double leverage = scatter_x > 0 ? (x - mean_x) * (x - mean_x) / scatter_x : 0;
+  return student_t * residual_spread * std::sqrt(1 + 1 / count + leverage);
+}
+
+void LineFit::exchange(const Archive& archive) {
+  archive("slope", slope);
+  archive("intercept", intercept);
+  archive("correlation", correlation);
+  archive("residual_spread", residual_spread);
+  archive("mean_x", mean_x);
+  archive("scatter_x", scatter_x);
+  archive("count", count);
+  archive("student_t", student_t);
+}
+
+ErrorBand ErrorBand::around(const std::vector<double>& errors, const std::vector<double>& strengths) {
+  ErrorBand band{.width_at_unit_strength = 1};
+  std::vector<double> sizes;
+  for (const double error : errors) sizes.push_back(std::abs(error));
+  if (const double typical = conformal_bound(sizes, 0.5); errors.size() >= 100 && typical > 0) {
+    band.weakest = std::max(conformal_bound(strengths, 0.01), 1e-9);
+    band.strongest = std::max(conformal_bound(strengths, 0.99), band.weakest);
+    std::vector<double> log_strengths;
+    std::vector<double> log_sizes;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      log_strengths.push_back(std::log(std::clamp(strengths[i], band.weakest, band.strongest)));
+      log_sizes.push_back(std::log(sizes[i] + 0.1 * typical));
+    }
+    band.power = std::clamp(LineFit::through(log_strengths, log_sizes, std::ssize(sizes)).slope, -1.5, 1.5);
+  }
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] /= band.half_width(strengths[i]);
+  band.width_at_unit_strength = conformal_bound(sizes, interval_level);
+  return band;
+}
+
+double ErrorBand::half_width(double strength) const {
+  return width_at_unit_strength * std::pow(std::min(std::max(strength, weakest), strongest), power);
+}
+
+void ErrorBand::exchange(const Archive& archive) {
+  archive("width_at_unit_strength", width_at_unit_strength);
+  archive("power", power);
+  archive("weakest", weakest);
+  archive("strongest", strongest);
+}
+
+}  // namespace foucault::learning

@@ -1,0 +1,83 @@
+#include "foucault/learning/lvq.h"
+
+#include "foucault/learning/kernel.h"
+#include "foucault/learning/splits.h"
+#include "foucault/support/error.h"
+#include "foucault/support/random.h"
+
+namespace foucault::learning {
+namespace {
+
+/// Up to `count` distinct members, each drawn with the weight of its squared distance from the earlier ones,
+/// so that every cluster gets one.
+Indices spread_members(const Matrix& inputs, const Indices& members, Index count, Random& random) {
+  Indices chosen;
+  Row weights = Row::Ones(std::ssize(members));
+  while (std::ssize(chosen) < count && weights.sum() > 0) {
+    Index drawn = 0;
+    for (double left = random.uniform() * weights.sum();
+         drawn + 1 < weights.size() && left >= weights[drawn];)
+      left -= weights[drawn++];
+    chosen.push_back(members[drawn]);
+    for (Index i = 0; i < weights.size(); ++i) {
+      const double distance = (inputs.row(members[i]) - inputs.row(chosen.back())).squaredNorm();
+      weights[i] = chosen.size() == 1 ? distance : std::min(weights[i], distance);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace
+
+void Lvq::place_prototypes(const Matrix& inputs, const Targets& targets) {
+  std::vector<Indices> members(class_count_);
+  for (Index i = 0; i < inputs.rows(); ++i) members[targets.classes[i]].push_back(i);
+  Random random(options_.seed);
+  Indices seeds;
+  classes_.clear();
+  for (int c = 0; c < class_count_; ++c)
+    for (const Index row : spread_members(inputs, members[c], options_.prototypes, random)) {
+      seeds.push_back(row);
+      classes_.push_back(c);
+    }
+  prototypes_ = select_rows(inputs, seeds);
+}
+
+void Lvq::fit(const Matrix& inputs, const Targets& targets) {
+  if (!targets.are_classes()) throw InputError("learning vector quantisation gives classes, not numbers");
+  class_count_ = targets.class_count;
+  place_prototypes(inputs, targets);
+  Random random(options_.seed, 1);
+  Indices order = all_rows(inputs.rows());
+  for (int epoch = 0; epoch < options_.epochs; ++epoch) {
+    random.shuffle(order);
+    const double rate = options_.rate * (options_.epochs - epoch) / options_.epochs;
+    for (const Index row : order) {
+      Index winner = 0;
+      (prototypes_.rowwise() - inputs.row(row)).rowwise().squaredNorm().minCoeff(&winner);
+      const double sign = class_of(winner) == targets.classes[row] ? 1 : -1;
+      prototypes_.row(winner) += sign * rate * (inputs.row(row) - prototypes_.row(winner));
+    }
+  }
+}
+
+Matrix Lvq::apply(const MatrixView& inputs) const {
+  return map_row_blocks(inputs, class_count_, [&](const MatrixView& block) {
+    const Matrix distances = squared_distances(block, prototypes_).cwiseSqrt();
+    Matrix scores = Matrix::Constant(block.rows(), class_count_, unseen_class_score);
+    for (Index i = 0; i < block.rows(); ++i)
+      for (Index p = 0; p < prototypes_.rows(); ++p)
+        scores(i, class_of(p)) = std::max(scores(i, class_of(p)), -distances(i, p));
+    return scores;
+  });
+}
+
+void Lvq::exchange_state(const Archive& archive) {
+  archive("prototypes", prototypes_);
+  archive("classes", classes_);
+  archive("class_count", class_count_);
+  archive.require(std::ssize(classes_) == prototypes_.rows());
+  for (const double c : classes_) archive.require(c >= 0 && c < class_count_);
+}
+
+}  // namespace foucault::learning

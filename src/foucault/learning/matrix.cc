@@ -1,0 +1,178 @@
+#include "foucault/learning/matrix.h"
+
+#include <cblas.h>
+
+#include <algorithm>
+
+#include "foucault/support/error.h"
+#include "foucault/support/parallel.h"
+
+// LAPACK is column-major: our upper triangle is its lower one.
+extern "C" {
+void dposv_(const char* triangle, const int* size, const int* count, double* a, const int* a_stride,
+            double* b, const int* b_stride, int* info, std::size_t);
+void dsyevr_(const char* job, const char* range, const char* triangle, const int* size, double* a,
+             const int* a_stride, const double* low, const double* high, const int* first, const int* last,
+             const double* tolerance, int* found, double* values, double* vectors, const int* vector_stride,
+             int* support, double* work, const int* work_size, int* integer_work,
+             const int* integer_work_size, int* info, std::size_t, std::size_t, std::size_t);
+}
+
+namespace foucault::learning {
+namespace {
+
+void use_one_blas_thread() { [[maybe_unused]] static const bool done = (openblas_set_num_threads(1), true); }
+
+Matrix general_product(const MatrixView& a, bool turn_a, const MatrixView& b, bool turn_b) {
+  const Index inner = turn_a ? a.rows() : a.cols();
+  const Index other_inner = turn_b ? b.cols() : b.rows();
+  if (inner != other_inner) throw InputError("{} numbers were given where {} belong", inner, other_inner);
+  Matrix result(turn_a ? a.cols() : a.rows(), turn_b ? b.rows() : b.cols());
+  if (result.size() == 0 || inner == 0) return result.setZero();
+  use_one_blas_thread();
+  cblas_dgemm(CblasRowMajor, turn_a ? CblasTrans : CblasNoTrans, turn_b ? CblasTrans : CblasNoTrans,
+              result.rows(), result.cols(), inner, 1, a.data(), a.outerStride(), b.data(), b.outerStride(), 0,
+              result.data(), result.cols());
+  return result;
+}
+
+Matrix symmetric_product(const MatrixView& a, bool of_columns) {
+  const Index size = of_columns ? a.cols() : a.rows();
+  Matrix result = Matrix::Zero(size, size);
+  if (a.size() == 0) return result;
+  use_one_blas_thread();
+  cblas_dsyrk(CblasRowMajor, CblasUpper, of_columns ? CblasTrans : CblasNoTrans, size, a.size() / size, 1,
+              a.data(), a.outerStride(), 1, result.data(), size);
+  return result;
+}
+
+}  // namespace
+
+Matrix times(const MatrixView& a, const MatrixView& b) { return general_product(a, false, b, false); }
+Matrix times_transposed(const MatrixView& a, const MatrixView& b) {
+  return general_product(a, false, b, true);
+}
+Matrix transposed_times(const MatrixView& a, const MatrixView& b) {
+  return general_product(a, true, b, false);
+}
+Matrix column_products(const MatrixView& a) { return symmetric_product(a, true); }
+Matrix row_products(const MatrixView& a) { return symmetric_product(a, false); }
+
+void add_column_products(const FloatMatrix& a, FloatMatrix& sum) {
+  use_one_blas_thread();
+  cblas_ssyrk(CblasRowMajor, CblasUpper, CblasTrans, a.cols(), a.rows(), 1, a.data(), a.cols(), 1, sum.data(),
+              sum.cols());
+}
+
+bool solve_positive(Matrix symmetric, double ridge, Matrix& rows) {
+  use_one_blas_thread();
+  symmetric.diagonal().array() += ridge;
+  const int size = symmetric.rows();
+  const int count = rows.rows();
+  int info = 0;
+  dposv_("L", &size, &count, symmetric.data(), &size, rows.data(), &size, &info, 1);
+  return info == 0;
+}
+
+Eigenpairs largest_eigenpairs(Matrix symmetric, Index count) {
+  use_one_blas_thread();
+  const int size = symmetric.rows();
+  count = std::min<Index>(count, size);
+  const int first = size - count + 1;
+  const int work_size = 64 * size;
+  const int integer_work_size = 10 * size;
+  const double zero = 0;
+  Row values(size);
+  Matrix vectors(count, size);
+  std::vector<double> work(work_size);
+  std::vector<int> integer_work(integer_work_size);
+  std::vector<int> support(2 * size);
+  int found = 0;
+  int info = 0;
+  dsyevr_("V", "I", "L", &size, symmetric.data(), &size, &zero, &zero, &first, &size, &zero, &found,
+          values.data(), vectors.data(), &size, support.data(), work.data(), &work_size, integer_work.data(),
+          &integer_work_size, &info, 1, 1, 1);
+  if (info != 0) throw Error("the eigenvalues of a {0} x {0} matrix did not converge", size);
+
+  Index kept = 0;
+  while (kept < found && values[found - 1 - kept] > 1e-12 * std::abs(values[found - 1])) ++kept;
+  Eigenpairs pairs{Row(kept), Matrix(kept, size)};
+  for (Index i = 0; i < kept; ++i) {
+    const auto vector = vectors.row(found - 1 - i);
+    pairs.values[i] = values[found - 1 - i];
+    pairs.vectors.row(i) = vector * (vector.maxCoeff() >= -vector.minCoeff() ? 1.0 : -1.0);
+  }
+  return pairs;
+}
+
+Matrix select_rows(const Matrix& matrix, const Indices& rows) {
+  Matrix part(rows.size(), matrix.cols());
+  for (Index i = 0; i < part.rows() && part.cols() > 0; ++i) part.row(i) = matrix.row(rows[i]);
+  return part;
+}
+
+Row column_means(const MatrixView& matrix) {
+  Row sum = Row::Zero(matrix.cols());
+  for (Index i = 0; i < matrix.rows(); ++i) sum += matrix.row(i);
+  return sum / static_cast<double>(matrix.rows());
+}
+
+Matrix minus_row(const MatrixView& matrix, const Row& row) {
+  if (matrix.cols() != row.size())
+    throw InputError("{} numbers were given where {} belong", matrix.cols(), row.size());
+  return matrix.rowwise() - row;
+}
+
+double total_variance(const MatrixView& matrix) {
+  const Row mean = column_means(matrix);
+  double sum = 0;
+  for (Index i = 0; i < matrix.rows(); ++i) sum += (matrix.row(i) - mean).squaredNorm();
+  return sum / static_cast<double>(matrix.rows());
+}
+
+// Eigen vectorises exp for doubles, but not tanh.
+void apply_sigmoid(Matrix& matrix) { matrix = 1 - 2 / ((2 * matrix.array().min(20.0).max(-20.0)).exp() + 1); }
+
+Matrix softmax(Matrix scores) {
+  for (Index i = 0; i < scores.rows(); ++i) scores.row(i).array() -= scores.row(i).maxCoeff();
+  scores = scores.array().max(-60.0).exp();
+  for (Index i = 0; i < scores.rows(); ++i) scores.row(i) /= scores.row(i).sum();
+  return scores;
+}
+
+Index largest_in_row(const Matrix& matrix, Index row) {
+  Index column = 0;
+  matrix.row(row).maxCoeff(&column);
+  return column;
+}
+
+MatrixView row_block(const MatrixView& matrix, std::size_t block) {
+  const Index first = static_cast<Index>(block) * block_rows;
+  return matrix.middleRows(first, std::min(block_rows, matrix.rows() - first));
+}
+
+Matrix map_row_blocks(const MatrixView& matrix, Index result_columns,
+                      const std::function<Matrix(const MatrixView&)>& map) {
+  if (matrix.rows() <= block_rows) return map(matrix);
+  Matrix result(matrix.rows(), result_columns);
+  parallel_for(block_count(matrix.rows()), [&](std::size_t block) {
+    const Matrix part = map(row_block(matrix, block));
+    if (part.cols() != result_columns)
+      throw InputError("{} numbers were given where {} belong", part.cols(), result_columns);
+    result.middleRows(static_cast<Index>(block) * block_rows, part.rows()) = part;
+  });
+  return result;
+}
+
+Matrix parallel_sum(std::size_t count, const std::function<Matrix(std::size_t)>& term) {
+  if (count == 1) return term(0);
+  std::vector<Matrix> lanes(std::min<std::size_t>(count, 8));
+  parallel_for(lanes.size(), [&](std::size_t lane) {
+    lanes[lane] = term(lane);
+    for (std::size_t i = lane + lanes.size(); i < count; i += lanes.size()) lanes[lane] += term(i);
+  });
+  for (std::size_t lane = 1; lane < lanes.size(); ++lane) lanes[0] += lanes[lane];
+  return std::move(lanes.at(0));
+}
+
+}  // namespace foucault::learning

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+// Dense algebra on OpenBLAS, which picks the processor's vector instructions at run time. Each call runs on
+// one thread, so that results do not depend on the number of threads.
+namespace foucault::learning {
+
+using Index = Eigen::Index;
+using Indices = std::vector<Index>;
+/// One example a row.
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using FloatMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Row = Eigen::RowVectorXd;
+using MatrixView = Eigen::Ref<const Matrix>;
+
+/// a b
+Matrix times(const MatrixView& a, const MatrixView& b);
+/// a bᵀ
+Matrix times_transposed(const MatrixView& a, const MatrixView& b);
+/// aᵀ b
+Matrix transposed_times(const MatrixView& a, const MatrixView& b);
+
+// Of a symmetric matrix only the upper triangle is written and read.
+
+/// aᵀ a
+Matrix column_products(const MatrixView& a);
+/// a aᵀ
+Matrix row_products(const MatrixView& a);
+/// sum += aᵀ a, in single precision at twice the speed.
+void add_column_products(const FloatMatrix& a, FloatMatrix& sum);
+
+/// Replaces each row r of `rows` by the solution of (symmetric + ridge I) x = r. Returns false, and leaves
+/// `rows` alone, if that matrix is not positive definite.
+[[nodiscard]] bool solve_positive(Matrix symmetric, double ridge, Matrix& rows);
+
+struct Eigenpairs {
+  Row values;      ///< Largest first.
+  Matrix vectors;  ///< One a row, of unit length, with its largest entry positive.
+};
+
+/// At most `count` pairs: those lost in rounding beside the largest, and negative ones, are dropped.
+Eigenpairs largest_eigenpairs(Matrix symmetric, Index count);
+
+Matrix select_rows(const Matrix& matrix, const Indices& rows);
+Row column_means(const MatrixView& matrix);
+/// The matrix with `row` taken from each of its rows.
+Matrix minus_row(const MatrixView& matrix, const Row& row);
+/// The sum of the columns' variances.
+double total_variance(const MatrixView& matrix);
+/// The sigmoid of all hidden layers, tanh, in place.
+void apply_sigmoid(Matrix& matrix);
+/// Each row's exponentials over their sum.
+Matrix softmax(Matrix scores);
+Index largest_in_row(const Matrix& matrix, Index row);
+
+inline constexpr Index block_rows = 512;
+inline std::size_t block_count(Index rows) { return (rows + block_rows - 1) / block_rows; }
+MatrixView row_block(const MatrixView& matrix, std::size_t block);
+
+/// Applies `map` to blocks of rows in parallel, which bounds its temporaries, and stacks the results.
+Matrix map_row_blocks(const MatrixView& matrix, Index result_columns,
+                      const std::function<Matrix(const MatrixView&)>& map);
+
+/// The sum of `term(i)` for i below `count`, in parallel, added in an order that is always the same.
+Matrix parallel_sum(std::size_t count, const std::function<Matrix(std::size_t)>& term);
+
+}  // namespace foucault::learning

@@ -1,0 +1,101 @@
+#include "foucault/learning/scan_view.h"
+
+#include "foucault/support/error.h"
+
+namespace foucault::learning {
+namespace {
+
+// The extra inputs are kept small beside a row of unit length, so that they do not rule its distances.
+constexpr double extra_input_weight = 0.25;
+
+}  // namespace
+
+bool ScanView::fits_inputs() const {
+  return options_.series > 0 && length() > 0 && options_.window >= whole_scan &&
+         options_.window <= length() &&
+         options_.series * length() + (options_.window == whole_scan ? 0 : 1) <= input_count();
+}
+
+void ScanView::fit(const Matrix& inputs, const Targets& /*targets*/) {
+  if (!fits_inputs())
+    throw InputError("{} inputs do not hold {} series of {} points with a window of {}", inputs.cols(),
+                     options_.series, length(), options_.window);
+  scales_ = Row::Ones(options_.series);
+  const Matrix power = parallel_sum(block_count(inputs.rows()), [&](std::size_t block) -> Matrix {
+    return levelled(row_block(inputs, block)).array().square().colwise().sum();
+  });
+  const Index per_channel = options_.series_per_channel;
+  const double rows_and_channels = static_cast<double>(inputs.rows()) * per_channel / options_.series;
+  for (Index first = 0; first < options_.series; first += per_channel) {
+    const double sum = power.middleCols(first * length(), per_channel * length()).sum();
+    if (sum > 0) scales_.segment(first, per_channel).setConstant(std::sqrt(sum / rows_and_channels));
+  }
+}
+
+Matrix ScanView::levelled(const MatrixView& inputs) const {
+  Row ramp = Eigen::Map<const Row>(options_.positions.data(), length());
+  ramp.array() -= ramp.mean();
+  ramp.normalize();
+  Matrix scans = inputs.leftCols(options_.series * length());
+  for (Index i = 0; i < scans.rows(); ++i)
+    for (Index s = 0; s < options_.series; ++s) {
+      auto series = scans.row(i).segment(s * length(), length());
+      if (options_.baseline != Baseline::none) series.array() -= series.mean();
+      if (options_.baseline == Baseline::drift) series -= series.dot(ramp) * ramp;
+      series *= 1 / scales_[s];
+    }
+  return scans;
+}
+
+Matrix ScanView::windowed(const Matrix& scans, const MatrixView& inputs) const {
+  const Index side = options_.window;
+  const Index width = 2 * side + 1;
+  const Eigen::Map<const Row> positions(options_.positions.data(), length());
+  Matrix windows = Matrix::Zero(scans.rows(), options_.series * width + (side > 0 ? 2 : 0));
+  for (Index i = 0; i < scans.rows(); ++i) {
+    Index centre = 0;
+    (positions.array() - inputs(i, inputs.cols() - 1)).abs().minCoeff(&centre);
+    const Index cut_left = std::max<Index>(0, side - centre);
+    const Index cut_right = std::max<Index>(0, centre + side + 1 - length());
+    const Index kept = width - cut_left - cut_right;
+    for (Index s = 0; s < options_.series; ++s)
+      windows.row(i).segment(s * width + cut_left, kept) =
+          scans.row(i).segment(s * length() + centre - side + cut_left, kept);
+    // The last two inputs tell how much of the window lies beyond each end of the scan.
+    if (side > 0)
+      windows.row(i).tail(2) << extra_input_weight * cut_left / side, extra_input_weight * cut_right / side;
+  }
+  return windows;
+}
+
+Matrix ScanView::view(const MatrixView& inputs) const {
+  Matrix rows = levelled(inputs);
+  if (options_.window != whole_scan) rows = windowed(rows, inputs);
+  if (options_.scaling == Scaling::plain) return rows;
+  const Index readings = rows.cols() - (options_.window > 0 ? 2 : 0);
+  const bool keeps_size = options_.scaling == Scaling::shape_and_size;
+  if (keeps_size) rows.conservativeResize(Eigen::NoChange, rows.cols() + 1);
+  for (Index i = 0; i < rows.rows(); ++i) {
+    const double size = rows.row(i).head(readings).norm() + 1e-3;  // a silent scan stays finite
+    rows.row(i).head(readings) /= size;
+    if (keeps_size) rows(i, rows.cols() - 1) = extra_input_weight * std::log(size);
+  }
+  return rows;
+}
+
+Matrix ScanView::apply(const MatrixView& inputs) const {
+  return map_row_blocks(inputs, view(inputs.topRows(0)).cols(),
+                        [&](const MatrixView& block) { return view(block); });
+}
+
+void ScanView::exchange_state(const Archive& archive) {
+  archive("positions", options_.positions);
+  archive("baseline", options_.baseline);
+  archive("scaling", options_.scaling);
+  archive("window", options_.window);
+  archive("scales", scales_);
+  options_.series = scales_.size();
+  archive.require(fits_inputs());
+}
+
+}  // namespace foucault::learning

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "foucault/learning/learner.h"
+
+namespace foucault::learning {
+
+/// 0, 1, … below `count`.
+Indices all_rows(Index count);
+
+/// At most `count` of the rows, in their order.
+Indices random_subset(Indices rows, Index count, std::uint64_t seed);
+
+struct Split {
+  Indices training;
+  Indices held_out;
+};
+
+/// Deals whole groups to `count` folds, each class evenly. With fewer groups there are fewer folds.
+std::vector<Split> grouped_folds(const Targets& targets, int count, std::uint64_t seed);
+
+}  // namespace foucault::learning
