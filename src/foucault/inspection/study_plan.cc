@@ -2,11 +2,141 @@
 
 namespace foucault {
 
-Keys keys_of(StudyPlan& plan) {
+Keys keys_of(MeasurementEffects& effects) {
   return {
-      {"methods", &plan.methods, "The learners to train."},
-      {"targets", &plan.targets, "What to predict: `label`, or numbers such as `x_mm`."},
+      {"repeats", &effects.repeats, "How many times each training case is scanned.", {1, 10000}},
+      {"noise_ohm", &effects.noise.ohm, "White noise on each part of an impedance.", zero_or_more},
+      {"noise_v", &effects.noise.volt, "The same on a pick-up's voltage.", zero_or_more},
+      {"noise_t", &effects.noise.tesla, "The same on a flux density.", zero_or_more},
+      {"noise_of_peak", &effects.noise.of_peak,
+       "The same on every channel, as a share of its median peak over the training cases.", zero_or_more},
+      {"offset_ohm", &effects.offset.ohm, "A constant added to each scan of an impedance.", zero_or_more},
+      {"offset_v", &effects.offset.volt, "The same for a voltage.", zero_or_more},
+      {"offset_t", &effects.offset.tesla, "The same for a flux density.", zero_or_more},
+      {"offset_of_peak", &effects.offset.of_peak, "The same as a share of the median peak.", zero_or_more},
+      {"drift_ohm", &effects.drift.ohm, "A steady change of an impedance from a scan's start to its end.",
+       zero_or_more},
+      {"drift_v", &effects.drift.volt, "The same for a voltage.", zero_or_more},
+      {"drift_t", &effects.drift.tesla, "The same for a flux density.", zero_or_more},
+      {"drift_of_peak", &effects.drift.of_peak, "The same as a share of the median peak.", zero_or_more},
+      {"gain", &effects.gain, "The relative gain error of each scan, channel and frequency.", {0, 1}},
+      {"phase_deg", &effects.phase_deg, "Its phase error.", {0, 180}},
+      {"shift_mm", &effects.shift_mm, "A position error shared by a whole scan.", zero_or_more},
+      {"jitter_mm", &effects.jitter_mm, "A position error of each reading.", zero_or_more},
   };
+}
+
+Keys keys_of(LearnerSettings& settings) {
+  const auto number = [&](std::string_view name, std::string_view help, Bounds bounds) {
+    return Key{name, &settings.numbers[std::string(name)], help, bounds, {}, 20};
+  };
+  return {
+      {"scaling",
+       &settings.scaling,
+       "`shape` brings each scan to unit length; `shape-and-size` adds that length's logarithm as an input.",
+       {},
+       scaling_names},
+      number("window", "Once x is located: keep the nearest position and so many on each side; -1 keeps all.",
+             {-1, 1000}),
+      number("whitening",
+             "Principal components are evened out down to this share of the largest variance; 1 leaves them.",
+             {1e-12, 1}),
+      number("inputs", "The most principal components that a learner is given.", {1, 1000}),
+      {"kernel", &settings.kernel, "The kernel of kernel PCA.", {}, kernel_names},
+      number("components", "The number of kernel-PCA components.", {1, 2000}),
+      number("kernel_gamma", "The kernel's gamma times the total variance of its inputs.", above_zero),
+      number("degree", "The degree of the polynomial kernel.", {1, 10}),
+      number("landmarks", "Kernel PCA is exact up to so many cases, and approximate beyond.", {2, 5000}),
+      {"hidden", &settings.hidden, "The units in each hidden layer of the network.", {1, 1000}, {}, 8},
+      number("decay", "The network's weight decay.", zero_or_more),
+      number("iterations", "The most Levenberg-Marquardt iterations.", {1, 100000}),
+      number("members", "So many networks are trained, and their outputs averaged.", {1, 100}),
+      number("prototypes", "LVQ prototypes for each class.", {1, 1000}),
+      number("units", "The ELM's hidden units.", {1, 4000}),
+      number("unit_gain", "The spread of what an ELM unit receives.", above_zero),
+      number("ridge", "The regularisation of the ELM and of the linear regression.", above_zero),
+      number("shrinkage", "How far the discriminant's covariance is shrunk to a sphere.", {0, 1}),
+      number("cost", "The SVM's C.", above_zero),
+      number("svm_gamma", "The SVM's gamma times the total variance of its inputs.", above_zero),
+  };
+}
+
+Keys keys_of(SizingPlan& plan) {
+  return {
+      {.name = "target", .target = &plan.target, .help = "The size, such as `depth_mm`.", .required = true},
+      {"component",
+       &plan.component,
+       "Whose peak gives it; by default the one that fits best.",
+       {},
+       {"real", "imaginary", "magnitude"}},
+      {"classes", &plan.classes, "The classes that it holds for; by default all."},
+  };
+}
+
+Keys keys_of(TrainingPlan& plan) {
+  return {
+      {"method", &plan.method, "How to learn; `auto` picks by cross-validation.", {}, method_names},
+      {"targets", &plan.targets,
+       "What to predict: `label`, or numbers such as `x_mm`. By default the label, place and sizes that "
+       "vary."},
+      {"channels", &plan.channels, "The channels to learn from; by default all."},
+      {"frequencies_hz", &plan.frequencies_hz, "The frequencies to learn from; by default all.", above_zero},
+      {"x_mm", &plan.x_mm, "Positions to resample the scans to; by default their own."},
+      {"component",
+       &plan.component,
+       "The part of each reading: of an impedance, `real` is R, `imaginary` X and `magnitude` abs(Z).",
+       {},
+       component_names},
+      {"baseline",
+       &plan.baseline,
+       "Takes each scan's mean (`offset`) or straight line (`drift`) out of it; `auto` cross-validates.",
+       {},
+       baseline_names},
+      {"hold_out",
+       &plan.hold_out,
+       "What validation leaves out: whole groups, or whole classes to see how numbers fare on new shapes.",
+       {},
+       {"group", "label"}},
+      {"settings", table(plan.settings),
+       "Settings of the learners. A list gives the values that cross-validation may choose from."},
+      {"effects", table(plan.effects),
+       "Measurement effects, added at training time. Each is the standard deviation of a normal draw."},
+      {"sizing", tables(plan.sizing), "Straight lines from a scan's peak to a size."},
+  };
+}
+
+Keys keys_of(ComparisonPlan& plan) {
+  return {
+      {"name", &plan.name, "What the report calls it."},
+      {"methods", &plan.methods, "By default the study's.", {}, method_names},
+      {"components", &plan.components, "By default the study's.", {}, component_names},
+      {"targets", &plan.targets, "By default the study's."},
+      {"frequencies_hz", &plan.frequencies_hz, "By default the study's.", above_zero},
+      {"settings", table(plan.settings), "These replace the study's settings of the same names."},
+  };
+}
+
+Keys keys_of(PublishedResult& result) {
+  return {
+      {"case", &result.case_name, "The test case for which `x_mm` and `label` were published."},
+      {"x_mm", &result.x_mm, "The published position."},
+      {"label", &result.label, "The published class."},
+      {"method", &result.method, "The method for which `accuracy` was published.", {}, method_names},
+      {"component", &result.component, "The component that it used.", {}, component_names},
+      {"accuracy", &result.accuracy, "The published share of right classes.", {0, 1}},
+      {"target", &result.target, "The size for whose straight line `r` was published."},
+      {"r", &result.correlation, "The published correlation.", {-1, 1}},
+  };
+}
+
+Keys keys_of(StudyPlan& plan) {
+  Keys keys{{"title", &plan.title, "The report's heading."},
+            {"notes", &plan.notes, "Paragraphs for the start of the report."}};
+  for (Key& key : keys_of(plan.training)) keys.push_back(std::move(key));
+  keys.push_back({"comparison", tables(plan.comparisons),
+                  "Other ways to train, scored beside the study's own: each method with each component."});
+  keys.push_back({"published", tables(plan.published), "Figures from the literature, shown beside ours."});
+  return keys;
 }
 
 }  // namespace foucault

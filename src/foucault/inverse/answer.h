@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "foucault/support/numbers.h"
+
+namespace foucault::inverse {
+
+/// A number and its 90 % interval.
+struct Estimate {
+  std::string name;
+  double value = 0;
+  double low = 0;
+  double high = 0;
+  bool operator==(const Estimate&) const = default;
+};
+
+/// What a model makes of one scan.
+struct Answer {
+  std::string case_name;
+  std::string label;      ///< Empty if the model has no classes.
+  double confidence = 0;  ///< The probability that the label is right.
+  std::vector<Estimate> numbers;
+  std::vector<Estimate> sizes_from_peaks;  ///< By the straight lines that hold for its class.
+  bool is_sound = false;                   ///< The scan shows no defect, so the numbers mean nothing.
+  bool is_unfamiliar = false;              ///< It is unlike the training set, so nothing can be relied on.
+  double novelty = 0;                      ///< Its distance from the training set; above 1 is unfamiliar.
+
+  /// The regression's estimate, else that from the peaks, else null.
+  [[nodiscard]] const Estimate* find(const std::string& name) const {
+    for (const auto* list : {&numbers, &sizes_from_peaks})
+      for (const Estimate& estimate : *list)
+        if (estimate.name == name) return &estimate;
+    return nullptr;
+  }
+  bool operator==(const Answer&) const = default;
+};
+
+}  // namespace foucault::inverse

@@ -1,0 +1,176 @@
+#include "foucault/inverse/targets.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "foucault/inverse/model.h"
+#include "foucault/support/error.h"
+#include "foucault/support/spelling.h"
+
+namespace foucault::inverse {
+namespace {
+
+constexpr std::size_t max_classes = 200;
+
+/// The first and second different values of a number among the cases with a defect, and a case without it.
+struct NumberSurvey {
+  std::set<double> values;
+  const CaseInfo* lacking = nullptr;
+};
+
+NumberSurvey survey(const std::vector<CaseInfo>& cases, const std::string& name) {
+  NumberSurvey found;
+  for (const CaseInfo& info : cases) {
+    const auto number = info.numbers.find(name);
+    if (number != info.numbers.end() && std::isfinite(number->second)) {
+      // Numbers that are computed from a defect's outline differ in their last digits.
+      if (found.values.size() < 2) found.values.insert(static_cast<float>(number->second));
+    } else if (info.label != sound_label) {
+      found.lacking = &info;
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> number_names(const std::vector<CaseInfo>& cases) {
+  std::set<std::string> names;
+  for (const CaseInfo& info : cases)
+    for (const auto& number : info.numbers) names.insert(number.first);
+  return {names.begin(), names.end()};
+}
+
+void check_number(const std::vector<CaseInfo>& cases, const std::string& name) {
+  const NumberSurvey found = survey(cases, name);
+  if (found.values.empty()) {
+    std::vector<std::string> known = number_names(cases);
+    known.push_back(label_target);
+    throw InputError("the cases have no number '{}' to learn{}", name, suggestion(name, known));
+  }
+  if (found.lacking != nullptr) throw InputError("case '{}' is missing its {}", found.lacking->name, name);
+  if (found.values.size() < 2)
+    throw InputError("{} is {:g} in every case, so there is nothing to learn", name, *found.values.begin());
+}
+
+void check_labels(const std::vector<CaseInfo>& cases) {
+  const std::vector<std::string> classes = classes_of(cases);
+  if (classes.empty())
+    throw InputError("the cases have no labels; add a column 'label', or choose a --target");
+  if (const auto bare = std::ranges::find(cases, "", &CaseInfo::label); bare != cases.end())
+    throw InputError("case '{}' is missing its label", bare->name);
+  if (classes.size() == 1)
+    throw InputError("there is only one class, '{}'; a classifier needs two or more", classes[0]);
+  if (classes.size() > max_classes)
+    throw InputError("there are {} classes, and the limit is {}", classes.size(), max_classes);
+  if (classes.size() == cases.size())
+    throw InputError(
+        "each of the {} classes has a single scan, so none can be held out for a test; add repeats, measured "
+        "or "
+        "by the effects 'repeats' and 'noise_of_peak'",
+        classes.size());
+}
+
+std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases) {
+  std::vector<std::string> names;
+  const auto add_varying = [&](const std::vector<std::string>& candidates) {
+    for (const std::string& name : candidates)
+      if (const NumberSurvey found = survey(cases, name); found.values.size() > 1 && found.lacking == nullptr)
+        names.push_back(name);
+  };
+  add_varying({position_target, "length_mm", "depth_mm", "width_mm", "height_mm"});
+  const std::size_t classes = classes_of(cases).size();
+  if (names.empty() && classes < 2) add_varying(number_names(cases));
+  if (names.empty() || (classes >= 2 && classes < cases.size())) names.push_back(label_target);
+  return names;
+}
+
+}  // namespace
+
+TargetNames choose_targets(const std::vector<CaseInfo>& cases, const TrainingPlan& plan) {
+  TargetNames targets;
+  for (const std::string& name : plan.targets.empty() ? default_targets(cases) : plan.targets) {
+    if (name == label_target) {
+      check_labels(cases);
+      targets.label = true;
+      continue;
+    }
+    check_number(cases, name);
+    if (name == position_target)
+      targets.position = true;
+    else if (std::ranges::find(targets.sizes, name) == targets.sizes.end())
+      targets.sizes.push_back(name);
+  }
+  if (plan.method == "mlp-lvq" && targets.label && !targets.position) {
+    const NumberSurvey found = survey(cases, position_target);
+    targets.position = found.values.size() > 1 && found.lacking == nullptr;
+  }
+  return targets;
+}
+
+std::vector<std::string> classes_of(const std::vector<CaseInfo>& cases) {
+  std::vector<std::string> classes;
+  std::set<std::string_view> seen{""};
+  for (const CaseInfo& info : cases)
+    if (seen.insert(info.label).second) classes.push_back(info.label);
+  return classes;
+}
+
+learning::Targets class_targets(const std::vector<CaseInfo>& cases, const std::vector<std::string>& classes) {
+  learning::Targets targets{.class_count = static_cast<int>(classes.size())};
+  for (const CaseInfo& info : cases) {
+    const auto found = std::ranges::find(classes, info.label);
+    if (found == classes.end()) throw InputError("case '{}' is missing its label", info.name);
+    targets.classes.push_back(static_cast<int>(found - classes.begin()));
+  }
+  return targets;
+}
+
+learning::Targets number_targets(const std::vector<CaseInfo>& cases, const std::vector<std::string>& names) {
+  learning::Targets targets{.numbers = Matrix(cases.size(), names.size())};
+  for (Index i = 0; i < std::ssize(cases); ++i)
+    for (Index j = 0; j < std::ssize(names); ++j) {
+      const auto number = cases[i].numbers.find(names[j]);
+      if (number == cases[i].numbers.end())
+        throw InputError("case '{}' is missing its {}", cases[i].name, names[j]);
+      targets.numbers(i, j) = number->second;
+    }
+  return targets;
+}
+
+Grouping group_cases(const std::vector<CaseInfo>& cases, bool learns_labels) {
+  Grouping grouping;
+  std::unordered_map<std::string_view, int> first_of_group;
+  std::map<std::string, std::set<int>> groups_of_class;
+  for (const CaseInfo& info : cases) {
+    const int own = static_cast<int>(grouping.groups.size());
+    grouping.groups.push_back(info.group.empty() ? own
+                                                 : first_of_group.emplace(info.group, own).first->second);
+    if (info.label != sound_label) groups_of_class[info.label].insert(grouping.groups.back());
+  }
+  if (!learns_labels) return grouping;
+
+  std::vector<std::string> lone_classes;
+  for (const auto& [label, groups] : groups_of_class)
+    if (groups.size() == 1) lone_classes.push_back(label);
+  if (lone_classes.size() == groups_of_class.size()) {
+    grouping.groups.clear();
+    grouping.caveat =
+        "Each class is a single specimen, so the split is by repeat: the score measures repeatability, not "
+        "how "
+        "new specimens fare.";
+  } else if (!lone_classes.empty()) {
+    grouping.caveat = fmt::format(
+        "{} of the classes, such as '{}', have a single specimen. Validation counts it wrong whenever it is "
+        "held "
+        "out.",
+        lone_classes.size(), lone_classes[0]);
+  } else if (first_of_group.empty()) {
+    grouping.caveat =
+        "The cases have no groups, so each counts as a specimen of its own. If some are repeats of one "
+        "specimen, "
+        "the score measures repeatability, not how new specimens fare.";
+  }
+  return grouping;
+}
+
+}  // namespace foucault::inverse

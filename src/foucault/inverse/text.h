@@ -1,0 +1,20 @@
+#pragma once
+
+#include "foucault/inverse/training.h"
+
+// Results in words, for a terminal or a report.
+namespace foucault::inverse {
+
+/// Such as "x_mm" or "depth_mm, width_mm" or "label".
+std::string targets_text(const Estimator& estimator);
+/// Such as "baseline = offset, shrinkage = 0.3".
+std::string settings_text(const learning::Settings& settings);
+
+/// One line for each score, indented.
+std::string scores_text(const Scores& scores);
+/// The methods chosen, their scores, the sizing lines and the notes.
+std::string training_text(const Training& training);
+/// One line for each answer, in columns.
+std::string answers_text(const std::vector<Answer>& answers);
+
+}  // namespace foucault::inverse
