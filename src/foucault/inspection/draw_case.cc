@@ -9,10 +9,6 @@
 namespace foucault {
 namespace {
 
-bool is_defect_position(const Range& range) {
-  return range.key.starts_with("defects.") && range.key.ends_with(".x_mm");
-}
-
 /// By name, so that adding a [[case]] leaves the draws of the others as they were.
 std::uint64_t family_seed(const ScenarioSpec& spec, const CaseFamily& family) {
   return Random::mix(Random::mix(spec.seed) + stable_hash(family.name));
@@ -31,6 +27,9 @@ Case make_case(const Scenario::Content& content, std::size_t index, const Values
     auto measures = place_defect(defect, values, origin_mm, made.centred);
     if (k == 0) made.numbers = std::move(measures);
     if (made.label.empty()) made.label = defect.shape.name;
+    if (defect.spec.variants() == 1) continue;
+    made.choices.emplace_back(defect.shape.name);
+    if (!defect.side.empty()) made.choices.emplace_back(defect.side);
   }
   if (made.label.empty()) made.label = "sound";
   const std::vector<Range>& ranges = content.families[index].ranges;

@@ -29,6 +29,10 @@ struct Range {
   [[nodiscard]] double at(double fraction) const;
 };
 
+inline bool is_defect_position(const Range& range) {
+  return range.key.starts_with("defects.") && range.key.ends_with(".x_mm");
+}
+
 /// One specimen of a scenario, with every number fixed.
 struct Case {
   std::string name;
@@ -44,6 +48,9 @@ struct Case {
   /// `inspection` is `centred` shifted by `shift`. Copies of a defect along x have the same `centred`.
   Inspection centred;
   double shift = 0;
+
+  /// What it took from its defects' lists of shapes and sides, such as {"circle", "far"}.
+  std::vector<std::string> choices;
 };
 
 /// One [[case]] table, which stands for the cases from `first` to `first + count`.
