@@ -10,6 +10,7 @@
 
 #include "foucault/report/page.h"
 #include "foucault/report/thinning.h"
+#include "foucault/signals/match.h"
 
 namespace foucault::report {
 namespace {
@@ -151,7 +152,10 @@ TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases
 
 Plot deviation_curves(const TraceSet& set, Component component) {
   const Notation notation(set);
-  Plot plot{.title = set.title,
+  static constexpr std::array parts{"real part", "imaginary part", "magnitude"};
+  static constexpr std::array impedance_parts{"resistance", "reactance", "magnitude"};
+  const auto& names = is_impedance(set.channel) ? impedance_parts : parts;
+  Plot plot{.title = fmt::format("{}: {}", set.title, names.at(static_cast<std::size_t>(component))),
             .x = {set.is_sweep ? "frequency (Hz)" : "probe position x (mm)", set.is_sweep},
             .y = {notation.title(component)}};
   bool all_positive = true;
@@ -167,11 +171,12 @@ Plot deviation_curves(const TraceSet& set, Component component) {
 
 Plot impedance_plane(const TraceSet& set) {
   const Notation notation(set);
-  const bool is_impedance = set.channel.ends_with('Z') || set.channel.empty();
-  Plot plot{.title = fmt::format("{}: {} plane", set.title, is_impedance ? "impedance" : "complex"),
-            .x = {.title = notation.title(Component::real), .from_zero = set.is_change},
-            .y = {.title = notation.title(Component::imaginary), .from_zero = set.is_change},
-            .equal_scales = true};
+
+  Plot plot{
+      .title = fmt::format("{}: {} plane", set.title, is_impedance(set.channel) ? "impedance" : "complex"),
+      .x = {.title = notation.title(Component::real), .from_zero = set.is_change},
+      .y = {.title = notation.title(Component::imaginary), .from_zero = set.is_change},
+      .equal_scales = true};
   for (const Trace& trace : set.traces)
     plot.series.push_back({trace.name, notation.values(trace, Component::real),
                            notation.values(trace, Component::imaginary), trace.style, trace.group});

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "foucault/inspection/scenario.h"
+#include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
 
@@ -81,6 +83,21 @@ Table number_table(const Signals& signals) {
 }
 
 }  // namespace
+
+Page signals_page(const Signals& signals) {
+  Page page(std::filesystem::path(signals.source).filename().string(), "Eddy-current signals");
+  add_signal_summary(page, signals);
+  if (!signals.scenario.empty()) {
+    const Case first = parse_scenario(signals.scenario, signals.source).draw(0);
+    page.section("Set-up");
+    page.paragraph(fmt::format("The scenario's first case, {}.", first.name));
+    add_setup(page, first.inspection);
+  }
+  page.section("Signals");
+  add_signal_figures(page, signals);
+  add_signal_details(page, signals);
+  return page;
+}
 
 void add_signal_figures(Page& page, const Signals& signals) {
   if (signals.cases.empty() || signals.values_per_case() == 0) return;

@@ -5,6 +5,9 @@
 
 namespace foucault::report {
 
+/// The report of a signal file: all of the below, and the set-up if the signals record their scenario.
+Page signals_page(const Signals& signals);
+
 /// Adds deviation curves and impedance planes (sweeps for a sweep, C-scans for a raster) of representative
 /// cases, channels and frequencies. Their size does not grow with the database.
 void add_signal_figures(Page& page, const Signals& signals);

@@ -164,7 +164,10 @@ function plotSpecification(plot, boxWidth) {
   plot.series.forEach((series, part) => {
     const look = lookOf(series, Math.max(0, groups.indexOf(series.group)), scattered.size > 1);
     addSeries(tables, series, part, look);
-    if (!entries.has(series.name)) entries.set(series.name, { ...look, size: Math.max(look.size, 50) });
+    const entry = entries.get(series.name) ?? { ...look, size: Math.max(look.size, 50) };
+    // An entry for series of several colours shows only their shape.
+    const grey = look.line ? { stroke: muted, fill: muted } : { fill: rule };
+    entries.set(series.name, entry.fill !== look.fill ? { ...entry, ...grey } : entry);
   });
   entries.delete("");
 
