@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "foucault/inverse/fit/forward_model.h"
+#include "foucault/signals/signals.h"
+
+namespace foucault::fit {
+
+struct FitOptions {
+  /// Whether `delta` is the change from air, and so holds the sound metal's signal too. The models' `base`
+  /// must then be a change from air as well.
+  bool is_change_from_air = false;
+
+  /// How far any real probe is from its model, relative to the signal: a smooth error in gain and phase,
+  /// which the intervals count even where the residual does not show it.
+  double model_error = 0;
+  /// Likewise an error in gain alone, the same for all readings.
+  double gain_error = 0;
+
+  /// The instrument's gain and phase by (frequency, channel), which multiply the defect's signal. Empty: 1.
+  std::vector<Complex> gains;
+  /// Finds them instead, on a defect of known size.
+  bool fit_gains = false;
+
+  /// A first guess by key, which saves the search if it leads to a fit that leaves only noise.
+  std::map<std::string, double> start;
+};
+
+/// A fitted number and its 90 % interval, in the unit of its key.
+struct Estimate {
+  std::string key;
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+struct Doubt {
+  /// "on-bound", "undetermined", "confounded", "second-solution", "poor-fit", "not-converged",
+  /// "unchecked", "similar-shapes" or "coil-mismatch".
+  std::string kind;
+  std::vector<std::string> keys;
+  std::string message;
+};
+
+/// The data and the fit along one scan, or along frequency.
+struct FittedCurve {
+  std::size_t channel = 0;
+  std::size_t frequency = 0;  ///< Of a scan.
+  bool is_sweep = false;
+  bool is_level = false;            ///< The sound metal's signal, not what the defect adds.
+  std::vector<std::size_t> places;  ///< Positions of a scan, frequencies of a sweep.
+  std::vector<Complex> measured;
+  std::vector<Complex> fitted;
+};
+
+struct Fit {
+  std::size_t candidate = 0;  ///< Its place among the models given.
+  std::vector<Estimate> estimates;
+  std::vector<Doubt> doubts;
+  double rms_of_peak = 0;  ///< The residual's RMS over the data's peak, pooled over the curves.
+  double support = 1;      ///< Its share of the evidence among the candidates, from 0 to 1.
+  std::map<std::string, double> resistance_offsets_ohm;  ///< By channel: drift, or the wire's resistance.
+  std::vector<Complex> gains;                            ///< With `fit_gains`.
+  std::vector<FittedCurve> curves;                       ///< Of the best candidate only.
+  std::size_t solves = 0;
+};
+
+/// Fits each candidate model to one case by bounded least squares, and returns them best first.
+/// More unknowns than data is an InputError.
+std::vector<Fit> fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
+                          std::size_t case_index, const FitOptions& options = {});
+
+}  // namespace foucault::fit

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <vector>
+
+#include "foucault/inverse/fit/fit.h"
+
+namespace foucault::fit {
+
+/// Complex values as pairs of real and imaginary parts.
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+
+inline Complex complex_at(const Vector& values, std::size_t row) {
+  return {values[2 * row], values[2 * row + 1]};
+}
+
+/// The rows of one frequency and channel: what the defect adds along the scan, or the one row of the scan's
+/// level, which is the sound metal's signal. They stay apart because the level is far the larger, and so
+/// is a model's error in it.
+struct Run {
+  std::size_t frequency = 0;
+  std::size_t channel = 0;
+  bool is_level = false;
+  std::size_t first = 0;
+  std::vector<std::size_t> positions;  ///< Of each row, or those that a level is the mean of.
+  double peak = 0;
+
+  [[nodiscard]] std::size_t size() const { return is_level ? 1 : positions.size(); }
+  /// The runs of one channel and kind form a pool, which has one law for its errors.
+  [[nodiscard]] std::size_t pool() const { return 2 * channel + (is_level ? 1 : 0); }
+};
+
+/// A constant that is fitted along with the model: resistance drift, or a scan's unknown zero.
+struct Offset {
+  std::vector<std::size_t> entries;  ///< Of the real vector. No two offsets share one.
+  std::size_t channel = 0;
+  bool is_resistance = false;
+};
+
+/// What of one case is fitted, and how a model's readings are brought to the same form.
+/// It refers to the signals and the options, which must outlive it.
+class Observations {
+ public:
+  Observations(const Signals& signals, std::size_t case_index, const FitOptions& options,
+               std::span<const ForwardModel* const> candidates);
+
+  [[nodiscard]] const Signals& signals() const { return signals_; }
+  [[nodiscard]] const FitOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] const std::vector<Offset>& offsets() const { return offsets_; }
+  [[nodiscard]] const Vector& data() const { return data_; }
+  [[nodiscard]] std::size_t pool_count() const { return 2 * signals_.channels.size(); }
+  /// The real numbers that are left for the unknowns and for telling the noise.
+  [[nodiscard]] std::size_t free_count() const { return data_.size() - offsets_.size(); }
+
+  /// What the data would be if the model's readings were true.
+  [[nodiscard]] Vector predicted(const Readings& readings) const;
+  /// The gains by (frequency, channel) that best lay the readings over the data.
+  [[nodiscard]] std::vector<Complex> best_gains(const Readings& readings) const;
+
+ private:
+  void add_run(Run run, const Readings& measured, std::vector<Complex>& values);
+  void set_peaks(const Readings& measured);
+  void add_offsets(std::size_t unknown_count);
+  [[nodiscard]] std::vector<Complex> values_of(const Run& run, const Readings& readings,
+                                               bool with_base) const;
+  [[nodiscard]] Complex best_gain(const Run& run, const std::vector<Complex>& values) const;
+  [[nodiscard]] std::size_t pair_index(const Run& run) const;
+
+  const Signals& signals_;
+  const FitOptions& options_;
+  bool is_whole_ = false;  ///< No reference tells the defect's signal from the sound metal's.
+  std::vector<Run> runs_;
+  std::vector<Offset> offsets_;
+  Vector data_;
+};
+
+}  // namespace foucault::fit

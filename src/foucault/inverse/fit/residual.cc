@@ -1,0 +1,54 @@
+#include "foucault/inverse/fit/residual.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace foucault::fit {
+
+ResidualSummary summarise_residual(const Weighting& weighting, const Vector& predicted) {
+  const Observations& observations = weighting.observations();
+  const Vector relative = weighting.left_over(predicted).cwiseProduct(Weighting(observations).weights());
+  const double rows = relative.size() / 2.0, power = relative.squaredNorm() + 1e-300;
+
+  // Neighbours lie along a scan, or along frequency where a run is one reading.
+  std::vector<std::optional<Complex>> previous(observations.pool_count());
+  double shared = 0, chance = 0, pairs = 0;
+  for (const Run& run : observations.runs()) {
+    std::optional<Complex>& neighbour = previous[run.pool()];
+    if (run.size() > 1) neighbour.reset();
+    for (std::size_t row = run.first; row < run.first + run.size(); ++row) {
+      const Complex value = complex_at(relative, row);
+      if (neighbour) {
+        const double product = std::real(value * std::conj(*neighbour));
+        shared += product;
+        chance += product * product;
+        ++pairs;
+      }
+      neighbour = value;
+    }
+  }
+  const bool is_systematic = shared > 2.5 * std::sqrt(chance);
+  const double correlation = is_systematic ? std::min(shared / power, 1.0) : 0;
+  return {.rms_of_peak = std::sqrt(power / rows),
+          .systematic = std::sqrt(correlation * power / rows),
+          .independent_count = 2 * rows * (1 - correlation) / (1 + correlation),
+          .can_tell = pairs >= 16};
+}
+
+double mean_log_variance(const Weighting& weighting, const Vector& predicted, double least_error) {
+  const Observations& observations = weighting.observations();
+  const Vector relative = weighting.left_over(predicted).cwiseProduct(Weighting(observations).weights());
+  std::vector<double> powers(observations.pool_count()), counts(powers.size());
+  for (const Run& run : observations.runs()) {
+    powers[run.pool()] += power_in(run, relative);
+    counts[run.pool()] += 2.0 * run.size();
+  }
+  double sum = 0;
+  for (std::size_t pool = 0; pool < powers.size(); ++pool)
+    if (counts[pool] > 0)
+      sum += counts[pool] * std::log(powers[pool] / counts[pool] + least_error * least_error);
+  return sum / relative.size();
+}
+
+}  // namespace foucault::fit

@@ -1,0 +1,161 @@
+#include "foucault/inverse/fit/uncertainty.h"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <array>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+
+#include "foucault/inverse/fit/smooth_errors.h"
+
+namespace foucault::fit {
+namespace {
+
+constexpr double normal_95th_percentile = 1.6448536;
+/// From an error in gain alone to ripples a quarter as wide as the signal.
+constexpr std::array correlation_lengths{4.0, 2.0, 1.0, 0.5, 0.25};
+/// The process has from a tenth to a million times the noise's variance.
+constexpr int lowest_ratio_step = -3, highest_ratio_step = 18;
+constexpr double ratio_steps_per_decade = 3;
+constexpr double prior_of_noise_alone = 0.8;
+
+/// One account of the errors.
+struct Hypothesis {
+  double log_weight = 0;
+  Vector variances;  ///< Of the unknowns.
+};
+
+/// The linearised fit, in weighted units.
+struct LinearFit {
+  Matrix jacobian;
+  Matrix influence;  ///< The unknowns move by its transpose times an error in the readings.
+  Vector residual;
+  double freedom = 0;
+
+  [[nodiscard]] Matrix unabsorbed(const Matrix& errors) const {
+    return errors - jacobian * (influence.transpose() * errors);
+  }
+  [[nodiscard]] Vector variances_from(const Matrix& errors) const {
+    return (influence.transpose() * errors).rowwise().squaredNorm();
+  }
+  [[nodiscard]] Vector variances_from_noise() const { return influence.colwise().squaredNorm(); }
+};
+
+/// Adds a hypothesis for each ratio of the process's variance to the noise's, the noise being estimated.
+void add_process(const LinearFit& fit, const Matrix& errors, double log_prior, std::vector<Hypothesis>& all) {
+  if (!(errors.squaredNorm() > 0)) return;
+  const Matrix unit = errors * std::sqrt(errors.rows() / errors.squaredNorm());
+  const Matrix visible = fit.unabsorbed(unit);
+  const Eigen::SelfAdjointEigenSolver<Matrix> modes(visible.transpose() * visible);
+  const Eigen::ArrayXd strengths = modes.eigenvalues().cwiseMax(0);
+  const Eigen::ArrayXd shown =
+      (modes.eigenvectors().transpose() * (visible.transpose() * fit.residual)).cwiseAbs2();
+  const Vector from_noise = fit.variances_from_noise(), from_process = fit.variances_from(unit);
+  const double power = fit.residual.squaredNorm();
+  for (int step = lowest_ratio_step; step <= highest_ratio_step; ++step) {
+    const double ratio = std::pow(10, step / ratio_steps_per_decade);
+    const double noise = std::max(power - (ratio * shown / (1 + ratio * strengths)).sum(), 1e-12 * power);
+    all.push_back(
+        {log_prior - 0.5 * (1 + ratio * strengths).log().sum() - 0.5 * fit.freedom * std::log(noise),
+         noise / fit.freedom * (from_noise + ratio * from_process)});
+  }
+}
+
+/// Noise alone; or with it an error in gain and phase, which follows the signal, or a wandering baseline.
+std::vector<Hypothesis> hypotheses(const LinearFit& fit, const Solution& solution) {
+  const double power = fit.residual.squaredNorm();
+  std::vector<Hypothesis> all{{std::log(prior_of_noise_alone) - 0.5 * fit.freedom * std::log(power),
+                               power / fit.freedom * fit.variances_from_noise()}};
+  const std::array<Vector, 2> envelopes{solution.best.tangent.predicted,
+                                        solution.weighting.weights().cwiseInverse()};
+  const double count =
+      envelopes.size() * correlation_lengths.size() * (highest_ratio_step - lowest_ratio_step + 1);
+  for (const Vector& envelope : envelopes)
+    for (const double length : correlation_lengths)
+      add_process(fit, smooth_errors(solution.weighting, envelope, length),
+                  std::log((1 - prior_of_noise_alone) / count), all);
+
+  const auto by_weight = [](const Hypothesis& a, const Hypothesis& b) { return a.log_weight < b.log_weight; };
+  const double highest = std::max_element(all.begin(), all.end(), by_weight)->log_weight;
+  for (Hypothesis& hypothesis : all) hypothesis.log_weight -= highest;
+  std::erase_if(all, [](const Hypothesis& hypothesis) { return hypothesis.log_weight < -12; });
+  return all;
+}
+
+/// The half-width that holds 90 % of the mixture of the hypotheses' distributions, by bisection.
+double mixture_half_width(const std::vector<Hypothesis>& all, Eigen::Index unknown) {
+  double low = 1e-14, high = 1e6;
+  for (int i = 0; i < 24; ++i) {
+    const double middle = std::sqrt(low * high);
+    double excess = 0;
+    for (const Hypothesis& each : all)
+      excess += std::exp(each.log_weight) * (std::erf(middle / std::sqrt(2 * each.variances[unknown])) - 0.9);
+    (excess > 0 ? high : low) = middle;
+  }
+  return high;
+}
+
+/// The widening for noise levels that were estimated from the same few readings: Student's t with
+/// Satterthwaite's degrees of freedom, and Meier's term for the weights that follow from them.
+double small_sample_factor(const LinearFit& fit, const Observations& observations, Eigen::Index unknown) {
+  const Vector influence = fit.influence.col(unknown);
+  std::vector<double> shares(observations.pool_count()), freedoms(shares.size());
+  for (const Run& run : observations.runs()) {
+    shares[run.pool()] += power_in(run, influence) / (influence.squaredNorm() + 1e-300);
+    freedoms[run.pool()] += 2.0 * run.size() * fit.freedom / influence.size();
+  }
+  double inverse_freedom = 1e-9, inflation = 1;
+  for (std::size_t pool = 0; pool < shares.size(); ++pool) {
+    inverse_freedom += shares[pool] * shares[pool] / std::max(freedoms[pool], 1.0);
+    inflation += 4 * shares[pool] * (1 - shares[pool]) / std::max(freedoms[pool], 1.0);
+  }
+  const boost::math::students_t student(1 / inverse_freedom);
+  return std::sqrt(inflation) * quantile(student, 0.95) / normal_95th_percentile;
+}
+
+/// From the errors that are known whatever the residual shows.
+Vector stated_variances(const LinearFit& fit, const Problem& problem, const Solution& solution) {
+  const Tangent& best = solution.best.tangent;
+  const Weighting& weighting = solution.weighting;
+  Vector variances =
+      fit.variances_from(least_error(problem) * smooth_errors(weighting, best.predicted, 2)) +
+      fit.variances_from(problem.observations.options().gain_error * weighting(best.predicted));
+  const std::vector<Readings> samples = problem.model.error_samples(best.point);
+  for (Readings sample : samples) {
+    for (std::size_t i = 0; i < sample.base.size(); ++i) {
+      sample.base[i] += best.readings.base[i];
+      sample.delta[i] += best.readings.delta[i];
+    }
+    variances += fit.variances_from(weighting(problem.observations.predicted(sample) - best.predicted)) /
+                 samples.size();
+  }
+  return variances;
+}
+
+}  // namespace
+
+Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
+  const Tangent& best = solution.best.tangent;
+  const Eigen::Index unknowns = best.slopes.cols();
+  LinearFit fit{.jacobian = solution.weighting.columns(best.slopes),
+                .freedom = static_cast<double>(problem.observations.free_count() - unknowns)};
+  // The weights make the errors' variance about 1. With no data, the interval is a whole range each way.
+  Uncertainty result{.ridge = normal_95th_percentile * normal_95th_percentile};
+  result.inverse_normal = ridge_solve(fit.jacobian.transpose() * fit.jacobian, result.ridge,
+                                      Matrix::Identity(unknowns, unknowns));
+  fit.influence = fit.jacobian * result.inverse_normal;
+  fit.residual = fit.unabsorbed(solution.weighting.residual(best.predicted));
+
+  const Vector from_ranges = result.ridge * result.inverse_normal.colwise().squaredNorm();
+  result.half_widths =
+      normal_95th_percentile * (from_ranges + stated_variances(fit, problem, solution)).cwiseSqrt();
+  if (fit.freedom < 1 || !(fit.residual.squaredNorm() > 0)) return result;
+  const std::vector<Hypothesis> all = hypotheses(fit, solution);
+  for (Eigen::Index i = 0; i < unknowns; ++i)
+    result.half_widths[i] =
+        std::hypot(result.half_widths[i],
+                   mixture_half_width(all, i) * small_sample_factor(fit, problem.observations, i));
+  return result;
+}
+
+}  // namespace foucault::fit

@@ -1,0 +1,166 @@
+#include <algorithm>
+
+#include "harness.h"
+#include "toy_model.h"
+
+using namespace foucault;
+using namespace foucault::fit;
+using namespace foucault::testing;
+
+namespace {
+
+bool has_doubt(const Fit& fit, const std::string& kind) {
+  return std::any_of(fit.doubts.begin(), fit.doubts.end(),
+                     [&](const Doubt& doubt) { return doubt.kind == kind; });
+}
+
+}  // namespace
+
+TEST_CASE("exact data give back their numbers with no first guess and no doubt") {
+  const ToyModel model = crack_model();
+  Random random(1);
+  for (int trial = 0; trial < 30; ++trial) {
+    const std::vector truth{random.uniform(-14, 14), random.uniform(2.2, 7.8), random.uniform(0.2, 3)};
+    const Fit fit = best_fit(model, model.scan(truth));
+    for (std::size_t i = 0; i < truth.size(); ++i)
+      CHECK(fit.estimates[i].value == Approx(truth[i]).margin(1e-3));
+    CHECK(fit.doubts.empty());
+  }
+}
+
+TEST_CASE("under white noise the intervals cover nine cases in ten") {
+  const ToyModel model = crack_model();
+  const double share = coverage(model, 200, [&](const auto& truth, Random& random) {
+    return with_noise(model.scan(truth), 0.02, random);
+  });
+  CHECK(share > 0.86);  // three standard errors of 600 intervals
+  CHECK(share < 0.95);
+}
+
+TEST_CASE("the intervals allow for errors that are far from white") {
+  const ToyModel model = crack_model();
+  SECTION("a gain and phase that change along the scan") {
+    CHECK(coverage(model, 100, [&](const auto& truth, Random& random) {
+            Signals signals = model.scan(truth);
+            const auto draw = [&] { return 0.02 * Complex{random.normal(), random.normal()}; };
+            const Complex a = draw(), b = draw(), c = draw();
+            for (std::size_t i = 0; i < signals.delta.size(); ++i) {
+              const double along = (signals.x_mm[i] - truth[0]) / truth[1];
+              signals.delta[i] *= 1.0 + a + b * std::sin(2 * along) + c * std::cos(2 * along);
+            }
+            return with_noise(signals, 1e-3, random);
+          }) > 0.8);
+  }
+  SECTION("a wandering baseline") {
+    CHECK(coverage(model, 100, [&](const auto& truth, Random& random) {
+            Signals signals = model.scan(truth);
+            Complex drift = 0.03 * Complex{random.normal(), random.normal()};
+            for (Complex& value : signals.delta) {
+              drift = 0.95 * drift + 0.01 * Complex{random.normal(), random.normal()};
+              value += drift;
+            }
+            return signals;
+          }) > 0.8);
+  }
+}
+
+TEST_CASE("a depth far beyond the skin depth gets a lower limit and a doubt") {
+  const ToyModel model = crack_model();
+  for (int seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    const Fit fit = best_fit(model, with_noise(model.scan({2, 4, 12}), 0.01, random));
+    CHECK(fit.estimates[2].low > 3);
+    CHECK(fit.estimates[2].low < 7);
+    CHECK(fit.estimates[1].value == Approx(4).epsilon(0.02));
+    if (fit.estimates[2].high > 12)
+      CHECK((has_doubt(fit, "undetermined") || has_doubt(fit, "second-solution")));
+    if (seed == 0) CHECK(fit.estimates[2].high == 15);
+  }
+}
+
+TEST_CASE("a truth beyond the range leaves the unknown on its bound, and says so") {
+  const ToyModel model = crack_model();
+  const Fit fit = best_fit(model, model.scan({3, 8.5, 1}));
+  CHECK(fit.estimates[1].value == 8);
+  CHECK(fit.estimates[0].value == Approx(3).margin(0.01));
+  CHECK(has_doubt(fit, "on-bound"));
+  CHECK_FALSE(has_doubt(fit, "not-converged"));
+}
+
+TEST_CASE("two sizes that only act as a product cannot be told apart") {
+  const ToyModel model(
+      {{"defects.0.width_mm", 1, 4}, {"defects.0.height_mm", 1, 4}},
+      [](const auto& values, double x) { return Complex(values[0] * values[1] / (9 + x * x)); });
+  Random random(2);
+  const Fit fit = best_fit(model, with_noise(model.scan({1.5, 3}), 1e-3, random));
+  CHECK(has_doubt(fit, "confounded"));
+  CHECK(fit.estimates[0].low < 1.5);
+  CHECK(fit.estimates[0].high > 3);
+}
+
+TEST_CASE("an angle whose sign makes no difference has a second solution") {
+  const ToyModel model({{"defects.0.angle_deg", -60, 80}}, [](const auto& values, double x) {
+    return std::polar(1 / (9 + x * x), std::cos(values[0] * degree));
+  });
+  const Fit fit = best_fit(model, model.scan({40}));
+  CHECK(has_doubt(fit, "second-solution"));
+  CHECK(fit.estimates[0].low == Approx(-40).margin(0.1));
+  CHECK(fit.estimates[0].high == Approx(40).margin(0.1));
+}
+
+TEST_CASE("candidates are ranked, and a wrong one is called a poor fit") {
+  const ToyModel crack = crack_model(), sound({}, [](const auto&, double) { return Complex(); });
+  const ToyModel twin(crack.unknowns(), [](const auto& values, double x) {
+    return crack_signal(values, x - 6) + crack_signal(values, x + 6);
+  });
+  const std::vector<const ForwardModel*> candidates{&sound, &twin, &crack};
+  Random random(3);
+  const auto fits = fit_case(candidates, with_noise(crack.scan({1, 3, 1}), 0.01, random), 0);
+  CHECK(fits[0].candidate == 2);
+  CHECK(fits[0].support > 0.99);
+  CHECK_FALSE(has_doubt(fits[0], "poor-fit"));
+  CHECK(has_doubt(fits[1], "poor-fit"));
+  CHECK(fit_case(candidates, with_noise(sound.scan({}), 0.5, random), 0)[0].candidate == 0);
+}
+
+TEST_CASE("a whole reading's zero and unread points do not move the fit") {
+  const ToyModel model = crack_model();
+  Signals signals = model.scan({-4, 5, 0.8});
+  for (std::size_t i = 0; i < signals.delta.size(); ++i)
+    signals.base[i] = Complex(93, 7) + std::exchange(signals.delta[i], 0);
+  signals.base[17] = not_a_number;
+  CHECK(best_fit(model, signals).estimates[2].value == Approx(0.8).margin(1e-3));
+}
+
+TEST_CASE("a known defect gives the instrument's gain, which then corrects another") {
+  const ToyModel model = crack_model();
+  const ToyModel notch({{"defects.0.x_mm", -15, 15}}, [](const auto& values, double x) {
+    return crack_signal({values[0], 4, 1}, x);
+  });
+  const auto amplified = [](Signals signals) {
+    for (Complex& value : signals.delta) value *= std::polar(3.0, 2.5);
+    return signals;
+  };
+  const auto gains = best_fit(notch, amplified(notch.scan({6})), {.fit_gains = true}).gains;
+  CHECK(std::abs(gains.at(0) - std::polar(3.0, 2.5)) < 1e-3);
+  CHECK(best_fit(model, amplified(model.scan({0, 3, 0.5})), {.gains = gains}).estimates[2].value ==
+        Approx(0.5).margin(1e-3));
+}
+
+TEST_CASE("a good first guess saves the search, and a bad one does no harm") {
+  const ToyModel model = crack_model();
+  Random random(4);
+  const Signals signals = with_noise(model.scan({10, 2.5, 1}), 0.005, random);
+  const Fit guided =
+      best_fit(model, signals, {.start = {{"defects.0.x_mm", 9.5}, {"defects.0.depth_mm", 1.2}}});
+  CHECK(guided.solves < best_fit(model, signals).solves / 2);
+  CHECK(best_fit(model, signals, {.start = {{"defects.0.x_mm", -14}}}).estimates[0].value ==
+        Approx(10).margin(0.05));
+}
+
+TEST_CASE("more unknowns than data is refused") {
+  const ToyModel model = crack_model();
+  Signals signals = model.scan({0, 3, 1});
+  std::fill(signals.delta.begin() + 1, signals.delta.end(), not_a_number);
+  CHECK(mentions(failure_of([&] { best_fit(model, signals); }), "more unknowns than data"));
+}
