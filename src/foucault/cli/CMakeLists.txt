@@ -11,6 +11,7 @@ file(GLOB solver_sources CONFIGURE_DEPENDS solver/*.cc)
 add_executable(foucault-solver ${solver_sources})
 target_link_libraries(foucault-solver PRIVATE
   foucault_cli
+  foucault::fem
 )
 
 file(GLOB light_sources CONFIGURE_DEPENDS light/*.cc)
@@ -18,6 +19,7 @@ add_executable(foucault-light ${light_sources})
 set_target_properties(foucault-light PROPERTIES OUTPUT_NAME foucault)
 target_link_libraries(foucault-light PRIVATE
   foucault_cli
+  foucault::signals
 )
 
 add_custom_target(programs DEPENDS foucault-light foucault-solver)

@@ -3,4 +3,9 @@
 #include "foucault/cli/command.h"
 
 // Each command is one file: in solver/ if it solves or fits a model, else in light/.
-namespace foucault::cli {}  // namespace foucault::cli
+namespace foucault::cli {
+
+Command simulate_command();
+Command merge_command();
+
+}  // namespace foucault::cli

@@ -14,3 +14,9 @@ foreach(part core section plate)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX GLOBAL)
+
+foucault_library(fem PUBLIC foucault::fem_core foucault::signals PRIVATE foucault::fem_plate MPI::MPI_CXX)
+target_compile_definitions(foucault_fem PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")

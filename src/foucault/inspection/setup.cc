@@ -44,4 +44,8 @@ std::vector<Channel> channels_of(const Setup& setup) {
   return channels;
 }
 
+std::size_t readings_per_case(const Setup& setup) {
+  return setup.frequencies_hz.size() * setup.scan.x_mm.size() * channels_of(setup).size();
+}
+
 }  // namespace foucault

@@ -98,4 +98,7 @@ struct Channel {
 /// Each coil's Z or V, then each sensor's Bx, By and, over a plate, Bz.
 std::vector<Channel> channels_of(const Setup& setup);
 
+/// Frequencies times positions times channels.
+std::size_t readings_per_case(const Setup& setup);
+
 }  // namespace foucault

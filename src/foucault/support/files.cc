@@ -52,12 +52,17 @@ OutputFile::~OutputFile() {
   unlink(draft_.c_str());
 }
 
-void OutputFile::append(std::string_view bytes) {
+bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    const auto written = write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
+    const auto written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
     if (written > 0) bytes.remove_prefix(written);
   }
+  return true;
+}
+
+void OutputFile::append(std::string_view bytes) {
+  if (!write_all(descriptor_, bytes)) fail();
 }
 
 void OutputFile::commit() {
@@ -66,6 +71,14 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
   throw Error("{}: cannot write it: {}", target_.string(), std::strerror(errno));
+}
+
+void remove_stale_drafts(const std::filesystem::path& target) {
+  std::error_code best_effort;
+  for (const auto& entry : std::filesystem::directory_iterator(absolute(target).parent_path(), best_effort))
+    if (entry.path().extension() == ".draft" &&
+        entry.path().stem().stem() == "." + target.filename().string())
+      remove(entry.path(), best_effort);
 }
 
 void write_file(const std::filesystem::path& file, std::string_view bytes) {

@@ -10,6 +10,9 @@ namespace foucault {
 /// The file's bytes. One that is missing, unreadable or over `max_bytes` is an InputError.
 std::string read_file(const std::filesystem::path& file, std::size_t max_bytes);
 
+/// False, with the cause in errno, if the bytes did not all go.
+[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+
 /// An output that is whole or absent: write to `draft()`, then `commit()`. Until then an earlier file of
 /// that name is untouched, and without a commit the draft is removed. Missing folders are made.
 class OutputFile {
@@ -31,6 +34,9 @@ class OutputFile {
   std::filesystem::path draft_;
   int descriptor_ = -1;
 };
+
+/// Removes the drafts of this file that killed processes left. No other process may be writing it.
+void remove_stale_drafts(const std::filesystem::path& target);
 
 /// Writes the file whole or not at all.
 void write_file(const std::filesystem::path& file, std::string_view bytes);

@@ -2,6 +2,8 @@
 
 int main(int argc, char** argv) {
   using namespace foucault::cli;
-  const std::vector<CommandEntry> commands{};
+  const std::vector<CommandEntry> commands{
+      {"simulate", "", simulate_command},
+  };
   return dispatch(commands, argc, argv);
 }

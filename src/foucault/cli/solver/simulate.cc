@@ -1,0 +1,73 @@
+#include "foucault/fem/simulate.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
+#include "foucault/support/files.h"
+#include "foucault/support/parallel.h"
+
+namespace foucault::cli {
+namespace {
+
+/// Every solved case is on disk already, so there is nothing to do but say so.
+void stop_simulating(int signal) {
+  static_cast<void>(write_all(STDERR_FILENO, "\nfoucault: stopped; the same command carries on from here\n"));
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void report_simulation(const SimulateSummary& summary, const Scenario& scenario, const std::string& output) {
+  const bool is_verified = !summary.worst_case.empty();
+  fmt::print("{}: {} simulated case{}, to a tolerance of {:g}\n", output, summary.written,
+             summary.written == 1 ? "" : "s", scenario.tolerance());
+  if (is_verified)
+    fmt::print(
+        "verified against a tolerance of {:g}: the largest error is {:.2e} of the peak, in case '{}'\n",
+        verifying_tolerance(scenario), summary.verified_error, summary.worst_case);
+  std::fflush(stdout);
+  if (summary.failed > 0)
+    throw Error("{}: it lacks {} of the cases, which could not be solved: {}{}", output, summary.failed,
+                fmt::join(summary.first_failed, ", "),
+                summary.failed > summary.first_failed.size() ? ", ..." : "");
+  if (summary.verified_error > scenario.tolerance())
+    throw Error("{}: case '{}' misses the tolerance; simulate again with a smaller one", output,
+                summary.worst_case);
+}
+
+int run_simulate(const Arguments& arguments) {
+  const std::string output = arguments.required("output");
+  Scenario scenario = read_scenario(arguments.operands[0]);
+  if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
+  FileRunOptions run{.verify = arguments.has("verify")};
+  if (const auto shard = arguments.text("shard")) run.shard = parse_shard(*shard);
+  SimulateSummary summary;
+  {
+    const MpiSession session;
+    run.ranks = session.ranks();
+    if (run.ranks.count > 1 && !arguments.has("threads")) set_thread_count(session.own_cores());
+    if (run.ranks.own == 0) std::signal(SIGINT, stop_simulating);
+    summary = simulate_to_file(scenario, output, {console_progress(arguments)}, run);
+  }
+  if (run.ranks.own == 0) report_simulation(summary, scenario, output);
+  return 0;
+}
+
+}  // namespace
+
+Command simulate_command() {
+  return {"SCENARIO",
+          "Solves every case of a scenario and writes the signals. After an interruption the same command\n"
+          "carries on where it stopped. Under mpirun the ranks share the cases.",
+          "foucault simulate scenarios/magnetic-plate.toml -o signals.h5",
+          {{"output,o", "FILE", "the signals, as .h5 or .csv"},
+           {"tolerance", "T", "the error of a scan over its peak (default: the scenario's)"},
+           {"verify", "", "solve again more finely, and report the error found"},
+           {"shard", "I/N", "solve only part I of N; 'foucault merge' joins the parts"}},
+          run_simulate};
+}
+
+}  // namespace foucault::cli
