@@ -1,7 +1,7 @@
 # deal.II's own CMake macros would put its compiler flags on our targets, so take only its files.
 find_package(deal.II 9.4 REQUIRED)
 add_library(foucault::dealii INTERFACE IMPORTED GLOBAL)
-list(FILTER DEAL_II_LIBRARIES_RELEASE INCLUDE REGEX "libdeal|libmpi|libtbb")
+list(FILTER DEAL_II_LIBRARIES_RELEASE INCLUDE REGEX "libdeal|libmpi|libtbb|teuchos|kokkos")
 set_target_properties(foucault::dealii PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${DEAL_II_INCLUDE_DIRS}"
   INTERFACE_LINK_LIBRARIES "${DEAL_II_LIBRARIES_RELEASE}")
@@ -18,5 +18,5 @@ endforeach()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX GLOBAL)
 
-foucault_library(fem PUBLIC foucault::fem_core foucault::signals PRIVATE foucault::fem_plate MPI::MPI_CXX)
+foucault_library(fem PUBLIC foucault::fem_core foucault::signals PRIVATE foucault::fem_section foucault::fem_plate MPI::MPI_CXX)
 target_compile_definitions(foucault_fem PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")

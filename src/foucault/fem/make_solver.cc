@@ -1,13 +1,12 @@
 #include "foucault/fem/make_solver.h"
 
 #include "foucault/fem/plate/plate_solver.h"
-#include "foucault/support/error.h"
+#include "foucault/fem/section/section_solver.h"
 
 namespace foucault {
 
 std::unique_ptr<Solver> make_solver(Geometry geometry, double tolerance) {
-  if (geometry == Geometry::plate) return make_plate_solver(tolerance);
-  throw Error("this build has no solver for planar and tube problems");
+  return geometry == Geometry::plate ? make_plate_solver(tolerance) : make_section_solver(tolerance);
 }
 
 }  // namespace foucault

@@ -1,3 +1,4 @@
-find_package(GSL REQUIRED GLOBAL)
+# Only the library itself: GSL's CMake target brings a slow CBLAS that would shadow OpenBLAS.
+find_package(GSL REQUIRED)
 
-foucault_library(fem_core PUBLIC foucault::inspection Eigen3::Eigen openblas PRIVATE GSL::gsl)
+foucault_library(fem_core PUBLIC foucault::inspection Eigen3::Eigen openblas PRIVATE ${GSL_LIBRARY})

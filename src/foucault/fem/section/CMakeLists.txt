@@ -1,0 +1,1 @@
+foucault_library(fem_section PUBLIC foucault::fem_core PRIVATE foucault::dealii ${GSL_LIBRARY} gmp mpfr)

@@ -1,0 +1,72 @@
+#include "foucault/fem/section/mesh_plan.h"
+
+#include "foucault/fem/section/probe_part.h"
+
+namespace foucault::section {
+double tune(const char* name, double value) {
+  const char* text = getenv(name);
+  return text ? atof(text) : value;
+}
+namespace {
+
+constexpr SectionBox no_box{infinity, -infinity, infinity, -infinity};
+
+SectionBox joined(const SectionBox& a, const SectionBox& b) {
+  return {std::min(a.left, b.left), std::max(a.right, b.right), std::min(a.top, b.top),
+          std::max(a.bottom, b.bottom)};
+}
+
+/// A sheet leads the defect's current or flux away, so that the boundary's effect falls only as 1/distance.
+double far_distance(const Setup& setup, const MeshPlan& plan) {
+  const std::vector<double> depths = setup.interface_depths();
+  double far = std::max(plan.radius() * std::max(1 / plan.tolerance, 300.0),
+                        3 * (depths.back() + setup.tube_inner_radius));
+  for (std::size_t i = 0; i < setup.layers.size(); ++i) {
+    // The more of a magnetic layer a defect blocks, the further its flux is felt: at most as far as the
+    // layer carries any.
+    const Layer& layer = setup.layers[i];
+    const double blocked = std::min(plan.focus.bottom, depths[i + 1]) - std::max(plan.focus.top, depths[i]);
+    const double carried = (layer.material.relative_permeability - 1) * layer.thickness;
+    const double felt = 2 * plan.radius() * blocked / std::max(layer.thickness - blocked, 0.0);
+    far = std::max(far, std::min(felt / plan.tolerance, 3 * carried / std::sqrt(plan.tolerance)));
+  }
+  return far;
+}
+
+}  // namespace
+
+MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positions, double frequency_hz,
+                   double tolerance, int level) {
+  const Setup& setup = inspection.setup;
+  const int digits = static_cast<int>(std::ceil(-std::log10(tolerance) - 0.3));
+  MeshPlan plan{.order = std::min(std::clamp(digits + 1, 3, highest_order - 2) + level, highest_order),
+                .tolerance = tolerance * std::pow(0.25, level),
+                .growth = tune("G", 1.0) * std::pow(0.85, level),
+                .frequency_hz = frequency_hz,
+                .focus = no_box,
+                .probe_path = no_box,
+                .probe_detail = infinity};
+  double permeability = 1;
+  for (const Layer& layer : setup.layers)
+    permeability = std::max(permeability, layer.material.relative_permeability);
+  for (const Flaw& flaw : inspection.flaws) {
+    plan.focus = joined(plan.focus, bounding_box(flaw));
+    permeability = std::max(permeability, flaw.material.relative_permeability);
+  }
+  // A ligament of permeability μ stops carrying flux at about 1/μ of the radius from the touching point.
+  plan.shortest_arc = std::max(std::min(0.3 / permeability, std::sqrt(plan.tolerance) * 0.3), 1e-5);
+  for (const ProbePart& part : probe_parts(setup)) {
+    plan.probe_path = joined(plan.probe_path, {positions.front() + part.x - part.edges.back(),
+                                               positions.back() + part.x + part.edges.back(), part.spread.top,
+                                               part.spread.bottom});
+    plan.probe_detail = std::min(plan.probe_detail, 0.15 * std::max(part.width(), part.height()));
+  }
+  const double far = far_distance(setup, plan);
+  const Point centre = plan.centre();
+  plan.domain = {centre.real() - far, centre.real() + far,
+                 setup.geometry == Geometry::tube ? -setup.tube_inner_radius : centre.imag() - far,
+                 centre.imag() + far};
+  return plan;
+}
+
+}  // namespace foucault::section

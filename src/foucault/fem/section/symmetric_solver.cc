@@ -1,0 +1,159 @@
+#include "foucault/fem/section/symmetric_solver.h"
+
+#include <Eigen/SparseCholesky>
+
+#include "foucault/support/error.h"
+
+namespace foucault::section {
+
+/// A complex number that Eigen takes for real. It then conjugates nothing, and its LDLᴴ is LDLᵀ.
+struct Unconjugated {
+  Complex value;
+
+  Unconjugated() = default;
+  Unconjugated(Complex number) : value(number) {}
+  Unconjugated(double number) : value(number) {}
+  Unconjugated(int number) : value(number) {}
+  using Self = const Unconjugated&;
+  friend Unconjugated operator+(Self a, Self b) { return a.value + b.value; }
+  friend Unconjugated operator*(Self a, Self b) { return a.value * b.value; }
+  friend Unconjugated operator/(Self a, Self b) {
+    return a.value * (std::conj(b.value) * (1 / std::norm(b.value)));
+  }
+  void operator+=(Self other) { value += other.value; }
+  void operator-=(Self other) { value -= other.value; }
+  bool operator==(Self other) const = default;
+  // Only LLᵀ calls these two, but they must compile.
+  bool operator<=(Self other) const { return value.real() <= other.value.real(); }
+  friend Unconjugated sqrt(Self a) { return std::sqrt(a.value); }
+};
+
+namespace {
+
+using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
+
+/// Eigen's triangular solves take one right-hand side at a time; all at once is five times quicker.
+/// Returns the rows that are not zero.
+[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] std::vector<int> substitute_forward(
+    const UnconjugatedMatrix& lower, ComplexRows& vectors) {
+  const Eigen::Index width = 2 * vectors.cols();
+  auto* const numbers = reinterpret_cast<double*>(vectors.data());
+  std::vector<int> reached;
+  std::vector<double> turned(width);
+  for (int column = 0; column < lower.cols(); ++column) {
+    const double* __restrict source = numbers + column * width;
+    if (std::all_of(source, source + width, [](double number) { return number == 0; })) continue;
+    reached.push_back(column);
+    double* __restrict times_j = turned.data();
+    for (Eigen::Index i = 0; i < width; i += 2) {
+      times_j[i] = -source[i + 1];
+      times_j[i + 1] = source[i];
+    }
+    for (int entry = lower.outerIndexPtr()[column]; entry < lower.outerIndexPtr()[column + 1]; ++entry) {
+      double* __restrict target = numbers + lower.innerIndexPtr()[entry] * width;
+      const double real = lower.valuePtr()[entry].value.real();
+      const double imaginary = lower.valuePtr()[entry].value.imag();
+#pragma GCC ivdep
+      for (Eigen::Index i = 0; i < width; ++i)
+        target[i] = target[i] - real * source[i] - imaginary * times_j[i];
+    }
+  }
+  return reached;
+}
+
+}  // namespace
+
+class SymmetricSolver::Factors : public Eigen::SimplicialLDLT<UnconjugatedMatrix, Eigen::Upper> {
+ public:
+  explicit Factors(const SymmetricMatrix& matrix) {
+    UnconjugatedMatrix upper(matrix.size(), matrix.size());
+    upper.resizeNonZeros(std::ssize(matrix.rows));
+    std::ranges::copy(matrix.column_starts, upper.outerIndexPtr());
+    std::ranges::copy(matrix.rows, upper.innerIndexPtr());
+    std::ranges::copy(matrix.values, upper.valuePtr());
+    analyzePattern_preordered(upper, true);
+    factorize_preordered<true>(upper);
+    if (m_info != Eigen::Success) throw Error("the finite-element matrix is singular");
+  }
+
+  [[nodiscard]] const UnconjugatedMatrix& lower() const { return m_matrix; }
+  [[nodiscard]] Complex inverse_pivot(Eigen::Index i) const { return 1.0 / m_diag[i].value; }
+
+  /// The second half of a solve.
+  void substitute_back(ComplexRows& vectors) const {
+    for (Eigen::Index column = m_matrix.cols(); column-- > 0;) {
+      for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
+        Complex sum = vectors(column, k) * inverse_pivot(column);
+        for (UnconjugatedMatrix::InnerIterator entry(m_matrix, column); entry; ++entry)
+          sum -= entry.value().value * vectors(entry.row(), k);
+        vectors(column, k) = sum;
+      }
+    }
+  }
+};
+
+ComplexRows SymmetricMatrix::times(const ComplexRows& vectors) const {
+  ComplexRows products = ComplexRows::Zero(vectors.rows(), vectors.cols());
+  for (int column = 0; column < size(); ++column) {
+    for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
+      const Complex factor = vectors(column, k);
+      Complex sum = 0;
+      for (int entry = column_starts[column]; entry < column_starts[column + 1]; ++entry) {
+        sum += values[entry] * vectors(rows[entry], k);
+        if (rows[entry] != column) products(rows[entry], k) += values[entry] * factor;
+      }
+      products(column, k) += sum;
+    }
+  }
+  return products;
+}
+
+void check_residual(const SymmetricMatrix& matrix, const ComplexRows& solutions,
+                    const ComplexRows& right_sides) {
+  // Scaled by the diagonal, so that air and iron, and cells of every shape, count alike.
+  const ComplexRows products = matrix.times(solutions);
+  double residual = 0;
+  double scale = 0;
+  for (int i = 0; i < matrix.size(); ++i) {
+    const auto diagonal =
+        std::find(matrix.rows.begin() + matrix.column_starts[i], matrix.rows.end(), i) - matrix.rows.begin();
+    const double weight = std::abs(matrix.values[diagonal].real()) + std::abs(matrix.values[diagonal].imag());
+    residual += (products.row(i) - right_sides.row(i)).squaredNorm() / weight;
+    scale += solutions.row(i).squaredNorm() * weight + right_sides.row(i).squaredNorm() / weight;
+  }
+  if (!(residual <= 1e-20 * scale))
+    throw Error("a linear solve left a relative residual of {:.1e}, above 1e-10",
+                std::sqrt(residual / scale));
+}
+
+SymmetricSolver::SymmetricSolver(SymmetricMatrix matrix)
+    : matrix_(std::move(matrix)), factors_(std::make_unique<Factors>(matrix_)) {}
+
+SymmetricSolver::~SymmetricSolver() = default;
+
+ComplexRows SymmetricSolver::solve(const ComplexRows& right_sides) const {
+  ComplexRows solutions = right_sides;
+  substitute_forward(factors_->lower(), solutions);
+  factors_->substitute_back(solutions);
+  check_residual(matrix_, solutions, right_sides);
+  return solutions;
+}
+
+ComplexRows SymmetricSolver::inverse_form(ComplexRows right_sides) const {
+  // One blend of all the columns is solved to the end: a fault in any of them shows in its residual.
+  const Eigen::VectorXcd blend = Eigen::VectorXcd::NullaryExpr(
+      right_sides.cols(), [](Eigen::Index i) { return std::polar(1.0, 1.0 * i * i); });
+  const ComplexRows blended_side = right_sides.lazyProduct(blend);
+  const std::vector<int> reached = substitute_forward(factors_->lower(), right_sides);
+  ComplexRows blended_solution = right_sides.lazyProduct(blend);
+  factors_->substitute_back(blended_solution);
+  check_residual(matrix_, blended_solution, blended_side);
+
+  const ComplexRows halfway = right_sides(reached, Eigen::all);
+  ComplexRows scaled(halfway.rows(), halfway.cols());
+  for (Eigen::Index i = 0; i < scaled.rows(); ++i)
+    scaled.row(i) = halfway.row(i) * factors_->inverse_pivot(reached[i]);
+  return transposed_product(halfway, scaled);
+}
+
+}  // namespace foucault::section
