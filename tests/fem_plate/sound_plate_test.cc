@@ -8,6 +8,7 @@
 #include "plates.h"
 
 using namespace foucault;
+using namespace foucault::plate;
 using namespace foucault::testing;
 
 namespace {

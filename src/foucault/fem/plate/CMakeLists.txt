@@ -1,1 +1,2 @@
-foucault_library(fem_plate PUBLIC foucault::fem_core)
+foucault_library(fem_plate PUBLIC foucault::fem_core PRIVATE foucault::dealii lapacke)
+target_compile_options(foucault_fem_plate PRIVATE -fopenmp-simd)

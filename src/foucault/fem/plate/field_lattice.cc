@@ -5,14 +5,12 @@
 
 #include "foucault/fem/plate/winding.h"
 
-namespace foucault {
+namespace foucault::plate {
 namespace {
 
 constexpr double station_growth = 0.25;
 
-double spacing_round(const Coil& coil) {
-  return std::min(coil.outer_radius, std::max(coil.outer_radius - coil.inner_radius, coil.height)) / 10;
-}
+double spacing_round(const Coil& coil) { return winding_of({}, coil).section_size() / 8; }
 
 /// Adds the stations between `from` and `to`, without those two.
 void add_stations_between(const std::vector<Landmark>& landmarks, double from, double to,
@@ -99,4 +97,4 @@ void add_eddy_current(FieldSample& sample, double conductivity, double frequency
   }
 }
 
-}  // namespace foucault
+}  // namespace foucault::plate

@@ -6,7 +6,7 @@
 #include "foucault/fem/core/field_map.h"
 #include "foucault/inspection/setup.h"
 
-namespace foucault {
+namespace foucault::plate {
 
 /// A coordinate at which fields are sampled. An interface has two, one for each side.
 struct Station {
@@ -38,4 +38,4 @@ double field_margin(const Probe& probe);
 /// Sets a sample's current and loss density from its vector potential.
 void add_eddy_current(FieldSample& sample, double conductivity, double frequency_hz);
 
-}  // namespace foucault
+}  // namespace foucault::plate

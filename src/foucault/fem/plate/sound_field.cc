@@ -5,10 +5,10 @@
 #include <map>
 
 #include "foucault/fem/core/layer_wave.h"
-#include "foucault/fem/plate/wavenumber_rule.h"
-#include "foucault/fem/plate/winding.h"
+#include "foucault/fem/plate/dense.h"
+#include "foucault/fem/plate/radial_weights.h"
 
-namespace foucault {
+namespace foucault::plate {
 namespace {
 
 /// One coil's field round its axis, at given depths.
@@ -20,16 +20,13 @@ class CoilField {
     Eigen::VectorXcd b_upward;
   };
 
-  CoilField(const Setup& setup, double frequency_hz, const Coil& coil, const std::vector<Station>& depths,
-            double reach)
+  CoilField(const Setup& setup, double frequency_hz, const Coil& coil, const std::vector<Station>& depths)
       : winding_(winding_of(setup.probe, coil)),
         // Blurs the winding's faces, where B has a kink, by a few thousandths of its size.
-        limit_(300 /
-               std::min(coil.outer_radius, std::max(coil.outer_radius - coil.inner_radius, coil.height))),
-        rule_(1e-4 / (reach + winding_.heights.high), 1.5 * limit_),
-        potential_(depths.size(), rule_.nodes().size()),
-        slope_(depths.size(), rule_.nodes().size()) {
-    const Eigen::ArrayXd& k = rule_.nodes();
+        weights_(winding_, coil.outer_radius + winding_.heights.high, winding_.section_size() / 20, true),
+        potential_(depths.size(), weights_.wavenumbers().size()),
+        slope_(potential_.rows(), potential_.cols()) {
+    const Eigen::ArrayXd& k = weights_.wavenumbers();
     const Eigen::ArrayXd arriving = winding_.heights.fade(k);
     for (Eigen::Index i = 0; i < k.size(); ++i) {
       const LayerWave wave(setup, frequency_hz, k[i]);
@@ -44,24 +41,21 @@ class CoilField {
       potential_.row(j) += direct.even.matrix();
       slope_.row(j) += (k * direct.odd).matrix();
     }
-    potential_ *= mu0 / 2 * coil.current;
-    slope_ *= mu0 / 2 * coil.current;
+    potential_ *= mu0 / 2 * coil.turns * coil.current;
+    slope_ *= mu0 / 2 * coil.turns * coil.current;
   }
 
-  [[nodiscard]] Column at(double radius) const {
-    const OscillatingRule fine(rule_, radius + winding_.outer_radius,
-                               Bandwidth::seen_from(0, winding_.rim_distance(radius), limit_));
-    const Eigen::ArrayXd& k = fine.points();
-    const Eigen::ArrayXd spectrum = winding_.spectrum(k);
-    const Eigen::VectorXd round = fine.weights(spectrum * bessel_j(1, k * radius));
-    const Eigen::VectorXd upward = fine.weights(spectrum * k * bessel_j(0, k * radius));
-    return {potential_ * round, slope_ * round, potential_ * upward};
+  Column at(double radius) {
+    const auto weights = [&](Radial part) {
+      return Eigen::Map<const Eigen::VectorXd>(weights_.at(part, radius).data(), potential_.cols());
+    };
+    return {radius * times(potential_, weights(Radial::round)),
+            radius * times(slope_, weights(Radial::round)), times(potential_, weights(Radial::upward))};
   }
 
  private:
   Winding winding_;
-  double limit_;
-  WavenumberRule rule_;
+  RadialWeights weights_;
   Eigen::MatrixXcd potential_;  ///< Over (depth, wavenumber).
   Eigen::MatrixXcd slope_;
 };
@@ -72,7 +66,7 @@ void add_coil_field(const Setup& setup, double frequency_hz, const Coil& coil, S
   std::map<double, std::vector<std::size_t>> rings;
   for (std::size_t i = 0; i < points.size(); ++i)
     rings[std::hypot(points[i].x - axis.x, points[i].z - axis.z)].push_back(i);
-  const CoilField field(setup, frequency_hz, coil, depths, rings.rbegin()->first + coil.outer_radius);
+  CoilField field(setup, frequency_hz, coil, depths);
   for (const auto& [radius, members] : rings) {
     const CoilField::Column column = field.at(radius);
     for (const std::size_t i : members) {
@@ -128,4 +122,4 @@ FieldMap sound_section(const Setup& setup, double frequency_hz, SurfacePoint pro
   return map;
 }
 
-}  // namespace foucault
+}  // namespace foucault::plate

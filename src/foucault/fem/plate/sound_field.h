@@ -6,7 +6,7 @@
 #include "foucault/fem/plate/field_lattice.h"
 #include "foucault/inspection/setup.h"
 
-namespace foucault {
+namespace foucault::plate {
 
 struct SurfacePoint {
   double x = 0;
@@ -22,4 +22,4 @@ std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, Su
 /// The field of the sound plate in the upright plane along x through the first driven coil's axis.
 FieldMap sound_section(const Setup& setup, double frequency_hz, SurfacePoint probe);
 
-}  // namespace foucault
+}  // namespace foucault::plate

@@ -9,7 +9,7 @@
 #include "foucault/fem/plate/winding.h"
 #include "foucault/support/error.h"
 
-namespace foucault {
+namespace foucault::plate {
 namespace {
 
 /// One driven coil's share of one channel's flux:
@@ -133,4 +133,4 @@ Complex reading_per_flux(const Probe& probe, const Channel& channel, double freq
   return {0, angular_frequency(frequency_hz) / (current != 0 ? current : 1)};
 }
 
-}  // namespace foucault
+}  // namespace foucault::plate

@@ -6,7 +6,7 @@
 #include "foucault/fem/core/gauss.h"
 #include "foucault/support/numbers.h"
 
-namespace foucault {
+namespace foucault::plate {
 namespace {
 
 // The layers' answer is analytic within π/4 of the real axis of log k, so 16 nodes a panel give 3e-9.
@@ -81,4 +81,4 @@ Eigen::ArrayXd OscillatingRule::weights(const Eigen::ArrayXd& values) const {
   return weights;
 }
 
-}  // namespace foucault
+}  // namespace foucault::plate

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace foucault {
+namespace foucault::plate {
 
 /// Integrates over the wavenumber k the product of two factors: Bessel functions, which oscillate but know
 /// nothing of the specimen, and the layers' answer, which is smooth in log k.
@@ -52,4 +52,4 @@ class OscillatingRule {
   Eigen::ArrayXd places_;  ///< Within their panels, from -1 to 1.
 };
 
-}  // namespace foucault
+}  // namespace foucault::plate

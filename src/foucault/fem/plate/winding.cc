@@ -7,7 +7,7 @@
 #include "foucault/fem/core/gauss.h"
 #include "foucault/support/numbers.h"
 
-namespace foucault {
+namespace foucault::plate {
 namespace {
 
 /// The mean of exp(-t) from 0 to x.
@@ -103,6 +103,10 @@ double Winding::rim_distance(double offset, double radius) const {
   return std::min(from(inner_radius), from(outer_radius));
 }
 
+double Winding::section_size() const {
+  return std::min(outer_radius, std::max(outer_radius - inner_radius, heights.high - heights.low));
+}
+
 double Winding::sharpness() const {
   // The integrand's tail is 1/k³ for a flat winding, 1/k² for a thin one, and 1/k⁴ once both are resolved.
   const double width = outer_radius - inner_radius;
@@ -124,4 +128,4 @@ Eigen::ArrayXd bessel_j(int order, const Eigen::ArrayXd& x) {
   return x.unaryExpr([order](double value) { return jn(order, value); });
 }
 
-}  // namespace foucault
+}  // namespace foucault::plate

@@ -4,7 +4,7 @@
 
 #include "foucault/inspection/setup.h"
 
-namespace foucault {
+namespace foucault::plate {
 
 /// Heights above the surface.
 struct HeightRange {
@@ -37,6 +37,8 @@ struct Winding {
   [[nodiscard]] Eigen::ArrayXd spectrum(const Eigen::ArrayXd& k) const;
   /// The least lateral distance from its two rims to a circle whose centre is `offset` from its axis.
   [[nodiscard]] double rim_distance(double offset, double radius = 0) const;
+  /// The longer side of its cross-section, but no more than its radius.
+  [[nodiscard]] double section_size() const;
   /// The wavenumber beyond which a millionth of its inductance lies.
   [[nodiscard]] double sharpness() const;
   bool operator==(const Winding&) const = default;
@@ -49,4 +51,4 @@ Winding winding_of(const Probe& probe, const Sensor& sensor);
 /// The Bessel function of the first kind.
 Eigen::ArrayXd bessel_j(int order, const Eigen::ArrayXd& x);
 
-}  // namespace foucault
+}  // namespace foucault::plate

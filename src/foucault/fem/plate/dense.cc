@@ -1,0 +1,91 @@
+#include "foucault/fem/plate/dense.h"
+
+#include <cblas.h>
+
+#include "foucault/support/error.h"
+#include "foucault/support/numbers.h"
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <lapacke.h>
+
+namespace foucault::plate {
+namespace {
+
+constexpr Complex complex_one = 1;
+constexpr Complex complex_zero = 0;
+
+/// BLAS wants a stride of at least 1 even of an empty matrix.
+template <class Matrix>
+int stride_of(const Matrix& matrix) {
+  return std::max<int>(matrix.outerStride(), 1);
+}
+
+}  // namespace
+
+Eigen::MatrixXd times(const RealView& left, const RealView& right) {
+  Eigen::MatrixXd result(left.rows(), right.cols());
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, left.rows(), right.cols(), left.cols(), 1,
+              left.data(), stride_of(left), right.data(), stride_of(right), 0, result.data(),
+              stride_of(result));
+  return result;
+}
+
+Eigen::MatrixXcd times(const ComplexView& left, const RealView& right) {
+  // A complex column is a real one of twice the length.
+  Eigen::MatrixXcd result(left.rows(), right.cols());
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2 * left.rows(), right.cols(), left.cols(), 1,
+              reinterpret_cast<const double*>(left.data()), 2 * stride_of(left), right.data(),
+              stride_of(right), 0, reinterpret_cast<double*>(result.data()), 2 * stride_of(result));
+  return result;
+}
+
+Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right) {
+  Eigen::MatrixXcd result(left.rows(), right.cols());
+  cblas_zgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, left.rows(), right.cols(), left.cols(), &complex_one,
+              left.data(), stride_of(left), right.data(), stride_of(right), &complex_zero, result.data(),
+              stride_of(result));
+  return result;
+}
+
+void add_outer_product(Eigen::Ref<Eigen::MatrixXcd> sum, const ComplexView& left, const ComplexView& right) {
+  cblas_zgemm(CblasColMajor, CblasNoTrans, CblasTrans, left.rows(), right.rows(), left.cols(), &complex_one,
+              left.data(), stride_of(left), right.data(), stride_of(right), &complex_one, sum.data(),
+              stride_of(sum));
+}
+
+Eigen::MatrixXd orthonormalised(Eigen::MatrixXd columns) {
+  Eigen::VectorXd reflectors(columns.cols());
+  const int rows = columns.rows();
+  const int count = columns.cols();
+  if (LAPACKE_dgeqrf(LAPACK_COL_MAJOR, rows, count, columns.data(), rows, reflectors.data()) != 0 ||
+      LAPACKE_dorgqr(LAPACK_COL_MAJOR, rows, count, count, columns.data(), rows, reflectors.data()) != 0)
+    throw Error("a QR factorisation of {} by {} failed", rows, count);
+  return columns;
+}
+
+SingularValues singular_values(Eigen::MatrixXd matrix) {
+  const int rows = matrix.rows();
+  const int count = matrix.cols();
+  SingularValues result{Eigen::MatrixXd(rows, count), Eigen::VectorXd(count), Eigen::MatrixXd(count, count)};
+  if (count > 0 &&
+      LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', rows, count, matrix.data(), rows, result.values.data(),
+                     result.left.data(), rows, result.right.data(), count) != 0)
+    throw Error("a singular value decomposition of {} by {} failed", rows, count);
+  result.right.transposeInPlace();
+  return result;
+}
+
+DenseLu::DenseLu(Eigen::MatrixXcd matrix) : factors_(std::move(matrix)), pivots_(factors_.rows()) {
+  if (LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, factors_.rows(), factors_.rows(), factors_.data(),
+                          stride_of(factors_), pivots_.data()) != 0)
+    throw Error("a linear system of {} unknowns is singular", factors_.rows());
+}
+
+Eigen::MatrixXcd DenseLu::solve(Eigen::MatrixXcd right_sides) const {
+  LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', factors_.rows(), right_sides.cols(), factors_.data(),
+                      stride_of(factors_), pivots_.data(), right_sides.data(), stride_of(right_sides));
+  return right_sides;
+}
+
+}  // namespace foucault::plate

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+namespace foucault::plate {
+
+// BLAS and LAPACK, which pick their vector instructions at run time, on Eigen's matrices.
+
+using RealView = Eigen::Ref<const Eigen::MatrixXd>;
+using ComplexView = Eigen::Ref<const Eigen::MatrixXcd>;
+
+Eigen::MatrixXd times(const RealView& left, const RealView& right);
+Eigen::MatrixXcd times(const ComplexView& left, const RealView& right);
+Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right);
+/// sum += left · rightᵀ, without conjugation.
+void add_outer_product(Eigen::Ref<Eigen::MatrixXcd> sum, const ComplexView& left, const ComplexView& right);
+
+/// Orthonormal columns whose first n span the first n given, for every n.
+Eigen::MatrixXd orthonormalised(Eigen::MatrixXd columns);
+
+/// matrix = left · diag(values) · rightᵀ, for a matrix with no more columns than rows.
+struct SingularValues {
+  Eigen::MatrixXd left;
+  Eigen::VectorXd values;
+  Eigen::MatrixXd right;
+};
+SingularValues singular_values(Eigen::MatrixXd matrix);
+
+class DenseLu {
+ public:
+  /// Throws Error if the matrix is singular.
+  explicit DenseLu(Eigen::MatrixXcd matrix);
+  [[nodiscard]] Eigen::MatrixXcd solve(Eigen::MatrixXcd right_sides) const;
+
+ private:
+  Eigen::MatrixXcd factors_;
+  std::vector<int> pivots_;
+};
+
+}  // namespace foucault::plate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "foucault/fem/plate/probe_field.h"
+#include "foucault/fem/plate/slot_layout.h"
+
+namespace foucault::plate {
+
+/// The incident field of each channel, driven as a source: by one ampere, or as dipoles of unit moment in
+/// all.
+class Receivers {
+ public:
+  Receivers(const Setup& setup, double frequency_hz, const SlotLayout& layout, WindingCache& cache);
+
+  [[nodiscard]] std::size_t size() const { return receivers_.size(); }
+  /// What truly flows in a channel's coil.
+  [[nodiscard]] double current(std::size_t channel) const { return receivers_[channel].current; }
+
+  /// A channel's A along and across, over (depth, point), with the probe at `place` in the layout's frame.
+  std::array<Eigen::MatrixXcd, 2> field(std::size_t channel, SurfacePoint place,
+                                        std::span<const double> depths, std::span<const SurfacePoint> points);
+
+ private:
+  struct Axle {
+    SurfacePoint offset;
+    double weight;
+  };
+  struct Receiver {
+    std::size_t field;
+    double current;
+    std::vector<Axle> axles;
+    std::optional<SurfacePoint> direction;  ///< Of dipoles that lie flat.
+  };
+
+  std::vector<ProbeField> fields_;
+  std::vector<Receiver> receivers_;
+};
+
+/// The winding that stands for a channel.
+Winding winding_of(const Probe& probe, const Channel& channel);
+
+/// The finest detail of a channel's field that is kept where it touches the plate.
+double finest_detail(const Probe& probe, const Channel& channel);
+
+}  // namespace foucault::plate
