@@ -56,6 +56,31 @@ void divide_by_size(const Inspection& inspection, const CellSize& size, Outline&
     cut_edge(inspection, outline, index, *cut / remaining);
 }
 
+/// Along a shallow edge near a face, the field changes with the metal between them, by a neper per skin
+/// depth.
+bool spans_too_many_skins(const Inspection& inspection, const MeshPlan& plan, const Outline& outline,
+                          const Outline::Edge& edge) {
+  const Point from = outline.points[edge.from];
+  const Point to = outline.points[edge.to];
+  const double rise = std::abs(to.imag() - from.imag());
+  const double skin = inspection.setup.material_at((from + to).imag() / 2).skin_depth(plan.frequency_hz);
+  if (edge.flaw < 0 || rise > 0.7 * std::abs(to.real() - from.real()) || rise < plan.growth * skin)
+    return false;
+  std::vector<double> faces = inspection.setup.interface_depths();
+  faces.push_back(bounding_box(inspection.flaws[edge.flaw]).top);
+  double cover = infinity;
+  for (const double face : faces)
+    cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
+  return cover < 0.5 * std::log(1 / plan.tolerance) * skin &&
+         rise > tune("H", 1.0) * plan.growth * (skin + 0.7 * cover);
+}
+
+bool bends_too_far(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge) {
+  if (!edge.is_arc) return false;
+  const Arc arc(*inspection.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
+  return std::max(arc.turn(), std::abs(arc.sweep)) > 0.8;
+}
+
 void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outline& outline) {
   const Point centre = plan.centre();
   const std::vector<double> radii = far_radii(plan);
@@ -76,7 +101,7 @@ void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outlin
 }  // namespace
 
 CellSize::CellSize(const Inspection& inspection, const MeshPlan& plan, const Outline& outline) : plan_(plan) {
-  for (const int corner : outline.corners)
+  for (int corner = 0; corner < outline.corners; ++corner)
     details_.push_back(
         {outline.points[corner], tune("C", 0.8) * plan.growth * clear_distance(outline, corner)});
   const std::vector<double> depths = inspection.setup.interface_depths();
@@ -84,14 +109,10 @@ CellSize::CellSize(const Inspection& inspection, const MeshPlan& plan, const Out
     if (!edge.is_arc) continue;
     const Point point = outline.points[edge.from];
     const double radius = curvature_radius(*inspection.flaws[edge.flaw].ellipse, point);
-    // A ligament, or the part of a buried curve within a skin depth of its top, is √(radius · thickness)
-    // long.
+    // The ligament between a curve and a face is √(radius · thickness) long.
     double thickness = radius;
     for (const double depth : depths)
       if (depth != point.imag()) thickness = std::min(thickness, std::abs(depth - point.imag()));
-    if (point.imag() - bounding_box(inspection.flaws[edge.flaw]).top < 1e-6 * radius)
-      thickness =
-          std::min(thickness, inspection.setup.material_at(point.imag()).skin_depth(plan.frequency_hz));
     details_.push_back({point, plan.growth * std::sqrt(radius * thickness)});
   }
 }
@@ -118,7 +139,7 @@ double CellSize::at(Point point, bool in_flaw) const {
 std::vector<double> far_radii(const MeshPlan& plan) {
   // The field's energy falls outwards, so each ring may be wider than the last.
   std::vector<double> radii;
-  double ratio = 1 + tune("R", 2.5) * plan.growth;
+  double ratio = 1 + tune("R", 1.6) * plan.growth;
   for (double radius = plan.near_radius(); radius < plan.domain.width() / 4; radius *= ratio) {
     if (!radii.empty()) ratio = std::min(ratio * 1.3, 1 + 7 * plan.growth);
     radii.push_back(radius);
@@ -129,20 +150,18 @@ std::vector<double> far_radii(const MeshPlan& plan) {
 void divide_edges(const Inspection& inspection, const MeshPlan& plan, const CellSize& size,
                   Outline& outline) {
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
-    while (outline.edges[index].is_arc) {
-      const Outline::Edge& edge = outline.edges[index];
-      const Arc arc(*inspection.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
-      if (arc.turn() < 0.8 && std::abs(arc.sweep) < 0.8) break;
+    while (bends_too_far(inspection, outline, outline.edges[index]) ||
+           spans_too_many_skins(inspection, plan, outline, outline.edges[index]))
       cut_edge(inspection, outline, index, 0.5);
-    }
   }
   cut_at_far_rings(inspection, plan, outline);
   match_across_gaps(inspection, outline, 0);
   // Each edge's new points are matched at once, so that the edge opposite needs none of its own.
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
     const Outline::Edge edge = outline.edges[index];
-    const Point middle = (outline.points[edge.from] + outline.points[edge.to]) / 2.0;
-    if (length(middle - plan.centre()) > plan.near_radius()) continue;
+    if (distance_to_segment(plan.centre(), outline.points[edge.from], outline.points[edge.to]) >
+        0.99 * plan.near_radius())
+      continue;
     const std::size_t first_new = outline.points.size();
     divide_by_size(inspection, size, outline, index);
     match_across_gaps(inspection, outline, first_new);

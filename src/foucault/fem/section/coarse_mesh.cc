@@ -29,37 +29,86 @@ void add_far_rings(const MeshPlan& plan, Outline& outline) {
   }
 }
 
-/// Adds a point in each triangle that is too large, or that is walled in with no corner under its skin.
-/// Returns whether there was any.
-bool add_inner_points(const Inspection& inspection, const MeshPlan& plan, const CellSize& size,
-                      CoarseMesh& mesh) {
-  std::vector<Point> added;
-  const auto try_point = [&](Point point, double clear_of_added, double clear_of_edges) {
-    const bool fits =
-        std::ranges::none_of(added, [&](Point other) { return length(point - other) < clear_of_added; }) &&
-        is_inside(plan.domain, point) && is_clear_of_edges(mesh.outline, point, clear_of_edges);
-    if (fits) added.push_back(point);
-    return fits;
-  };
-  for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
-    const Region& region = mesh.regions[triangle.region];
-    const Point first = mesh.corner(triangle, 1) - mesh.corner(triangle, 0);
-    const Point second = mesh.corner(triangle, 2) - mesh.corner(triangle, 0);
-    const Point to_circumcentre =
-        Point(0, 0.5) * (std::norm(second) * first - std::norm(first) * second) / cross(first, second);
-    const Point circumcentre = mesh.corner(triangle, 0) + to_circumcentre;
-    const double circumradius = length(to_circumcentre);
-    if (length(circumcentre - plan.centre()) < plan.near_radius() &&
-        circumradius > tune("B", 0.65) * size.at(circumcentre, region.flaw >= 0) &&
-        try_point(circumcentre, circumradius, 0.35 * circumradius))
-      continue;
-    if (std::ranges::count(triangle.edges, -1) <= 1 && std::ranges::min(triangle.neighbours) >= 0 &&
-        inradius(mesh, triangle) > skin_depth_in(region, inspection, plan.frequency_hz))
-      try_point(incentre(mesh, triangle), inradius(mesh, triangle), 0);
+/// Places points inside the regions until no triangle has one of four faults. Each method tries to mend one,
+/// and tells whether it added a point.
+class InnerPoints {
+ public:
+  InnerPoints(const Inspection& inspection, const MeshPlan& plan, const CellSize& size, CoarseMesh& mesh)
+      : inspection_(inspection), plan_(plan), size_(size), mesh_(mesh) {}
+
+  bool add_where_needed() {
+    bool added = false;
+    for (const CoarseMesh::Triangle& triangle : mesh_.triangles) added |= shrink(triangle);
+    if (added) return true;
+    for (const CoarseMesh::Triangle& triangle : mesh_.triangles)
+      for (int corner = 0; corner < 3; ++corner)
+        added |= shorten_sides(triangle, corner) || part_corner(triangle, corner);
+    if (added) return true;
+    for (const CoarseMesh::Triangle& triangle : mesh_.triangles) added |= reach_under_skin(triangle);
+    return added;
   }
-  mesh.outline.points.insert(mesh.outline.points.end(), added.begin(), added.end());
-  return !added.empty();
-}
+
+ private:
+  bool shrink(const CoarseMesh::Triangle& triangle) {
+    const auto [first, second] = mesh_.sides_at(triangle, 0);
+    const Point to_centre =
+        Point(0, 0.5) * (std::norm(second) * first - std::norm(first) * second) / cross(first, second);
+    const Point circumcentre = mesh_.corner(triangle, 0) + to_centre;
+    const double radius = length(to_centre);
+    return length(circumcentre - plan_.centre()) < plan_.near_radius() &&
+           radius > tune("B", 0.65) * size_.at(circumcentre, mesh_.regions[triangle.region].flaw >= 0) &&
+           try_point(circumcentre, 0.9 * radius, 0.35 * radius);
+  }
+
+  /// For a triangle whose circumcentre is of no use, as it lies beyond a line or too near one.
+  bool shorten_sides(const CoarseMesh::Triangle& triangle, int corner) {
+    const Point place = mesh_.corner(triangle, corner);
+    if (length(place - plan_.centre()) > 0.9 * plan_.near_radius()) return false;
+    const auto [next, previous] = mesh_.sides_at(triangle, corner);
+    const double size = size_.at(place, false);
+    const auto shorten = [&](Point side) {
+      return length(side) > tune("J", 4) * size &&
+             try_point(place + side * (1.5 * size / length(side)), 0.8 * size, 0.4 * size);
+    };
+    return shorten(next) || shorten(previous);
+  }
+
+  /// The rings of an obtuse angle would pass too close to the corner's singularity.
+  bool part_corner(const CoarseMesh::Triangle& triangle, int corner) {
+    const auto [next, previous] = mesh_.sides_at(triangle, corner);
+    if (triangle.corners[corner] >= mesh_.outline.corners ||
+        dot(next, previous) > tune("A", -0.1) * length(next) * length(previous))
+      return false;
+    const Point ray =
+        next * std::polar(std::min(length(previous) / length(next), 1.0), std::arg(previous / next) / 2);
+    return try_point(mesh_.corner(triangle, corner) + ray, 0.45 * length(ray), 0.2 * length(ray));
+  }
+
+  /// Skin layers cannot turn a corner within one triangle.
+  bool reach_under_skin(const CoarseMesh::Triangle& triangle) {
+    return std::ranges::count(triangle.edges, -1) <= 1 && std::ranges::min(triangle.neighbours) >= 0 &&
+           inradius(mesh_, triangle) >
+               skin_depth_in(mesh_.regions[triangle.region], inspection_, plan_.frequency_hz) &&
+           try_point(incentre(mesh_, triangle), inradius(mesh_, triangle), 0);
+  }
+
+  bool try_point(Point point, double clear_of_points, double clear_of_edges) {
+    std::vector<Point>& points = mesh_.outline.points;
+    const auto crowds = [&](Point other) {
+      return std::norm(point - other) < clear_of_points * clear_of_points;
+    };
+    const bool fits = is_inside(plan_.domain, point) &&
+                      std::none_of(points.rbegin(), points.rend(), crowds) &&
+                      is_clear_of_edges(mesh_.outline, point, clear_of_edges);
+    if (fits) points.push_back(point);
+    return fits;
+  }
+
+  const Inspection& inspection_;
+  const MeshPlan& plan_;
+  const CellSize& size_;
+  CoarseMesh& mesh_;
+};
 
 CoarseMesh triangulate(const Inspection& inspection, const MeshPlan& plan, CellSize size,
                        const Outline& outline) {
@@ -73,7 +122,7 @@ CoarseMesh triangulate(const Inspection& inspection, const MeshPlan& plan, CellS
     delaunay.insert_new_points(mesh.outline);
     mesh.triangles = delaunay.triangles();
     find_regions(inspection, mesh);
-  } while (add_inner_points(inspection, plan, size, mesh));
+  } while (InnerPoints(inspection, plan, size, mesh).add_where_needed());
   return mesh;
 }
 
@@ -92,10 +141,8 @@ std::vector<int> folding_arcs(const Inspection& inspection, const CoarseMesh& me
     }
     for (int i = 0; i < 3; ++i) {
       if (angle_taken[i] == 0) continue;
-      const Point corner = mesh.corner(triangle, i);
-      const double angle =
-          std::arg((mesh.corner(triangle, i + 2) - corner) / (mesh.corner(triangle, i + 1) - corner));
-      if (angle_taken[i] < 0.6 * angle) continue;
+      const auto [next, previous] = mesh.sides_at(triangle, i);
+      if (angle_taken[i] < 0.6 * std::arg(previous / next)) continue;
       for (const int side : {i, (i + 2) % 3})
         if (mesh.is_arc(triangle, side)) arcs.push_back(triangle.edges[side]);
     }

@@ -40,6 +40,10 @@ struct CoarseMesh {
   [[nodiscard]] Point corner(const Triangle& triangle, int i) const {
     return outline.points[triangle.corners[i % 3]];
   }
+  /// From corner i to the next corner, and to the one before.
+  [[nodiscard]] std::array<Point, 2> sides_at(const Triangle& triangle, int i) const {
+    return {corner(triangle, i + 1) - corner(triangle, i), corner(triangle, i + 2) - corner(triangle, i)};
+  }
   [[nodiscard]] bool is_arc(const Triangle& triangle, int side) const {
     return triangle.edges[side] >= 0 && outline.edges[triangle.edges[side]].is_arc;
   }

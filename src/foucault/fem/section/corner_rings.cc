@@ -46,9 +46,9 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
   }
   const double exponent = singular_exponent(wedges);
   // At a pinch every ring holds about the same energy, so each must be accurate.
-  const double ratio = exponent < 0.4 ? 0.35 : tune("S", 0.2);
+  const double ratio = exponent < 0.4 ? 0.35 : tune("S", 0.22);
   // The innermost cells miss about this share of the corner's energy, which falls as r^2λ.
-  const double missed = tune("K", 1) * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
+  const double missed = tune("K", 60) * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
   const double shrinking = std::max(std::log(missed / plan.tolerance), 0.0) / (2 * exponent) +
                            std::max(std::log(skins_across / tune("D", 1.5)), 0.0);
   constexpr double most_shrinking = 270;  // areas stay far above the smallest double
@@ -59,17 +59,17 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
 
 void cut_corner_rings(const Inspection& inspection, const MeshPlan& plan, Mesh& mesh,
                       std::vector<Patch>& patches) {
-  std::vector<std::vector<std::size_t>> touching(mesh.coarse.outline.corners.size());
+  std::vector<std::vector<std::size_t>> touching(mesh.coarse.outline.corners);
   for (std::size_t index = 0; index < patches.size(); ++index)
     for (const int vertex : patches[index].vertices)
       if (vertex < std::ssize(touching)) touching[vertex].push_back(index);
 
   std::vector<Rings> rings;
-  for (const int corner : mesh.coarse.outline.corners)
+  for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner)
     rings.push_back(rings_needed(inspection, plan, mesh, patches, corner,
                                  sectors_around(corner, touching[corner], patches)));
 
-  for (const int corner : mesh.coarse.outline.corners) {
+  for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner) {
     const int count = rings[corner].count;
     if (count == 0) continue;
     const std::vector<Sector> sectors = sectors_around(corner, touching[corner], patches);

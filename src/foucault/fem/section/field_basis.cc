@@ -32,9 +32,8 @@ struct Rim {
     double perimeter = 0;
     for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
       if (!region_scatters[triangle.region]) continue;
-      area += cross(mesh.corner(triangle, 1) - mesh.corner(triangle, 0),
-                    mesh.corner(triangle, 2) - mesh.corner(triangle, 0)) /
-              2;
+      const auto [next, previous] = mesh.sides_at(triangle, 0);
+      area += cross(next, previous) / 2;
       for (int side = 0; side < 3; ++side) {
         if (triangle.edges[side] < 0) continue;
         edges.push_back(triangle.edges[side]);

@@ -4,8 +4,13 @@
 
 namespace foucault::section {
 double tune(const char* name, double value) {
-  const char* text = getenv(name);
-  return text ? atof(text) : value;
+  static thread_local const char* texts[128];
+  static thread_local bool seen[128];
+  if (!seen[int(*name)]) seen[int(*name)] = true, texts[int(*name)] = getenv(name);
+  const char* text = texts[int(*name)];
+  static thread_local double got[128];
+  if (text && got[int(*name)] == 0) got[int(*name)] = atof(text);
+  return text ? got[int(*name)] : value;
 }
 namespace {
 
@@ -39,13 +44,14 @@ MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positio
                    double tolerance, int level) {
   const Setup& setup = inspection.setup;
   const int digits = static_cast<int>(std::ceil(-std::log10(tolerance) - 0.3));
-  MeshPlan plan{.order = std::min(std::clamp(digits + 1, 3, highest_order - 2) + level, highest_order),
-                .tolerance = tolerance * std::pow(0.25, level),
-                .growth = tune("G", 1.0) * std::pow(0.85, level),
-                .frequency_hz = frequency_hz,
-                .focus = no_box,
-                .probe_path = no_box,
-                .probe_detail = infinity};
+  MeshPlan plan{
+      .order = std::min(std::clamp(digits + int(tune("P", 2)), 3, highest_order - 1) + level, highest_order),
+      .tolerance = tolerance * std::pow(0.25, level),
+      .growth = tune("G", 1.0) * std::pow(0.85, level),
+      .frequency_hz = frequency_hz,
+      .focus = no_box,
+      .probe_path = no_box,
+      .probe_detail = infinity};
   double permeability = 1;
   for (const Layer& layer : setup.layers)
     permeability = std::max(permeability, layer.material.relative_permeability);
@@ -54,7 +60,7 @@ MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positio
     permeability = std::max(permeability, flaw.material.relative_permeability);
   }
   // A ligament of permeability μ stops carrying flux at about 1/μ of the radius from the touching point.
-  plan.shortest_arc = std::max(std::min(0.3 / permeability, std::sqrt(plan.tolerance) * 0.3), 1e-5);
+  plan.shortest_arc = std::max(std::sqrt(plan.tolerance) / (2 + permeability), 1e-6);
   for (const ProbePart& part : probe_parts(setup)) {
     plan.probe_path = joined(plan.probe_path, {positions.front() + part.x - part.edges.back(),
                                                positions.back() + part.x + part.edges.back(), part.spread.top,

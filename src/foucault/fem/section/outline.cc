@@ -26,7 +26,7 @@ class OutlineTracer {
     for (std::size_t i = 0; i < segments_.size(); ++i) add_crossings(i);
     for (int flaw = 0; flaw < std::ssize(flaws_); ++flaw)
       if (flaws_[flaw].ellipse) add_ellipse_crossings(flaw);
-    for (int corner = 0; corner < std::ssize(outline_.points); ++corner) outline_.corners.push_back(corner);
+    outline_.corners = static_cast<int>(outline_.points.size());
     for (const Flaw& flaw : flaws_)
       if (flaw.ellipse) add_ellipse_ends(*flaw.ellipse);
     for (const Segment& segment : segments_) join_along(segment);

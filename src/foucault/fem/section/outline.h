@@ -17,7 +17,7 @@ struct Outline {
 
   std::vector<Point> points;
   std::vector<Edge> edges;
-  std::vector<int> corners;  ///< The points where a defect's boundary bends or meets another line.
+  int corners = 0;  ///< At this many first points a defect's boundary bends or meets another line.
 };
 
 Outline trace_outline(const Inspection& inspection, const MeshPlan& plan);

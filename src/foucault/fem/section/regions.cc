@@ -77,14 +77,12 @@ void find_regions(const Inspection& inspection, CoarseMesh& mesh) {
 }
 
 double inradius(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle) {
-  const Point first = mesh.corner(triangle, 1) - mesh.corner(triangle, 0);
-  const Point second = mesh.corner(triangle, 2) - mesh.corner(triangle, 0);
+  const auto [first, second] = mesh.sides_at(triangle, 0);
   return cross(first, second) / (length(first) + length(second) + length(second - first));
 }
 
 Point incentre(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle) {
-  const Point first = mesh.corner(triangle, 1) - mesh.corner(triangle, 0);
-  const Point second = mesh.corner(triangle, 2) - mesh.corner(triangle, 0);
+  const auto [first, second] = mesh.sides_at(triangle, 0);
   return mesh.corner(triangle, 0) + (length(second) * first + length(first) * second) /
                                         (length(first) + length(second) + length(second - first));
 }

@@ -96,7 +96,7 @@ class SectionSolver : public Solver {
       double worst = 0;
       for (std::size_t i = 0; i < responses.size(); ++i) {
         responses[i].estimated_error =
-            tune("E", 0.5) * scan_error(inspection.setup, coarser[i].delta, responses[i]);
+            tune("E", 1) * scan_error(inspection.setup, coarser[i].delta, responses[i]);
         responses[i].unknowns = scattering.unknowns();
         worst = std::max(worst, responses[i].estimated_error);
       }
