@@ -7,5 +7,8 @@ namespace foucault::cli {
 
 Command simulate_command();
 Command merge_command();
+Command import_command();
+Command channels_command();
+Command compare_command();
 
 }  // namespace foucault::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -14,7 +15,7 @@ namespace foucault {
 
 inline constexpr Complex not_read{not_a_number, not_a_number};
 
-inline bool is_known(Complex value) { return value == value; }
+inline bool is_known(Complex value) { return !std::isunordered(value.real(), value.imag()); }
 
 /// Gathers readings, in any order, into signals on the union of their grids, sorted by frequency and
 /// position.
@@ -36,6 +37,7 @@ class SignalBuilder {
 
   /// Makes the case if it is new.
   std::size_t case_named(std::string_view name);
+  [[nodiscard]] std::size_t case_count() const { return cases_.size(); }
   CaseInfo& info(std::size_t case_index) { return cases_[case_index]; }
   void add(const Reading& reading);
   /// Adds all that was read in `signals`, whose cases must have new names.

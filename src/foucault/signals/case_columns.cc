@@ -29,19 +29,23 @@ std::string number_heading(const std::string& key) {
   return text_to_cell(key == "x_mm" || key == "z_mm" ? "defect_" + key : key);
 }
 
-CaseColumns::CaseColumns(const Table& table, const std::vector<std::size_t>& columns) {
+CaseColumns::CaseColumns(const Table& table, const std::vector<Heading>& headings,
+                         const std::vector<std::size_t>& columns) {
   for (const std::size_t index : columns) {
     // A name that is already one plain word, such as defects.0.depth_mm, only loses its capitals.
-    const Heading& heading = table.headings()[index];
+    const Heading& heading = headings[index];
     const std::string word = lower_case(cell_to_text(heading.text));
     std::string key = word.find_first_of(" (") == std::string::npos ? word : heading.key;
     if (key.empty()) continue;
     for (const char* position : {"x_mm", "z_mm"})
       if (key == number_heading(position)) key = position;
-    if (std::ranges::find(columns_, key, &Column::key) != columns_.end())
-      table.fail_at(index, "heads two columns");
+    if (has(key)) table.fail_at(index, "heads two columns");
     columns_.push_back({index, key});
   }
+}
+
+bool CaseColumns::has(const std::string& key) const {
+  return std::ranges::find(columns_, key, &Column::key) != columns_.end();
 }
 
 void CaseColumns::read_row(Table& table, CaseInfo& info) {
@@ -73,6 +77,13 @@ void CaseColumns::read_cell(Table& table, Column& column, CaseInfo& info) {
     if (info.numbers.try_emplace(column.key, *value).first->second != *value)
       column.varies_at_line = table.lines().number();
   }
+}
+
+std::vector<std::size_t> CaseColumns::varying() const {
+  std::vector<std::size_t> indices;
+  for (const Column& column : columns_)
+    if (column.varies_at_line != 0) indices.push_back(column.index);
+  return indices;
 }
 
 void CaseColumns::finish(Signals& signals, const Progress& progress) const {

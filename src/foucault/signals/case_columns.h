@@ -23,9 +23,13 @@ std::string number_heading(const std::string& key);
 /// depth_mm. One row of a case may state them for all. Columns of other text are ignored.
 class CaseColumns {
  public:
-  CaseColumns(const Table& table, const std::vector<std::size_t>& columns);
+  CaseColumns(const Table& table, const std::vector<Heading>& headings,
+              const std::vector<std::size_t>& columns);
 
+  [[nodiscard]] bool has(const std::string& key) const;
   void read_row(Table& table, CaseInfo& info);
+  /// The columns whose number varies within a case.
+  [[nodiscard]] std::vector<std::size_t> varying() const;
   /// Leaves out the numbers that turned out to vary within a case, with a warning.
   void finish(Signals& signals, const Progress& progress) const;
 

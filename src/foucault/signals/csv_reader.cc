@@ -52,7 +52,7 @@ class SignalTableReader {
   }
 
   Signals read(const Progress& progress) {
-    CaseColumns case_columns(table_, other_columns_);
+    CaseColumns case_columns(table_, table_.headings(), other_columns_);
     SignalBuilder::Reading reading;
     for (std::string case_name; table_.next_row();) {
       if (const std::string_view name = text(case_column); name != case_name)

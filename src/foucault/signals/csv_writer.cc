@@ -84,7 +84,7 @@ std::string SignalCsvWriter::case_cells(const CaseInfo& info) const {
   if (has_role_) cells += info.is_test ? ",test" : ",train";
   for (const std::string& name : number_names_) {
     const auto number = info.numbers.find(name);
-    if (number == info.numbers.end() || !is_known(number->second))
+    if (number == info.numbers.end() || !std::isfinite(number->second))
       cells += ',';
     else
       append_cell(cells, number->second);

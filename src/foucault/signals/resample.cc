@@ -1,10 +1,10 @@
 #include "foucault/signals/resample.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "foucault/signals/builder.h"
+#include "foucault/signals/scans.h"
 
 namespace foucault {
 namespace {
@@ -77,15 +77,6 @@ class ScanSpline {
   std::vector<Complex> y_;
   std::vector<Complex> slopes_;
 };
-
-/// The places, in a list of positions, of those that share a coordinate.
-using PositionGroups = std::map<double, std::vector<std::size_t>>;
-
-PositionGroups group_positions(const std::vector<double>& coordinates, std::size_t count) {
-  PositionGroups groups;
-  for (std::size_t i = 0; i < count; ++i) groups[coordinates.empty() ? 0 : coordinates[i]].push_back(i);
-  return groups;
-}
 
 template <class Item>
 std::vector<Item> picked(std::span<const Item> items, const std::vector<std::size_t>& places) {

@@ -14,7 +14,7 @@ constexpr std::size_t most_columns = 4096;
 bool is_comment(std::string_view line) { return !line.empty() && contains("#!%", line.substr(0, 1)); }
 
 /// The separator that shows the most numbers in the next lines.
-char find_separator(Lines lines, std::size_t line_count) {
+char find_separator(Lines lines, std::size_t line_count, char without_numbers) {
   std::vector<std::size_t> numbers(table_separators.size());
   Cells cells;
   for (auto line = lines.next(); line && line_count-- > 0; line = lines.next()) {
@@ -27,6 +27,7 @@ char find_separator(Lines lines, std::size_t line_count) {
       if (const std::size_t count = cells.count_numbers(); count > 1) numbers[i] += count;
     }
   }
+  if (std::ranges::max(numbers) == 0) return without_numbers;
   return table_separators[std::ranges::max_element(numbers) - numbers.begin()];
 }
 
@@ -54,8 +55,8 @@ std::vector<Heading> parse_headings(std::string_view line, char separator) {
 Table::Table(Lines lines, const TableOptions& options)
     : lines_(lines), numbers_(options.decimal_mark), headings_(options.headings) {
   const bool has_header = !headings_.empty() || find_known_header(options);
-  separator_ =
-      options.separator ? *options.separator : find_separator(lines_, has_header ? 50 : most_title_rows);
+  separator_ = options.separator ? *options.separator
+                                 : find_separator(lines_, has_header ? 50 : most_title_rows, separator_);
   if (!has_header) find_header_above_numbers();
   if (!header_lines_.empty()) read_units_row();
   width_ = std::max(width_, headings_.size());
@@ -80,6 +81,7 @@ bool Table::find_known_header(const TableOptions& options) {
       const auto known = std::ranges::count_if(headings, options.is_known);
       if (known <= most_known) continue;
       most_known = known;
+      separator_ = separator;
       headings_ = std::move(headings);
       header_lines_ = {*line};
       lines_ = lines;
@@ -130,6 +132,8 @@ void Table::read_units_row() {
   for (std::size_t i = 0; i < row_.size(); ++i) {
     has_only_dashes &= row_[i].find_first_not_of('-') == std::string_view::npos;
     const auto unit = parse_unit(unit_in(i));
+    constexpr std::size_t longest_unknown_unit = 4;
+    if (!unit && unit_in(i) == row_[i] && row_[i].size() > longest_unknown_unit && !has_only_dashes) return;
     if (!unit) continue;
     is_units_row = true;
     const auto stated = parse_unit(headings_[i].unit);

@@ -81,6 +81,13 @@ void remove_stale_drafts(const std::filesystem::path& target) {
       remove(entry.path(), best_effort);
 }
 
+void refuse_to_overwrite(const std::filesystem::path& output,
+                         const std::vector<std::filesystem::path>& inputs) {
+  for (const std::filesystem::path& input : inputs)
+    if (std::error_code absent; std::filesystem::equivalent(output, input, absent))
+      throw InputError("{}: the output would replace an input; give it another name", output.string());
+}
+
 void write_file(const std::filesystem::path& file, std::string_view bytes) {
   OutputFile output(file);
   output.append(bytes);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace foucault {
 
@@ -37,6 +38,10 @@ class OutputFile {
 
 /// Removes the drafts of this file that killed processes left. No other process may be writing it.
 void remove_stale_drafts(const std::filesystem::path& target);
+
+/// An InputError if `output` is one of the `inputs`, under any name.
+void refuse_to_overwrite(const std::filesystem::path& output,
+                         const std::vector<std::filesystem::path>& inputs);
 
 /// Writes the file whole or not at all.
 void write_file(const std::filesystem::path& file, std::string_view bytes);

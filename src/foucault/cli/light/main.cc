@@ -5,6 +5,9 @@ int main(int argc, char** argv) {
   const std::vector<CommandEntry> commands{
       {"simulate", "solve a scenario and write its signals", hand_over_to_solver},
       {"merge", "join the shards of a simulation", merge_command},
+      {"import", "turn analyzer exports into signals, and correct them", import_command},
+      {"channels", "derive differences, rotations and two-frequency mixes", channels_command},
+      {"compare", "lay a simulation over a measurement", compare_command},
   };
   return dispatch(commands, argc, argv);
 }

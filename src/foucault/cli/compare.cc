@@ -1,0 +1,146 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
+#include "foucault/cli/lab_solver.h"
+#include "foucault/cli/measurement_options.h"
+#include "foucault/hardware/read.h"
+#include "foucault/report/comparison_report.h"
+#include "foucault/support/error.h"
+#include "foucault/support/spelling.h"
+
+namespace foucault::cli {
+namespace {
+
+ComparisonOptions comparison_options(const Arguments& arguments) {
+  ComparisonOptions options{.case_name = arguments.text("case")};
+  const std::map<std::string, bool*> fits{{"gain", &options.fit_gain},
+                                          {"phase", &options.fit_phase},
+                                          {"shift", &options.fit_shift},
+                                          {"offset", &options.fit_offset}};
+  for (const std::string& name : listed_words(arguments, "fit")) {
+    if (!fits.contains(name))
+      throw InputError("--fit has '{}'{}", name, suggestion(name, {"gain", "phase", "shift", "offset"}));
+    *fits.at(name) = true;
+  }
+  return options;
+}
+
+std::optional<double> error_limit(const Arguments& arguments) {
+  const auto text = arguments.text("max-error");
+  if (!text) return std::nullopt;
+  const bool is_percent = text->ends_with('%');
+  const auto number =
+      parse_number(trimmed(std::string_view(*text).substr(0, text->size() - (is_percent ? 1 : 0))));
+  // A bare 4 is surely meant as 4 %, and would let everything pass.
+  if (!number || *number < 0 || (!is_percent && *number > 1))
+    throw InputError("--max-error is '{}'; it must be a fraction such as 0.04, or a percentage such as 4%",
+                     *text);
+  return is_percent ? *number / 100 : *number;
+}
+
+Signals signals_to_compare(const std::string& file, const Signals& measured, const ImportPlan& plan,
+                           const Progress& progress) {
+  Signals signals = read_signals(file, progress);
+  if (!needs_simulated_air(signals, measured)) return signals;
+  if (signals.origin == Signals::Origin::simulated && !signals.scenario.empty())
+    lab_solver().subtract_simulated_air(signals);
+  else if (signals.origin == Signals::Origin::measured)  // of the same coil, so corrected alike
+    correct(signals, plan.corrections);
+  return signals;
+}
+
+nlohmann::ordered_json agreement_json(const Agreement& agreement) {
+  return {{"rms_of_peak", agreement.rms_of_peak},
+          {"max_of_peak", agreement.max_of_peak},
+          {"peak_error", agreement.peak_error},
+          {"phase_error_deg", agreement.phase_error_deg},
+          {"points", agreement.points}};
+}
+
+void print_comparison_json(const Comparison& comparison) {
+  const Signals& measured = comparison.measured;
+  nlohmann::ordered_json json = agreement_json(comparison.overall);
+  json["points_left_out"] = comparison.points_left_out;
+  json["quantity"] = comparison.quantity_name();
+  json["fitted"] = nlohmann::ordered_json::object();
+  for (const auto& [name, value] : comparison.fitted) json["fitted"][name] = value;
+  json["history"] = measured.history;
+  for (const Comparison::Curve& curve : comparison.curves) {
+    nlohmann::ordered_json entry{{"case", measured.cases[curve.case_index].name},
+                                 {"simulated_case", comparison.simulated.cases[curve.case_index].name},
+                                 {"channel", measured.channels[curve.channel]}};
+    if (curve.frequency) entry["frequency_hz"] = measured.frequencies_hz[*curve.frequency];
+    entry.update(agreement_json(curve.agreement));
+    json["curves"].push_back(std::move(entry));
+  }
+  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+void print_comparison(const Comparison& comparison) {
+  const Signals& measured = comparison.measured;
+  const Agreement& overall = comparison.overall;
+  fmt::print(
+      "compared       the {} at {} points\nRMS over peak  {:.3g} %\npeak error     {:+.3g} %\nphase error    "
+      "{:+.3g} degrees\n",
+      comparison.quantity_name(), overall.points, 100 * overall.rms_of_peak, 100 * overall.peak_error,
+      overall.phase_error_deg);
+  if (comparison.fitted.empty()) fmt::print("fitted         nothing\n");
+  for (const auto& [name, value] : comparison.fitted) fmt::print("fitted         {} = {:.5g}\n", name, value);
+  for (const std::string& step : measured.history) fmt::print("measurement    {}\n", step);
+  if (comparison.curves.size() == 1) return;
+  fmt::print("\n{:<24} {:<14} {:>12} {:>9} {:>9} {:>10}\n", "case", "channel", "frequency_hz", "rms_%",
+             "peak_%", "phase_deg");
+  for (const auto& [case_index, frequency, channel, agreement] : comparison.curves)
+    fmt::print("{:<24} {:<14} {:>12} {:>9.3g} {:>+9.3g} {:>+10.3g}\n", measured.cases[case_index].name,
+               measured.channels[channel],
+               frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
+               100 * agreement.rms_of_peak, 100 * agreement.peak_error, agreement.phase_error_deg);
+}
+
+int run_compare(const Arguments& arguments) {
+  const std::string& file = arguments.operands[0];
+  const ComparisonOptions options = comparison_options(arguments);
+  const std::optional<double> limit = error_limit(arguments);
+  const std::optional<std::string> page = arguments.text("output");
+  if (page && !lower_case(*page).ends_with(".html"))
+    throw InputError("{}: the plots are a web page; end the name with .html", *page);
+  const LabSolver* solver = is_scenario_file(file) ? &lab_solver() : nullptr;
+  const Progress progress = console_progress(arguments);
+  const ImportPlan plan = measurement_plan(arguments, {arguments.operands[1]}, progress);
+  const Signals measured = import_files(plan, progress);
+  const Signals simulated = solver != nullptr
+                                ? solver->simulate_as_measured(read_scenario(file), measured, options)
+                                : signals_to_compare(file, measured, plan, progress);
+  const Comparison comparison = compare(simulated, measured, options, progress);
+  if (page) report::comparison_page(comparison).write(*page);
+  (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);
+  if (!limit || comparison.overall.rms_of_peak <= *limit) return 0;
+  throw Error("the RMS error of {:.3g} % of the peak is over --max-error, {:g} %",
+              100 * comparison.overall.rms_of_peak, 100 * *limit);
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {
+      .operands = "SCENARIO|SIGNALS MEASURED",
+      .description =
+          "Lays a simulation over a measurement, on the measurement's grid, and prints the RMS of their "
+          "complex\n"
+          "difference over the measured peak, and the errors of peak and phase. Nothing is fitted unless "
+          "asked.",
+      .example =
+          "foucault compare scenarios/team15-900hz.toml examples/measured/team15-900hz.csv -o team15.html",
+      .options = with_measurement_options(
+          {{"output,o", "PAGE.html", "plot overlays, residuals and the impedance plane"},
+           {"json", "", "print JSON"},
+           {"max-error", "LIMIT", "exit with 1 if RMS over peak is above this, such as 0.04 or 4%"},
+           {"case", "NAME", "the simulated case (default: pair cases by name)"},
+           {"fit", "WHAT", "fit any of gain, phase, shift and offset, such as gain,phase"}}),
+      .run = run_compare};
+}
+
+}  // namespace foucault::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "foucault/cli/command.h"
+#include "foucault/inspection/scenario.h"
+#include "foucault/signals/comparison.h"
+#include "foucault/signals/text.h"
+
+// Commands that take a scenario or signals are in both programs, so that signals never load the solver.
+namespace foucault::cli {
+
+/// The calls of study/lab_simulation.h.
+struct LabSolver {
+  Signals (*simulate_as_measured)(const Scenario&, const Signals&, const ComparisonOptions&);
+  void (*subtract_simulated_air)(Signals&);
+  Signals (*simulate_specimen)(const Scenario&, const std::optional<std::string>&);
+};
+
+/// Each program defines this: foucault by handing over to foucault-solver.
+const LabSolver& lab_solver();
+
+inline bool is_scenario_file(const std::string& file) { return lower_case(file).ends_with(".toml"); }
+
+}  // namespace foucault::cli

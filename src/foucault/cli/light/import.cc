@@ -1,0 +1,78 @@
+#include <cmath>
+
+#include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
+#include "foucault/cli/measurement_options.h"
+#include "foucault/signals/write.h"
+#include "foucault/support/error.h"
+#include "foucault/support/files.h"
+
+namespace foucault::cli {
+namespace {
+
+void label_files(const Arguments& arguments, std::vector<LabelledFile>& files) {
+  const std::vector<std::string> labels = arguments.all("label");
+  if (labels.size() > 1 && labels.size() != files.size())
+    throw InputError("there are {} files and {} labels; give --label once, or once for each file",
+                     files.size(), labels.size());
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (arguments.has("label-by-folder"))
+      files[i].info.label = weakly_canonical(absolute(files[i].file).parent_path()).filename().string();
+    if (!labels.empty()) files[i].info.label = labels[i % labels.size()];
+  }
+}
+
+std::vector<double> asked_grid(const Arguments& arguments) {
+  if (!arguments.has("grid")) return {};
+  const std::vector<double> numbers = listed_numbers(arguments, "grid", "FROM:TO:STEP");
+  const double steps = (numbers[1] - numbers[0]) / numbers[2];
+  if (!(numbers[2] > 0 && steps >= 0 && steps < 1e6))
+    throw InputError("--grid must rise, in fewer than a million steps");
+  std::vector<double> grid;
+  for (int i = 0; i <= steps + 1e-9; ++i)
+    grid.push_back(std::round((numbers[0] + i * numbers[2]) * 1e9) / 1e9);
+  return grid;
+}
+
+int run_import(const Arguments& arguments) {
+  const std::string output = arguments.required("output");
+  output_format(output);
+  const Progress progress = console_progress(arguments);
+  ImportPlan plan = measurement_plan(arguments, arguments.operands, progress);
+  label_files(arguments, plan.files);
+  if (const auto list = arguments.text("list"))
+    for (LabelledFile& entry : read_file_list(*list)) plan.files.push_back(std::move(entry));
+  std::vector<std::filesystem::path> inputs;
+  for (const LabelledFile& entry : plan.files) inputs.push_back(entry.file);
+  for (const char* option : {"list", "air", "sound", "notch", "notch-expected"})
+    inputs.emplace_back(arguments.text(option).value_or(""));
+  refuse_to_overwrite(output, inputs);
+  plan.x_mm = asked_grid(arguments);
+  const Signals signals = import_files(plan, progress);
+  write_signals(output, signals);
+  print_written_signals(output, signals);
+  return 0;
+}
+
+}  // namespace
+
+Command import_command() {
+  return {
+      .operands = "[FILE...]",
+      .description =
+          "Turns analyzer exports into signals, and corrects them. It reads Wayne Kerr 6500B, Keysight "
+          "E4990A and\n"
+          "4294A, Solartron SMaRT and ZPlot exports, one-port Touchstone, LabVIEW .lvm, plain tables and "
+          "signals.\n"
+          "Repeats become cases of one group, and many files one set.",
+      .example = "foucault import examples/measured/team15-900hz.csv -o scan.h5",
+      .options = with_measurement_options(
+          {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
+           {"label", "LABEL", "the class of all files, or, given once for each, of each in turn"},
+           {"label-by-folder", "", "label each file with its folder's name"},
+           {"list", "TABLE", "import the files of a table with the columns file, label, group and numbers"},
+           {"grid", "FROM:TO:STEP", "resample every scan to these positions in mm"}}),
+      .run = run_import};
+}
+
+}  // namespace foucault::cli

@@ -1,0 +1,101 @@
+#include "foucault/cli/measurement_options.h"
+
+#include <fmt/format.h>
+
+#include "foucault/support/error.h"
+
+namespace foucault::cli {
+namespace {
+
+ImportOptions reading_options(const Arguments& arguments) {
+  ImportOptions options{.columns = listed_words(arguments, "columns"),
+                        .frequency_hz = arguments.number("frequency"),
+                        .channel = arguments.text("channel")};
+  if (const auto mark = arguments.text("decimal")) {
+    if (mark != "point" && mark != "comma")
+      throw InputError("--decimal is '{}'; it must be point or comma", *mark);
+    options.decimal_mark = mark == "point" ? '.' : ',';
+  }
+  return options;
+}
+
+Corrections asked_corrections(const Arguments& arguments, const ImportOptions& options,
+                              const Progress& progress) {
+  const auto file = [&](const std::string& name, const ImportOptions& reading) {
+    const auto path = arguments.text(name);
+    return path ? std::optional(import_file(*path, reading, progress)) : std::nullopt;
+  };
+  Corrections corrections{.air = file("air", options),
+                          .sound_metal = file("sound", options),
+                          .fit_stray_capacitance = arguments.text("stray-capacitance-pf") == "fit",
+                          .fit_wire_resistance = arguments.text("wire-resistance-ohm") == "fit",
+                          .resistance_drift = arguments.has("drift"),
+                          .baseline = arguments.has("baseline"),
+                          .measured_notch = file("notch", options),
+                          .expected_notch = file("notch-expected", {})};
+  if (!corrections.fit_stray_capacitance)
+    if (const auto picofarads = arguments.number("stray-capacitance-pf"))
+      corrections.stray_capacitance = *picofarads * 1e-12;
+  if (!corrections.fit_wire_resistance) corrections.wire_resistance = arguments.number("wire-resistance-ohm");
+  return corrections;
+}
+
+}  // namespace
+
+std::vector<Option> with_measurement_options(std::vector<Option> own) {
+  own.insert(own.end(),
+             {{"columns", "NAMES",
+               "what the columns hold: one name each, or COLUMN=NAME pairs. Names: frequency_hz, x_mm, z_mm, "
+               "r_ohm, x_ohm, "
+               "minus_x_ohm, magnitude_ohm, phase_deg, l_mH, q, delta_r_ohm, delta_x_ohm, delta_l_uH (or "
+               "other units), case, repeat, label; - skips one"},
+              {"frequency", "HZ", "the frequency of a table that has no such column"},
+              {"channel", "NAME", "the coil that was measured, or a channel such as pickup.V"},
+              {"decimal", "MARK", "point or comma, where the numbers leave it open"},
+              {"air", "FILE", "take the change from this reading in air"},
+              {"sound", "FILE", "take the change from this reading over sound metal"},
+              {"baseline", "", "take the change from the line through each scan's ends"},
+              {"stray-capacitance-pf", "C|fit",
+               "remove this capacitance across the coil, or the one that --air shows"},
+              {"wire-resistance-ohm", "R|fit", "remove this resistance, or the one that --air shows"},
+              {"drift", "", "remove the wire resistance's drift since the sweep in air"},
+              {"notch", "FILE", "set gain and phase from this scan of a reference notch"},
+              {"notch-expected", "FILE", "the notch's simulated signal"}});
+  return own;
+}
+
+ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::string>& files,
+                            const Progress& progress) {
+  ImportPlan plan{.options = reading_options(arguments)};
+  for (const std::string& file : files) plan.files.push_back({file});
+  plan.corrections = asked_corrections(arguments, plan.options, progress);
+  return plan;
+}
+
+std::vector<std::string> listed_words(const Arguments& arguments, const std::string& name) {
+  std::vector<std::string> words;
+  for (const std::string& value : arguments.all(name))
+    for (const std::string_view word : split(value, ',')) words.emplace_back(word);
+  return words;
+}
+
+std::vector<double> listed_numbers(const Arguments& arguments, const std::string& name,
+                                   std::string_view form) {
+  const std::string text = arguments.required(name);
+  const char separator = contains(form, ":") ? ':' : ',';
+  std::vector<double> numbers;
+  const std::vector<std::string_view> words = split(text, separator);
+  for (const std::string_view word : words)
+    if (const auto number = parse_number(word)) numbers.push_back(*number);
+  if (numbers.size() != words.size() || words.size() != split(form, separator).size())
+    throw InputError("--{} is '{}'; it must be {}", name, text, form);
+  return numbers;
+}
+
+void print_written_signals(const std::string& file, const Signals& signals) {
+  fmt::print("{}: cases {}, frequencies {}, positions {}, channels {}\n", file, signals.cases.size(),
+             signals.frequencies_hz.size(), signals.x_mm.size(), fmt::join(signals.channels, " "));
+  for (const std::string& step : signals.history) fmt::print("  {}\n", step);
+}
+
+}  // namespace foucault::cli

@@ -1,0 +1,12 @@
+#include "foucault/cli/lab_solver.h"
+
+#include "foucault/study/lab_simulation.h"
+
+namespace foucault::cli {
+
+const LabSolver& lab_solver() {
+  static constexpr LabSolver solver{simulate_as_measured, subtract_simulated_air, simulate_specimen};
+  return solver;
+}
+
+}  // namespace foucault::cli

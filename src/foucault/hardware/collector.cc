@@ -1,0 +1,142 @@
+#include "foucault/hardware/collector.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "foucault/signals/match.h"
+#include "foucault/support/error.h"
+
+namespace foucault {
+namespace {
+
+bool is_length(const Heading& heading) {
+  const auto unit = parse_unit(heading.unit);
+  return unit && unit->dimension == Unit::Dimension::length;
+}
+
+}  // namespace
+
+ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& options,
+                                   const Progress& progress)
+    : file_(file),
+      stem_(std::filesystem::path(file).stem().string()),
+      options_(options),
+      progress_(progress) {}
+
+TableOptions ReadingCollector::table_options() const {
+  return {.is_known = [](const Heading& heading) { return role_of(heading).has_value(); },
+          .decimal_mark = options_.decimal_mark};
+}
+
+void ReadingCollector::choose_case(std::string_view name, std::string_view repeat) {
+  if (case_index_ && name == case_name_ && repeat == repeat_) return;
+  case_name_ = name;
+  repeat_ = repeat;
+  case_index_ = builder_.case_named(repeat.empty() ? case_name_ : case_name_ + '-' + repeat_);
+}
+
+void ReadingCollector::add_table(Table& table) {
+  using Kind = ColumnRole::Kind;
+  const ColumnMap columns(table.headings(), table.width(), options_, table.lines());
+  const auto case_column = columns.find(Kind::case_name);
+  const auto repeat_column = columns.find(Kind::repeat);
+  const auto channel_column = columns.find(Kind::channel);
+  const auto text = [&](std::size_t column) {
+    if (table.cell(column).empty()) table.fail_at(column, "is empty");
+    return cell_to_text(table.cell(column));
+  };
+  // Lengths such as a depth may describe the case; an analyzer's times and levels do not.
+  std::vector<std::size_t> described;
+  for (std::size_t i = 0; i < table.width(); ++i) {
+    const Heading& heading = columns.headings()[i];
+    if (!columns.is_used(i) &&
+        (is_length(heading) || heading.key == "label" || heading.key == "group" || heading.key == "role"))
+      described.push_back(i);
+  }
+  CaseColumns& case_columns = case_columns_.emplace_back(table, columns.headings(), described);
+  std::vector<double> row(table.width());
+  while (table.next_row()) {
+    for (const std::size_t i : columns.numeric_columns())
+      row[i] = table.cell(i).starts_with('#') && parse_number(table.cell(i).substr(1)) ? infinity
+                                                                                       : table.number(i);
+    choose_case(case_column ? text(*case_column) : stem_, repeat_column ? text(*repeat_column) : "");
+    CaseInfo& info = builder_.info(*case_index_);
+    case_columns.read_row(table, info);
+    if (repeat_column && info.group.empty() && !case_columns.has("group")) info.group = case_name_;
+    if (channel_column) channel_ = full_channel_name(std::string(text(*channel_column)));
+    add_row(columns, row, table.lines());
+  }
+  for (const std::size_t i : case_columns.varying()) varying_length_ = columns.headings()[i].text;
+}
+
+void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at) {
+  constexpr double overload_code = 9e37;  // SCPI's 9.9E37 for infinity and 9.91E37 for no number
+  if (std::ranges::any_of(columns.numeric_columns(),
+                          [&](std::size_t i) { return std::abs(row[i]) >= overload_code; })) {
+    if (overloads_++ == 0) first_overload_line_ = at.number();
+    return;
+  }
+  const double frequency_hz = columns.frequency_hz(row);
+  if (options_.frequency_hz && !same_frequency(frequency_hz, *options_.frequency_hz))
+    at.fail(
+        fmt::format("the frequency is {} Hz, but --frequency says {}", frequency_hz, *options_.frequency_hz));
+  for (const ColumnMap::ChannelColumns& channel : columns.channels()) {
+    const Complex delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
+    const Complex base = channel.whole ? columns.value(row, *channel.whole, frequency_hz) - delta : not_read;
+    if (channel.whole && !is_known(base)) at.fail("these numbers give no finite reading");
+    add_reading({.frequency_hz = frequency_hz,
+                 .x_mm = columns.x_mm(row),
+                 .z_mm = columns.z_mm(row),
+                 .channel = channel_.empty() ? channel.name : channel_,
+                 .base = base,
+                 .delta = delta},
+                at);
+  }
+}
+
+void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, const Lines& at) {
+  if (!is_known(impedance)) at.fail("these numbers give no finite reading");
+  const std::string channel = full_channel_name(options_.channel.value_or(std::string(unnamed_impedance)));
+  add_reading({.frequency_hz = frequency_hz, .channel = channel, .base = impedance}, at);
+}
+
+void ReadingCollector::add_reading(SignalBuilder::Reading reading, const Lines& at) {
+  if (!(reading.frequency_hz > 0)) at.fail("the frequency must be above 0");
+  if (std::isinf(std::norm(reading.base)) || !std::isfinite(std::norm(reading.delta) + reading.frequency_hz))
+    at.fail("these numbers give no finite reading");
+  if (!case_index_) choose_case(stem_, "");
+  reading.case_index = *case_index_;
+  builder_.add(reading);
+}
+
+void ReadingCollector::warn_of_doubts(const Signals& signals) const {
+  if (overloads_ > 0)
+    progress_.warn(fmt::format(
+        "{}:{}: the analyzer marked {} as overloaded or invalid, so left out", file_, first_overload_line_,
+        overloads_ == 1 ? "this reading" : fmt::format("this and {} more readings", overloads_ - 1)));
+  for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
+    if (is_impedance(signals.channels[channel]) && signals.base[channel].imag() < 0)
+      progress_.warn(fmt::format(
+          "{}: the reactance is negative at the lowest frequency, which a coil's is not. It is kept as it "
+          "is; if the file holds -X, name that column minus_x_ohm in --columns",
+          file_));
+}
+
+Signals ReadingCollector::finish(std::string_view format_name) {
+  const std::size_t named_cases = builder_.case_count();
+  Signals signals = builder_.finish(file_, SignalBuilder::Repeats::keep_as_cases);
+  if (varying_length_ && (signals.cases.size() > named_cases || signals.x_mm.size() == 1))
+    throw InputError(
+        "{}: the rows differ in {}; say what that is with --columns, as COLUMN=x_mm, z_mm or case, or - to "
+        "skip it",
+        file_, excerpt(*varying_length_));
+  for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
+  signals.origin = Signals::Origin::measured;
+  signals.history = {
+      fmt::format("imported {} as {}", std::filesystem::path(file_).filename().string(), format_name)};
+  warn_of_doubts(signals);
+  return signals;
+}
+
+}  // namespace foucault

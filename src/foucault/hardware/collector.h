@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foucault/hardware/column_map.h"
+#include "foucault/signals/builder.h"
+#include "foucault/signals/case_columns.h"
+#include "foucault/signals/table.h"
+
+namespace foucault {
+
+/// Turns what a format finds in one file into signals.
+class ReadingCollector {
+ public:
+  ReadingCollector(std::string_view file, const ImportOptions& options, const Progress& progress);
+
+  /// For a table whose header is yet to be found.
+  [[nodiscard]] TableOptions table_options() const;
+  [[nodiscard]] const ImportOptions& options() const { return options_; }
+
+  void add_table(Table& table);
+  /// For formats that assemble their rows themselves. `at` stands on the row.
+  void add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at);
+  void add_impedance(double frequency_hz, Complex impedance, const Lines& at);
+
+  Signals finish(std::string_view format_name);
+
+ private:
+  void choose_case(std::string_view name, std::string_view repeat);
+  void add_reading(SignalBuilder::Reading reading, const Lines& at);
+  void warn_of_doubts(const Signals& signals) const;
+
+  std::string file_;
+  std::string stem_;
+  const ImportOptions& options_;
+  const Progress& progress_;
+  SignalBuilder builder_;
+  std::optional<std::size_t> case_index_;
+  std::string case_name_;
+  std::string repeat_;
+  std::string channel_;  ///< From a column; else empty.
+  std::vector<CaseColumns> case_columns_;
+  std::optional<std::string> varying_length_;
+  std::size_t overloads_ = 0;
+  std::size_t first_overload_line_ = 0;
+};
+
+}  // namespace foucault

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "foucault/signals/heading.h"
+
+namespace foucault {
+
+/// What a column of a lab table holds.
+struct ColumnRole {
+  enum class Kind {
+    frequency,
+    x,
+    z,
+    real,
+    imaginary,
+    magnitude,
+    phase,
+    inductance,
+    quality,
+    parallel_inductance,
+    parallel_resistance,
+    case_name,
+    channel,
+    repeat,
+    x_or_reactance,  ///< A bare "X" or "Z", which only a unit or the other columns can explain.
+    z_or_magnitude,
+  };
+
+  Kind kind;
+  bool is_change = false;
+  bool is_negated = false;
+  std::string coil;  ///< The "lead" of "lead.R (ohm)".
+  std::optional<Unit> unit;
+
+  [[nodiscard]] bool is_value() const { return kind >= Kind::real && kind <= Kind::parallel_resistance; }
+  [[nodiscard]] bool needs_unit() const {
+    return kind != Kind::quality && (kind < Kind::case_name || kind > Kind::repeat);
+  }
+  /// Whether its unit is one that such a column can have.
+  [[nodiscard]] bool has_fitting_unit() const;
+};
+
+/// Nothing for a heading of no interest, such as a time or a temperature.
+std::optional<ColumnRole> role_of(const Heading& heading);
+
+}  // namespace foucault

@@ -1,0 +1,14 @@
+#include "foucault/hardware/formats/formats.h"
+
+namespace foucault {
+
+/// Any table whose headings say what the columns hold. It is tried last.
+ImportFormat plain_table_format() {
+  return {"a plain table", [](Lines) { return true; },
+          [](Lines lines, ReadingCollector& collector) {
+            Table table(lines, collector.table_options());
+            collector.add_table(table);
+          }};
+}
+
+}  // namespace foucault

@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "foucault/hardware/formats/formats.h"
+
+namespace foucault {
+namespace {
+
+/// The option line, with the standard's defaults.
+struct TouchstoneOptions {
+  double hertz_per_unit = 1e9;
+  std::string parameter = "s";
+  std::string notation = "ma";
+  double reference_ohm = 50;
+};
+
+std::string touchstone_content(std::string_view line) {
+  return lower_case(trimmed(line.substr(0, line.find('!'))));
+}
+
+/// Nothing if the line is some other comment that starts with #.
+std::optional<TouchstoneOptions> parse_option_line(std::string_view line) {
+  if (!line.starts_with('#')) return std::nullopt;
+  TouchstoneOptions options;
+  const std::vector<std::string_view> words = split(line.substr(1), ' ');
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto unit = parse_unit(words[i]);
+    if (unit && unit->dimension == Unit::Dimension::frequency)
+      options.hertz_per_unit = unit->scale;
+    else if (words[i].size() == 1 && contains("syzhg", words[i]))
+      options.parameter = words[i];
+    else if (words[i] == "ri" || words[i] == "ma" || words[i] == "db")
+      options.notation = words[i];
+    else if (words[i] == "r" && i + 1 < words.size() && parse_number(words[i + 1]))
+      options.reference_ohm = *parse_number(words[++i]);
+    else
+      return std::nullopt;
+  }
+  return options;
+}
+
+/// The number of ports that an extension such as .s2p states.
+std::optional<double> ports_by_name(std::string_view file) {
+  const std::string extension = lower_case(file.substr(file.rfind('.') + 1));
+  if (extension.size() < 3 || !extension.starts_with('s') || !extension.ends_with('p')) return std::nullopt;
+  return parse_number(std::string_view(extension).substr(1, extension.size() - 2));
+}
+
+class TouchstoneReader {
+ public:
+  TouchstoneReader(Lines lines, ReadingCollector& collector) : lines_(lines), collector_(collector) {}
+
+  void read() {
+    while (const auto raw = lines_.next()) {
+      const std::string line = touchstone_content(*raw);
+      if (line == "[end]") break;
+      if (line.starts_with("[end information]")) is_in_information_ = false;
+      if (line.empty() || is_in_information_) continue;
+      if (line.starts_with('['))
+        read_keyword(line);
+      else if (line.starts_with('#'))
+        read_options(line);
+      else if (std::exchange(awaits_reference_, false))
+        reference_ohm_ = number(line);
+      else
+        read_point(line);
+    }
+    numbers_.check(lines_.file(), ' ');
+    if (announced_points_ && *announced_points_ != points_)
+      lines_.fail(fmt::format("the file announces {} frequencies and has {}", *announced_points_, points_));
+  }
+
+ private:
+  double number(std::string_view word) {
+    const auto value = numbers_.read(word, lines_.number());
+    if (!value) lines_.fail(fmt::format("{} is not a number", excerpt(word)));
+    return *value;
+  }
+
+  void require_one_port(double ports) const {
+    if (ports != 1)
+      lines_.fail(
+          fmt::format("this is a {}-port file, whose impedance depends on how the part was connected; "
+                      "measure and save it as a one-port (.s1p)",
+                      ports == 2 ? "two" : fmt::to_string(ports)));
+  }
+
+  void read_options(std::string_view line) {
+    if (options_) return;  // the standard ignores later option lines
+    options_ = parse_option_line(line);
+    if (!options_ || !contains("syz", options_->parameter))
+      lines_.fail("the option line must read like '# Hz S RI R 50', with S, Y or Z");
+  }
+
+  void read_keyword(std::string_view line) {
+    const std::string_view keyword = line.substr(0, line.find(']') + 1);
+    const std::string_view value = trimmed(line.substr(keyword.size()));
+    if (keyword == "[version]") is_version_2_ = true;
+    if (keyword == "[version]" && !value.starts_with('2'))
+      lines_.fail(fmt::format("Touchstone {} is unknown; versions 1 and 2 are read", excerpt(value)));
+    if (keyword == "[number of ports]") require_one_port(number(value));
+    if (keyword == "[number of frequencies]") announced_points_ = number(value);
+    if (keyword == "[begin information]") is_in_information_ = true;
+    if (keyword == "[reference]") awaits_reference_ = value.empty();
+    if (keyword == "[reference]" && !value.empty()) reference_ohm_ = number(value);
+  }
+
+  void read_point(std::string_view line) {
+    if (!options_) lines_.fail("numbers come before the option line, such as '# Hz S RI R 50'");
+    const std::vector<std::string_view> words = split(line, ' ');
+    if (points_ == 0) require_one_port(words.size() == 9 ? 2 : ports_by_name(lines_.file()).value_or(1));
+    if (words.size() != 3)
+      lines_.fail(fmt::format("the row has {} numbers, and a one-port's has 3", words.size()));
+    const double first = number(words[1]);
+    const double second = number(words[2]);
+    const double magnitude = options_->notation == "db" ? std::pow(10, first / 20) : first;
+    const Complex value =
+        options_->notation == "ri" ? Complex(first, second) : magnitude * std::polar(1.0, second * degree);
+    collector_.add_impedance(number(words[0]) * options_->hertz_per_unit, impedance(value), lines_);
+    ++points_;
+  }
+
+  /// Version 1 stores Z and Y over the reference, and version 2 as they are.
+  [[nodiscard]] Complex impedance(Complex value) const {
+    const double reference = reference_ohm_.value_or(options_->reference_ohm);
+    if (!(reference > 0)) lines_.fail("the reference resistance must be above 0");
+    if (options_->parameter == "s") return reference * (1.0 + value) / (1.0 - value);
+    return (is_version_2_ ? 1 : reference) * (options_->parameter == "z" ? value : 1.0 / value);
+  }
+
+  Lines lines_;
+  ReadingCollector& collector_;
+  NumberReader numbers_;
+  std::optional<TouchstoneOptions> options_;
+  std::optional<double> reference_ohm_;
+  std::optional<double> announced_points_;
+  double points_ = 0;
+  bool is_version_2_ = false;
+  bool is_in_information_ = false;
+  bool awaits_reference_ = false;
+};
+
+bool is_touchstone(Lines start) {
+  if (ports_by_name(start.file())) return true;
+  while (const auto line = start.next())
+    if (const std::string content = touchstone_content(*line); !content.empty())
+      return content.starts_with("[version]") ||
+             (split(content, ' ').size() > 3 && parse_option_line(content));
+  return false;
+}
+
+}  // namespace
+
+ImportFormat touchstone_format() {
+  return {"Touchstone", is_touchstone,
+          [](Lines lines, ReadingCollector& collector) { TouchstoneReader(lines, collector).read(); }};
+}
+
+}  // namespace foucault

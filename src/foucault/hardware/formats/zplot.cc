@@ -1,0 +1,34 @@
+#include "foucault/hardware/formats/formats.h"
+
+namespace foucault {
+namespace {
+
+/// Both generations have the same columns, under a line of names that ZPLOT2 follows with "End Comments".
+/// The count of points in the header is that of the planned sweep, and is ignored.
+void read_zplot(Lines lines, ReadingCollector& collector) {
+  TableOptions options = collector.table_options();
+  while (options.headings.empty()) {
+    const auto line = lines.next();
+    if (!line) lines.fail("the line of column names, with Freq(Hz), Z'(a) and Z''(b), is missing");
+    if (contains(*line, "Freq(Hz)") && contains(*line, "Z''(b)"))
+      options.headings = parse_headings(replaced(replaced(std::string(*line), "\"", ""), "\t", " "), ' ');
+  }
+  for (Heading& heading : options.headings)
+    if (heading.name == "z'" || heading.name == "z''") heading.unit = "ohm";
+  if (Lines ahead = lines; contains(ahead.next().value_or(""), "End Comments")) lines = ahead;
+  Table table(lines, options);
+  collector.add_table(table);
+}
+
+}  // namespace
+
+ImportFormat zplot_format() {
+  return {"a ZPlot export",
+          [](Lines start) {
+            const std::string_view first = start.next().value_or("");
+            return contains(first, "zplot2 ascii") || contains(first, "zplotw data file");
+          },
+          read_zplot};
+}
+
+}  // namespace foucault

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "foucault/signals/corrections.h"
+#include "foucault/signals/signals.h"
+#include "foucault/signals/text.h"
+#include "foucault/support/progress.h"
+
+namespace foucault {
+
+/// What a file does not say itself.
+struct ImportOptions {
+  /// Headings to use for the file's own. Either one per column ("x_mm", "r_ohm", "-" to skip), or only those
+  /// to change, by heading or by number from 1 ("Ch A=r_ohm", "3=x_ohm").
+  std::vector<std::string> columns;
+  std::optional<double> frequency_hz;
+  std::optional<std::string> channel;  ///< Such as "coil" or "pickup.V".
+  std::optional<char> decimal_mark;
+};
+
+/// Reads signals, or an export of any known format, which is told by its content.
+Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
+                    const Progress& progress = {});
+Signals import_text(const Lines& lines, const ImportOptions& options, const Progress& progress = {});
+
+struct LabelledFile {
+  std::filesystem::path file;
+  CaseInfo info;  ///< What is set here overrides the file's own label, group, role and numbers.
+};
+
+/// Reads a table with the column `file` and any of label, group, role and numbers such as depth_mm. Its
+/// files are relative to its own folder.
+std::vector<LabelledFile> read_file_list(const std::filesystem::path& list);
+
+struct ImportPlan {
+  std::vector<LabelledFile> files;
+  ImportOptions options;
+  std::vector<double> x_mm;  ///< If not empty, each file is resampled to these positions.
+  Corrections corrections;
+};
+
+/// Joins the files into one set of signals, and corrects it.
+Signals import_files(const ImportPlan& plan, const Progress& progress = {});
+
+}  // namespace foucault

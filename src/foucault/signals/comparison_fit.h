@@ -1,0 +1,14 @@
+#pragma once
+
+#include "foucault/signals/comparison.h"
+
+namespace foucault {
+
+/// The indices of a curve's readings that both sides have.
+std::vector<std::size_t> compared_points(const Comparison& comparison, const Comparison::Curve& curve);
+
+/// Sets `comparison.simulated` to `simulated` at the measured positions, after the fits that the options ask
+/// for, and lists those. The two must already have the same cases, frequencies and channels.
+void lay_over_measurement(Comparison& comparison, const Signals& simulated, const ComparisonOptions& options);
+
+}  // namespace foucault

@@ -1,0 +1,1 @@
+foucault_library(study PUBLIC foucault::fem foucault::hardware foucault::report)
