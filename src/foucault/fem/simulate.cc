@@ -10,20 +10,6 @@
 namespace foucault {
 namespace {
 
-Signals signals_header(const Scenario& scenario) {
-  const Setup& setup = scenario.setup();
-  Signals header{.frequencies_hz = setup.frequencies_hz,
-                 .x_mm = setup.scan.x_mm,
-                 .z_mm = setup.scan.z_mm,
-                 .origin = Signals::Origin::simulated,
-                 .probe = scenario.probe_numbers(),
-                 .history = {fmt::format("simulated to a tolerance of {}", scenario.tolerance())},
-                 .source = scenario.source()};
-  header.scenario = scenario.resolved();
-  for (const Channel& channel : channels_of(setup)) header.channels.push_back(channel.name);
-  return header;
-}
-
 CaseInfo info_of(Case drawn) {
   return {std::move(drawn.name), std::move(drawn.label), std::move(drawn.group), drawn.is_test,
           std::move(drawn.numbers)};
@@ -159,6 +145,20 @@ class FileRun {
 };
 
 }  // namespace
+
+Signals signals_header(const Scenario& scenario) {
+  const Setup& setup = scenario.setup();
+  Signals header{.frequencies_hz = setup.frequencies_hz,
+                 .x_mm = setup.scan.x_mm,
+                 .z_mm = setup.scan.z_mm,
+                 .origin = Signals::Origin::simulated,
+                 .probe = scenario.probe_numbers(),
+                 .history = {fmt::format("simulated to a tolerance of {}", scenario.tolerance())},
+                 .source = scenario.source()};
+  header.scenario = scenario.resolved();
+  for (const Channel& channel : channels_of(setup)) header.channels.push_back(channel.name);
+  return header;
+}
 
 Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
   Signals signals = signals_header(scenario);

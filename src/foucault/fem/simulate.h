@@ -20,6 +20,9 @@ struct SimulateOptions {
   SolverFactory solver = make_solver;
 };
 
+/// What the scenario's signals have apart from their cases and readings.
+Signals signals_header(const Scenario& scenario);
+
 /// All cases, in memory, on all threads. A case that cannot be solved is an Error that names it.
 Signals simulate(const Scenario& scenario, const SimulateOptions& options = {});
 
