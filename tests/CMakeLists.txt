@@ -27,3 +27,12 @@ foreach(file IN LISTS command_tests)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FOUCAULT=$<TARGET_FILE:foucault-light>)
 endforeach()
+
+# The fuzz preset builds these with libFuzzer; scripts/fuzz runs them.
+if(FOUCAULT_FUZZ)
+  foreach(name files replies)
+    add_executable(fuzz_${name} fuzz/${name}.cc)
+    target_link_libraries(fuzz_${name} PRIVATE foucault::hardware)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -10,5 +10,7 @@ Command merge_command();
 Command import_command();
 Command channels_command();
 Command compare_command();
+Command acquire_command();
+Command virtual_bench_command();
 
 }  // namespace foucault::cli

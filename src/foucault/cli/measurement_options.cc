@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "foucault/support/error.h"
 
 namespace foucault::cli {
@@ -11,11 +13,8 @@ ImportOptions reading_options(const Arguments& arguments) {
   ImportOptions options{.columns = listed_words(arguments, "columns"),
                         .frequency_hz = arguments.number("frequency"),
                         .channel = arguments.text("channel")};
-  if (const auto mark = arguments.text("decimal")) {
-    if (mark != "point" && mark != "comma")
-      throw InputError("--decimal is '{}'; it must be point or comma", *mark);
-    options.decimal_mark = mark == "point" ? '.' : ',';
-  }
+  if (const auto mark = choice(arguments, "decimal", {"point", "comma"}))
+    options.decimal_mark = mark == 0 ? '.' : ',';
   return options;
 }
 
@@ -90,6 +89,24 @@ std::vector<double> listed_numbers(const Arguments& arguments, const std::string
   if (numbers.size() != words.size() || words.size() != split(form, separator).size())
     throw InputError("--{} is '{}'; it must be {}", name, text, form);
   return numbers;
+}
+
+std::optional<std::size_t> choice(const Arguments& arguments, const std::string& name,
+                                  const std::vector<std::string>& words) {
+  const auto word = arguments.text(name);
+  if (!word) return std::nullopt;
+  const auto found = std::ranges::find(words, *word);
+  if (found == words.end())
+    throw InputError("--{} is '{}'; it must be one of {}", name, *word, fmt::join(words, ", "));
+  return found - words.begin();
+}
+
+std::optional<double> number_within(const Arguments& arguments, const std::string& name, double low,
+                                    double high) {
+  const auto number = arguments.number(name);
+  if (number && (*number < low || *number > high))
+    throw InputError("--{} is {}; it must be from {} to {}", name, *number, low, high);
+  return number;
 }
 
 void print_written_signals(const std::string& file, const Signals& signals) {

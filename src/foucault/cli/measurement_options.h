@@ -23,6 +23,13 @@ std::vector<std::string> listed_words(const Arguments& arguments, const std::str
 std::vector<double> listed_numbers(const Arguments& arguments, const std::string& name,
                                    std::string_view form);
 
+/// The place of an option's value among the allowed words.
+std::optional<std::size_t> choice(const Arguments& arguments, const std::string& name,
+                                  const std::vector<std::string>& words);
+
+std::optional<double> number_within(const Arguments& arguments, const std::string& name, double low,
+                                    double high);
+
 /// Says what was written, with its history.
 void print_written_signals(const std::string& file, const Signals& signals);
 

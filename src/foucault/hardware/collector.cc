@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "foucault/hardware/overload.h"
 #include "foucault/signals/match.h"
 #include "foucault/support/error.h"
 
@@ -71,9 +72,8 @@ void ReadingCollector::add_table(Table& table) {
 }
 
 void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at) {
-  constexpr double overload_code = 9e37;  // SCPI's 9.9E37 for infinity and 9.91E37 for no number
   if (std::ranges::any_of(columns.numeric_columns(),
-                          [&](std::size_t i) { return std::abs(row[i]) >= overload_code; })) {
+                          [&](std::size_t i) { return is_overload_code(row[i]); })) {
     if (overloads_++ == 0) first_overload_line_ = at.number();
     return;
   }

@@ -170,7 +170,8 @@ std::vector<std::optional<std::size_t>> pair_cases(const Signals& simulated, con
     if (chosen.size() > 1)
       throw InputError("{}: {} stands for {} cases; name one", simulated.source, excerpt(*options.case_name),
                        chosen.size());
-    return {measured.cases.size(), chosen.front()};
+    std::ranges::fill(partners, chosen.front());
+    return partners;
   }
   std::multimap<std::string_view, std::size_t> by_name, by_label;
   for (std::size_t c = 0; c < simulated.cases.size(); ++c) {
@@ -185,8 +186,8 @@ std::vector<std::optional<std::size_t>> pair_cases(const Signals& simulated, con
   const auto is_unpaired = [&] {
     return std::ranges::none_of(partners, &std::optional<std::size_t>::has_value);
   };
+  if (is_unpaired() && simulated.cases.size() == 1) std::ranges::fill(partners, 0);
   if (!is_unpaired()) return partners;
-  if (simulated.cases.size() == 1) return {measured.cases.size(), 0};
   for (std::size_t c = 0; c < partners.size(); ++c)
     if (const auto [first, end] = by_label.equal_range(measured.cases[c].label);
         first != end && std::next(first) == end)

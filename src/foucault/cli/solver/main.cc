@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   const std::vector<CommandEntry> commands{
       {"simulate", "", simulate_command},
       {"compare", "", compare_command},
+      {"virtual-bench", "", virtual_bench_command},
   };
   return dispatch(commands, argc, argv);
 }

@@ -1,0 +1,62 @@
+"""Inspector channels from simulated signals of a tube with a support ring."""
+import cmath
+import csv
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+RING = ('{ shape = "rectangle", x_mm = 0, top_mm = 1.5, width_mm = 10, height_mm = 8, '
+        'conductivity_s_per_m = 5e6, relative_permeability = 100 }')
+GROOVE = '{ shape = "rectangle", x_mm = 4, side = "far", width_mm = 1.5, height_mm = 0.4 }'
+
+
+def scans(file, part="delta"):
+    found = defaultdict(list)
+    for row in csv.DictReader(file.open()):
+        found[row["case"], float(row["frequency_hz"]), row["channel"]].append(
+            complex(float(row[part + "_re"]), float(row[part + "_im"])))
+    return {key: np.array(values) for key, values in found.items()}
+
+
+@pytest.fixture(scope="module")
+def tube(foucault, project, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tube")
+    setup = (project / "tests/data/cases/tube-bobbin.toml").read_text().split("[[case]]")[0]
+    cases = {"ring": RING, "groove": GROOVE, "both": f"{RING}, {GROOVE}"}
+    (folder / "tube.toml").write_text(setup + "".join(
+        f'[[case]]\nname = "{name}"\ndefects = [{defects}]\n' for name, defects in cases.items()))
+    (folder / "gaps.toml").write_text(setup.replace("inner_radius_mm = 9.84", "inner_radius_mm = [9.84, 9.9]"))
+    for name in ("tube", "gaps"):
+        foucault("simulate", folder / f"{name}.toml", "-o", folder / f"{name}.csv")
+    return folder
+
+
+def test_the_mix_cancels_the_ring_and_uncovers_the_groove(foucault, tube):
+    done = foucault("channels", tube / "tube.csv", "--difference", "lead,trail", "--ring-case", "ring",
+                    "--keep", "lead-trail", "-o", tube / "mixed.csv")
+    assert "difference: lead-trail.Z" in done.stdout and "mix of 400000 Hz" in (tube / "mixed.csv").read_text()
+    plain, mixed = scans(tube / "tube.csv"), {key[0]: scan for key, scan in scans(tube / "mixed.csv").items()}
+    before = {name: plain[name, 4e5, "lead.Z"] - plain[name, 4e5, "trail.Z"] for name in mixed}
+    assert abs(mixed["ring"]).max() < 0.05 * abs(before["ring"]).max()
+    assert abs(before["both"] - before["groove"]).max() > 0.5 * abs(before["groove"]).max()
+    assert abs(mixed["both"] - mixed["groove"]).max() < 0.15 * abs(mixed["groove"]).max()
+
+
+def test_rotation_lays_a_wider_bore_flat_and_keeps_magnitudes(foucault, tube):
+    for name in ("gaps", "tube"):
+        foucault("channels", tube / f"{name}.csv", "--difference", "lead,trail", "--lift-off", tube / "gaps.csv",
+                 "-o", tube / f"{name}-flat.csv")
+    near, far = (scan[0] for key, scan in scans(tube / "gaps-flat.csv", "base").items()
+                 if key[1:] == (1e5, "lead-rotated.Z"))
+    assert abs(cmath.phase(near - far)) < 1e-9
+    plain, flat = scans(tube / "tube.csv"), scans(tube / "tube-flat.csv")
+    turn = flat["groove", 1e5, "lead-rotated.Z"][0] / plain["groove", 1e5, "lead.Z"][0]
+    assert abs(turn) == pytest.approx(1)
+    assert flat["groove", 1e5, "lead-trail-rotated.Z"] == pytest.approx(
+        turn * (plain["groove", 1e5, "lead.Z"] - plain["groove", 1e5, "trail.Z"]), rel=1e-5)
+
+
+def test_a_misspelt_coil_is_named(foucault, tube):
+    done = foucault("channels", tube / "tube.csv", "--difference", "lead,trial", "-o", tube / "x.csv", code=2)
+    assert "'trial'" in done.stderr and "trail.Z" in done.stderr
