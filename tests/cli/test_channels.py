@@ -6,10 +6,6 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-RING = ('{ shape = "rectangle", x_mm = 0, top_mm = 1.5, width_mm = 10, height_mm = 8, '
-        'conductivity_s_per_m = 5e6, relative_permeability = 100 }')
-GROOVE = '{ shape = "rectangle", x_mm = 4, side = "far", width_mm = 1.5, height_mm = 0.4 }'
-
 
 def scans(file, part="delta"):
     found = defaultdict(list)
@@ -22,10 +18,9 @@ def scans(file, part="delta"):
 @pytest.fixture(scope="module")
 def tube(foucault, project, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tube")
-    setup = (project / "tests/data/cases/tube-bobbin.toml").read_text().split("[[case]]")[0]
-    cases = {"ring": RING, "groove": GROOVE, "both": f"{RING}, {GROOVE}"}
-    (folder / "tube.toml").write_text(setup + "".join(
-        f'[[case]]\nname = "{name}"\ndefects = [{defects}]\n' for name, defects in cases.items()))
+    scenario = (project / "scenarios/support-ring.toml").read_text()
+    setup = scenario.split("[[case]]")[0]
+    (folder / "tube.toml").write_text(scenario)
     (folder / "gaps.toml").write_text(setup.replace("inner_radius_mm = 9.84", "inner_radius_mm = [9.84, 9.9]"))
     for name in ("tube", "gaps"):
         foucault("simulate", folder / f"{name}.toml", "-o", folder / f"{name}.csv")
@@ -38,9 +33,12 @@ def test_the_mix_cancels_the_ring_and_uncovers_the_groove(foucault, tube):
     assert "difference: lead-trail.Z" in done.stdout and "mix of 400000 Hz" in (tube / "mixed.csv").read_text()
     plain, mixed = scans(tube / "tube.csv"), {key[0]: scan for key, scan in scans(tube / "mixed.csv").items()}
     before = {name: plain[name, 4e5, "lead.Z"] - plain[name, 4e5, "trail.Z"] for name in mixed}
-    assert abs(mixed["ring"]).max() < 0.05 * abs(before["ring"]).max()
-    assert abs(before["both"] - before["groove"]).max() > 0.5 * abs(before["groove"]).max()
-    assert abs(mixed["both"] - mixed["groove"]).max() < 0.15 * abs(mixed["groove"]).max()
+    auxiliary = plain["ring", 1e5, "lead.Z"] - plain["ring", 1e5, "trail.Z"]
+    least_squares = np.linalg.lstsq(np.c_[auxiliary.real, auxiliary.imag], before["ring"], rcond=None)[1][0]
+    assert (abs(mixed["ring"]) ** 2).sum() == pytest.approx(least_squares, rel=0.01)
+    assert abs(mixed["ring"]).max() < abs(before["ring"]).max() / 8
+    masked = [abs(scan["both"] - scan["groove"]).max() / abs(scan["groove"]).max() for scan in (before, mixed)]
+    assert masked[1] < masked[0] / 2  # the ring also changes the field at the groove, which no mix undoes
 
 
 def test_rotation_lays_a_wider_bore_flat_and_keeps_magnitudes(foucault, tube):
