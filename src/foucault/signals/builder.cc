@@ -43,7 +43,9 @@ std::size_t SignalBuilder::case_named(std::string_view name) {
 }
 
 std::uint32_t SignalBuilder::channel_named(std::string_view name) {
-  const std::size_t index = std::ranges::find(channels_, name) - channels_.begin();
+  std::size_t index = std::ranges::find(channels_, name) - channels_.begin();
+  if (index == channels_.size())
+    index = std::ranges::find(channels_, lower_case(name), lower_case) - channels_.begin();
   constexpr std::size_t most_channels = 1024;
   if (index == most_channels)
     throw InputError("channel {} is over the limit of {} channels", excerpt(name), most_channels);
