@@ -6,6 +6,7 @@
 namespace foucault::cli {
 
 Command simulate_command();
+Command fields_command();
 Command merge_command();
 Command import_command();
 Command channels_command();

@@ -19,4 +19,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX GLOBAL)
 
 foucault_library(fem PUBLIC foucault::fem_core foucault::signals PRIVATE foucault::fem_section foucault::fem_plate MPI::MPI_CXX)
+
+find_package(VTK 9.1 REQUIRED COMPONENTS FiltersCore IOXML GLOBAL)
+target_link_libraries(foucault_fem PRIVATE VTK::FiltersCore VTK::IOXML)
 target_compile_definitions(foucault_fem PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")

@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace foucault::cli;
   const std::vector<CommandEntry> commands{
       {"simulate", "solve a scenario and write its signals", hand_over_to_solver},
+      {"fields", "write A, B, J and the loss density for ParaView", hand_over_to_solver},
       {"merge", "join the shards of a simulation", merge_command},
       {"import", "turn analyzer exports into signals, and correct them", import_command},
       {"channels", "derive differences, rotations and two-frequency mixes", channels_command},

@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace foucault::cli;
   const std::vector<CommandEntry> commands{
       {"simulate", "", simulate_command},
+      {"fields", "", fields_command},
       {"compare", "", compare_command},
       {"virtual-bench", "", virtual_bench_command},
   };

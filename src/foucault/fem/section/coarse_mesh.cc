@@ -77,7 +77,7 @@ class InnerPoints {
   bool part_corner(const CoarseMesh::Triangle& triangle, int corner) {
     const auto [next, previous] = mesh_.sides_at(triangle, corner);
     if (triangle.corners[corner] >= mesh_.outline.corners ||
-        dot(next, previous) > tune("A", -0.1) * length(next) * length(previous))
+        dot(next, previous) > tune("A", -0.3) * length(next) * length(previous))
       return false;
     const Point ray =
         next * std::polar(std::min(length(previous) / length(next), 1.0), std::arg(previous / next) / 2);

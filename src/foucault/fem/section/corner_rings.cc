@@ -46,7 +46,7 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
   }
   const double exponent = singular_exponent(wedges);
   // At a pinch every ring holds about the same energy, so each must be accurate.
-  const double ratio = exponent < 0.4 ? 0.35 : tune("S", 0.22);
+  const double ratio = exponent < 0.4 ? 0.35 : tune("S", 0.19);
   // The innermost cells miss about this share of the corner's energy, which falls as r^2λ.
   const double missed = tune("K", 60) * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
   const double shrinking = std::max(std::log(missed / plan.tolerance), 0.0) / (2 * exponent) +

@@ -7,25 +7,32 @@
 namespace foucault::section {
 
 /// A complex number that Eigen takes for real. It then conjugates nothing, and its LDLᴴ is LDLᵀ.
+/// Both parts share one vector register, which compilers do not arrange for std::complex.
 struct Unconjugated {
-  Complex value;
+  using Parts [[gnu::vector_size(16)]] = double;
+  Parts parts;
 
   Unconjugated() = default;
-  Unconjugated(Complex number) : value(number) {}
-  Unconjugated(double number) : value(number) {}
-  Unconjugated(int number) : value(number) {}
-  using Self = const Unconjugated&;
-  friend Unconjugated operator+(Self a, Self b) { return a.value + b.value; }
-  friend Unconjugated operator*(Self a, Self b) { return a.value * b.value; }
-  friend Unconjugated operator/(Self a, Self b) {
-    return a.value * (std::conj(b.value) * (1 / std::norm(b.value)));
+  Unconjugated(Parts both) : parts(both) {}
+  Unconjugated(Complex number) : parts{number.real(), number.imag()} {}
+  Unconjugated(double number) : parts{number, 0} {}
+  Unconjugated(int number) : Unconjugated(static_cast<double>(number)) {}
+  [[nodiscard]] Complex value() const { return {parts[0], parts[1]}; }
+
+  using Self = Unconjugated;
+  friend Self operator+(Self a, Self b) { return a.parts + b.parts; }
+  friend Self operator*(Self a, Self b) {
+    return a.parts * b.parts[0] + Parts{a.parts[1], a.parts[0]} * Parts{-b.parts[1], b.parts[1]};
   }
-  void operator+=(Self other) { value += other.value; }
-  void operator-=(Self other) { value -= other.value; }
-  bool operator==(Self other) const = default;
+  friend Self operator/(Self a, Self b) {
+    return a * Self(std::conj(b.value()) * (1 / std::norm(b.value())));
+  }
+  void operator+=(Self other) { parts += other.parts; }
+  void operator-=(Self other) { parts -= other.parts; }
+  bool operator==(Self other) const { return value() == other.value(); }
   // Only LLᵀ calls these two, but they must compile.
-  bool operator<=(Self other) const { return value.real() <= other.value.real(); }
-  friend Unconjugated sqrt(Self a) { return std::sqrt(a.value); }
+  bool operator<=(Self other) const { return parts[0] <= other.parts[0]; }
+  friend Self sqrt(Self a) { return std::sqrt(a.value()); }
 };
 
 namespace {
@@ -51,14 +58,22 @@ using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
     }
     for (int entry = lower.outerIndexPtr()[column]; entry < lower.outerIndexPtr()[column + 1]; ++entry) {
       double* __restrict target = numbers + lower.innerIndexPtr()[entry] * width;
-      const double real = lower.valuePtr()[entry].value.real();
-      const double imaginary = lower.valuePtr()[entry].value.imag();
+      const double real = lower.valuePtr()[entry].parts[0];
+      const double imaginary = lower.valuePtr()[entry].parts[1];
 #pragma GCC ivdep
       for (Eigen::Index i = 0; i < width; ++i)
         target[i] = target[i] - real * source[i] - imaginary * times_j[i];
     }
   }
   return reached;
+}
+
+ComplexRows blend_columns(const ComplexRows& vectors, const Eigen::VectorXcd& weights) {
+  const Complex one = 1;
+  ComplexRows blend = ComplexRows::Zero(vectors.rows(), 1);
+  cblas_zgemv(CblasRowMajor, CblasNoTrans, vectors.rows(), vectors.cols(), &one, vectors.data(),
+              vectors.cols(), weights.data(), 1, &one, blend.data(), 1);
+  return blend;
 }
 
 }  // namespace
@@ -77,16 +92,16 @@ class SymmetricSolver::Factors : public Eigen::SimplicialLDLT<UnconjugatedMatrix
   }
 
   [[nodiscard]] const UnconjugatedMatrix& lower() const { return m_matrix; }
-  [[nodiscard]] Complex inverse_pivot(Eigen::Index i) const { return 1.0 / m_diag[i].value; }
+  [[nodiscard]] Complex inverse_pivot(Eigen::Index i) const { return 1.0 / m_diag[i].value(); }
 
   /// The second half of a solve.
   void substitute_back(ComplexRows& vectors) const {
     for (Eigen::Index column = m_matrix.cols(); column-- > 0;) {
       for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
-        Complex sum = vectors(column, k) * inverse_pivot(column);
+        Unconjugated sum = vectors(column, k) * inverse_pivot(column);
         for (UnconjugatedMatrix::InnerIterator entry(m_matrix, column); entry; ++entry)
-          sum -= entry.value().value * vectors(entry.row(), k);
-        vectors(column, k) = sum;
+          sum -= entry.value() * vectors(entry.row(), k);
+        vectors(column, k) = sum.value();
       }
     }
   }
@@ -143,9 +158,9 @@ ComplexRows SymmetricSolver::inverse_form(ComplexRows right_sides) const {
   // One blend of all the columns is solved to the end: a fault in any of them shows in its residual.
   const Eigen::VectorXcd blend = Eigen::VectorXcd::NullaryExpr(
       right_sides.cols(), [](Eigen::Index i) { return std::polar(1.0, 1.0 * i * i); });
-  const ComplexRows blended_side = right_sides.lazyProduct(blend);
+  const ComplexRows blended_side = blend_columns(right_sides, blend);
   const std::vector<int> reached = substitute_forward(factors_->lower(), right_sides);
-  ComplexRows blended_solution = right_sides.lazyProduct(blend);
+  ComplexRows blended_solution = blend_columns(right_sides, blend);
   factors_->substitute_back(blended_solution);
   check_residual(matrix_, blended_solution, blended_side);
 

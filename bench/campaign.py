@@ -1,0 +1,81 @@
+#!/usr/bin/python3
+"""Holds the 2D solver's tolerance against random scenarios: a much finer solve of each, and FreeFEM on some."""
+import argparse
+import csv
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import tomli_w
+
+from common import FOUCAULT, freefem, scan_errors, timed
+from random_scenarios import random_scenario
+
+FAINTEST_SIGNAL = 1e-10  # of the base reading: the floor of a scan's peak in the definition of the tolerance
+
+
+def simulate(scenario: Path, tolerance: float) -> Path:
+    output = scenario.with_name(f"{tolerance:g}.csv")
+    timed("timeout", 300, FOUCAULT, "simulate", scenario, "-o", output, "--tolerance", tolerance, "--threads", 1)
+    return output
+
+
+def worst_error(result: Path, reference: Path) -> float:
+    error: dict[str, float] = defaultdict(float)
+    peak: dict[str, float] = defaultdict(float)
+    with open(result) as ours, open(reference) as finer:
+        for row, exact in zip(csv.DictReader(ours), csv.DictReader(finer), strict=True):
+            delta, exact_delta, base = (complex(float(r[part + "_re"]), float(r[part + "_im"]))
+                                        for r, part in ((row, "delta"), (exact, "delta"), (exact, "base")))
+            scan = row["channel"].split(".")[0]
+            error[scan] = max(error[scan], abs(delta - exact_delta))
+            peak[scan] = max(peak[scan], abs(exact_delta), FAINTEST_SIGNAL * abs(base))
+    return max(error[scan] / peak[scan] for scan in peak)
+
+
+def error_against_finer(seed: int, tolerance: float) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        scenario = Path(folder, f"random-{seed}.toml")
+        scenario.write_text(tomli_w.dumps(random_scenario(seed)))
+        return worst_error(simulate(scenario, tolerance), simulate(scenario, max(tolerance / 100, 5e-6)))
+
+
+def error_against_freefem(seed: int, tolerance: float) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        scenario, reference = Path(folder, f"random-{seed}.toml"), Path(folder, "freefem.csv")
+        scenario.write_text(tomli_w.dumps(random_scenario(seed, plain=True)))
+        freefem(scenario, reference, "--order", 3, "--size", 0.6)
+        return max(scan_errors(simulate(scenario, tolerance), reference))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--tolerance", type=float, default=1e-3)
+    parser.add_argument("--freefem", action="store_true", help="compare with FreeFEM, on scenarios that it can mesh")
+    parser.add_argument("--jobs", type=int, default=2)
+    args = parser.parse_args()
+
+    def share_of_tolerance(seed: int) -> float:
+        try:
+            error = (error_against_freefem if args.freefem else error_against_finer)(seed, args.tolerance)
+        except RuntimeError as failure:
+            print(f"seed {seed}: {failure}", flush=True)
+            return float("inf")
+        if error > args.tolerance / 2:
+            print(f"seed {seed}: {error:.1e}", flush=True)
+        return error / args.tolerance
+
+    with ThreadPoolExecutor(args.jobs) as pool:
+        shares = sorted(pool.map(share_of_tolerance, range(args.first_seed, args.first_seed + args.count)))
+    within = sum(share <= 1 for share in shares)
+    print(f"{within} of {args.count} within {args.tolerance:g}; the error over the tolerance has a median of "
+          f"{shares[args.count // 2]:.2f} and is at most {shares[-1]:.2f}")
+    return int(within < 0.99 * args.count or shares[-1] > 3)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,45 @@
+#include "foucault/cli/commands.h"
+#include "foucault/fem/field_pictures.h"
+#include "foucault/fem/make_solver.h"
+#include "foucault/inspection/scenario.h"
+#include "foucault/support/error.h"
+
+namespace foucault::cli {
+namespace {
+
+int run_fields(const Arguments& arguments) {
+  const std::filesystem::path output = arguments.required("output");
+  if (output.extension() != ".vtu") throw InputError("{}: the name must end in .vtu", output.string());
+  const Scenario scenario = read_scenario(arguments.operands[0]);
+  const auto name = arguments.text("case");
+  const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);
+  const Setup& setup = specimen.inspection.setup;
+  if (arguments.has("z-mm") && setup.geometry != Geometry::plate) throw InputError("--z-mm applies to a plate only");
+  const double frequency_hz = arguments.number("frequency-hz").value_or(setup.frequencies_hz.front());
+  if (frequency_hz <= 0 || frequency_hz > 1e9) throw InputError("--frequency-hz is {}; it must be above 0 and at most 1e9", frequency_hz);
+  const double x_mm = arguments.number("x-mm").value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);
+  const double z_mm = arguments.number("z-mm").value_or(0);
+  if (std::max(std::abs(x_mm), std::abs(z_mm)) > 1e6) throw InputError("--x-mm and --z-mm must be within 1e6 of 0");
+
+  const FieldMap fields =
+      make_solver(setup.geometry, scenario.tolerance())->fields(specimen.inspection, frequency_hz, x_mm * millimetre, z_mm * millimetre);
+  write_fields(fields, output);
+  fmt::print("{}: simulated fields of case '{}' at {:g} Hz, with the probe at x = {:g} mm\n", output.string(), specimen.name, frequency_hz, x_mm);
+  return 0;
+}
+
+}  // namespace
+
+Command fields_command() {
+  return {"SCENARIO",
+          "Writes the total A, B, J and loss density round the probe and the defects, for ParaView.",
+          "foucault fields scenarios/magnetic-plate.toml --case square-5 --x-mm 20 -o fields.vtu",
+          {{"output,o", "FILE", "the .vtu file"},
+           {"case", "NAME", "the specimen (default: the first)"},
+           {"x-mm", "X", "where the probe stands (default: the middle of the scan)"},
+           {"z-mm", "Z", "the same across the scan, over a plate (default: 0)"},
+           {"frequency-hz", "F", "the frequency (default: the scenario's first)"}},
+          run_fields};
+}
+
+}  // namespace foucault::cli

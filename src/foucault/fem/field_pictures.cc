@@ -1,0 +1,128 @@
+#include "foucault/fem/field_pictures.h"
+
+#include <vtkCellArray.h>
+#include <vtkCellType.h>
+#include <vtkCleanPolyData.h>
+#include <vtkContourFilter.h>
+#include <vtkDoubleArray.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkStripper.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkXMLUnstructuredGridWriter.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/fem/make_solver.h"
+#include "foucault/support/error.h"
+#include "foucault/support/files.h"
+
+namespace foucault {
+namespace {
+
+vtkSmartPointer<vtkUnstructuredGrid> grid_in_millimetres(const FieldMap& fields) {
+  vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  for (const FieldSample& sample : fields.samples)
+    points->InsertNextPoint(sample.position[0] / millimetre, sample.position[1] / millimetre, sample.position[2] / millimetre);
+  const bool is_flat = fields.cell_kind == FieldMap::CellKind::triangle;
+  vtkNew<vtkCellArray> cells;
+  for (std::size_t i = 0; i < fields.cells.size(); ++i) {
+    if (i % (is_flat ? 3 : 8) == 0) cells->InsertNextCell(is_flat ? 3 : 8);
+    cells->InsertCellPoint(static_cast<vtkIdType>(fields.cells[i]));
+  }
+  auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
+  grid->SetPoints(points);
+  grid->SetCells(is_flat ? VTK_TRIANGLE : VTK_HEXAHEDRON, cells);
+  return grid;
+}
+
+/// `value(sample, component)` fills it.
+template <class Value>
+void add_point_array(vtkUnstructuredGrid& grid, const FieldMap& fields, const std::string& name, int components, const Value& value) {
+  vtkNew<vtkDoubleArray> array;
+  array->SetName(name.c_str());
+  array->SetNumberOfComponents(components);
+  for (const FieldSample& sample : fields.samples)
+    for (int i = 0; i < components; ++i) array->InsertNextValue(value(sample, i));
+  grid.GetPointData()->AddArray(array);
+}
+
+/// Joined end to end, in millimetres.
+vtkSmartPointer<vtkPolyData> contours_of(vtkUnstructuredGrid* grid, const char* name) {
+  constexpr int line_count = 24;
+  const double* range = grid->GetPointData()->GetArray(name)->GetRange();
+  const double step = (range[1] - range[0]) / line_count;
+  grid->GetPointData()->SetActiveScalars(name);
+  vtkNew<vtkContourFilter> contours;
+  contours->SetInputData(grid);
+  contours->GenerateValues(line_count, range[0] + step / 2, range[1] - step / 2);
+  // Neighbouring cells have samples of their own, so their pieces meet only to rounding.
+  vtkNew<vtkCleanPolyData> merged;
+  merged->SetInputConnection(contours->GetOutputPort());
+  merged->SetTolerance(1e-6);
+  merged->ConvertLinesToPointsOff();
+  vtkNew<vtkStripper> joined;
+  joined->SetInputConnection(merged->GetOutputPort());
+  joined->JoinContiguousSegmentsOn();
+  joined->Update();
+  return joined->GetOutput();
+}
+
+}  // namespace
+
+void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
+  const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
+  const auto add_phasor = [&](const std::string& name, std::array<Complex, 3> FieldSample::*field) {
+    add_point_array(*grid, fields, name + "_re", 3, [&](const FieldSample& at, int i) { return (at.*field)[i].real(); });
+    add_point_array(*grid, fields, name + "_im", 3, [&](const FieldSample& at, int i) { return (at.*field)[i].imag(); });
+    add_point_array(*grid, fields, name + "_abs", 1, [&](const FieldSample& at, int) {
+      return std::sqrt(std::norm((at.*field)[0]) + std::norm((at.*field)[1]) + std::norm((at.*field)[2]));
+    });
+  };
+  add_phasor("A", &FieldSample::a);
+  add_phasor("B", &FieldSample::b);
+  add_phasor("J", &FieldSample::j);
+  add_point_array(*grid, fields, "loss_density", 1, [](const FieldSample& at, int) { return at.loss_density; });
+  grid->GetPointData()->SetActiveScalars("B_abs");
+
+  vtkNew<vtkXMLUnstructuredGridWriter> writer;
+  writer->SetInputData(grid);
+  writer->SetCompressionLevel(1);
+  writer->WriteToOutputStringOn();
+  if (writer->Write() == 0) throw Error("{}: VTK could not encode the fields", file.string());
+  write_file(file, writer->GetOutputString());
+}
+
+std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {
+  const Setup& setup = inspection.setup;
+  const Coil& driver = *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
+  const auto is_off_axis = [&](const Coil& coil) { return coil.current != 0 && (coil.x != driver.x || coil.z != driver.z); };
+  if (setup.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis)) return {};
+
+  constexpr double picture_tolerance = 1e-2;
+  const FieldMap fields = make_solver(setup.geometry, picture_tolerance)->fields({setup, inspection.flaws}, frequency_hz, probe_x, -driver.z);
+  const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
+  // The flux between a point and the axis is 2πrA; in a planar problem it is A itself.
+  add_point_array(*grid, fields, "flux", 1, [&](const FieldSample& at, int) {
+    if (setup.geometry == Geometry::planar) return at.a[2].real();
+    return at.a[2].real() * (setup.geometry == Geometry::tube ? at.position[1] : at.position[0] - probe_x - driver.x);
+  });
+
+  const vtkSmartPointer<vtkPolyData> contours = contours_of(grid, "flux");
+  std::vector<std::vector<SectionPoint>> lines;
+  vtkNew<vtkIdList> ids;
+  for (contours->GetLines()->InitTraversal(); contours->GetLines()->GetNextCell(ids) != 0;) {
+    std::vector<SectionPoint>& line = lines.emplace_back();
+    for (const vtkIdType id : *ids) {
+      const double* point = contours->GetPoint(id);
+      const double y = point[1] * millimetre;
+      line.push_back({point[0] * millimetre, setup.geometry == Geometry::tube ? y - setup.tube_inner_radius : -y});
+    }
+  }
+  return lines;
+}
+
+}  // namespace foucault
