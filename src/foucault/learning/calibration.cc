@@ -95,7 +95,7 @@ ErrorBand ErrorBand::around(const std::vector<double>& errors, const std::vector
     std::vector<double> log_sizes;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       log_strengths.push_back(std::log(std::clamp(strengths[i], band.weakest, band.strongest)));
-      log_sizes.push_back(std::log(sizes[i] + 0.1 * typical));
+      log_sizes.push_back(std::log(sizes[i] + 1e-3 * typical));
     }
     band.power = std::clamp(LineFit::through(log_strengths, log_sizes, std::ssize(sizes)).slope, -1.5, 1.5);
   }

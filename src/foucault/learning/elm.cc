@@ -40,10 +40,11 @@ void Elm::update(const Matrix& inputs, const Targets& targets) {
   // A new class was 0 in all earlier examples.
   Matrix sums = products.bottomRows(wanted.cols());
   sums.topRows(target_products_.rows()) += target_products_;
-  output_weights_ = target_products_ = sums;
-  const double rounding = 1e-15 * feature_products_.trace();
-  if (!solve_positive(feature_products_, std::max(options_.ridge, rounding), output_weights_))
+  target_products_ = sums;
+  const Cholesky factor(feature_products_, std::max(options_.ridge, 1e-15 * feature_products_.trace()));
+  if (!factor.is_positive_definite())
     throw InputError("the ELM's equations are singular with a ridge of {:g}; raise it", options_.ridge);
+  output_weights_ = factor.solve(target_products_);
 }
 
 Matrix Elm::features(const MatrixView& inputs) const {

@@ -9,8 +9,7 @@
 
 // LAPACK is column-major: our upper triangle is its lower one.
 extern "C" {
-void dposv_(const char* triangle, const int* size, const int* count, double* a, const int* a_stride,
-            double* b, const int* b_stride, int* info, std::size_t);
+void dpotrf_(const char* triangle, const int* size, double* a, const int* stride, int* info, std::size_t);
 void dsyevr_(const char* job, const char* range, const char* triangle, const int* size, double* a,
              const int* a_stride, const double* low, const double* high, const int* first, const int* last,
              const double* tolerance, int* found, double* values, double* vectors, const int* vector_stride,
@@ -46,6 +45,28 @@ Matrix symmetric_product(const MatrixView& a, bool of_columns) {
   return result;
 }
 
+// The standard tanh does not vectorise, and would take a quarter of a network's time. This is the Padé
+// approximant p / q of tanh(x / 16) and four doublings of the argument, which is good to rounding.
+#if defined(__x86_64__)
+[[gnu::target_clones("default", "avx2", "avx512f")]]
+#endif
+void apply_tanh(double* values, Index count) {
+#pragma omp simd
+  for (Index i = 0; i < count; ++i) {
+    const double below = values[i] < 20 ? values[i] : 20;
+    const double u = (below > -20 ? below : -20) / 16;
+    double p = u * (945 + u * u * (105 + u * u));
+    double q = 945 + u * u * (420 + 15 * u * u);
+#pragma GCC unroll 4
+    for (int doubling = 0; doubling < 4; ++doubling) {
+      const double product = 2 * p * q;
+      q = p * p + q * q;
+      p = product;
+    }
+    values[i] = p / q;
+  }
+}
+
 }  // namespace
 
 Matrix times(const MatrixView& a, const MatrixView& b) { return general_product(a, false, b, false); }
@@ -64,14 +85,21 @@ void add_column_products(const FloatMatrix& a, FloatMatrix& sum) {
               sum.cols());
 }
 
-bool solve_positive(Matrix symmetric, double ridge, Matrix& rows) {
+Cholesky::Cholesky(Matrix symmetric, double ridge) : factor_(std::move(symmetric)) {
   use_one_blas_thread();
-  symmetric.diagonal().array() += ridge;
-  const int size = symmetric.rows();
-  const int count = rows.rows();
+  factor_.diagonal().array() += ridge;
+  const int size = factor_.rows();
   int info = 0;
-  dposv_("L", &size, &count, symmetric.data(), &size, rows.data(), &size, &info, 1);
-  return info == 0;
+  dpotrf_("L", &size, factor_.data(), &size, &info, 1);
+  is_positive_definite_ = info == 0;
+}
+
+Matrix Cholesky::solve(Matrix rows) const {
+  for (Index i = 0; i < rows.rows(); ++i)
+    for (const CBLAS_TRANSPOSE turn : {CblasTrans, CblasNoTrans})
+      cblas_dtrsv(CblasRowMajor, CblasUpper, turn, CblasNonUnit, factor_.rows(), factor_.data(),
+                  factor_.cols(), rows.row(i).data(), 1);
+  return rows;
 }
 
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count) {
@@ -130,8 +158,7 @@ double total_variance(const MatrixView& matrix) {
   return sum / static_cast<double>(matrix.rows());
 }
 
-// Eigen vectorises exp for doubles, but not tanh.
-void apply_sigmoid(Matrix& matrix) { matrix = 1 - 2 / ((2 * matrix.array().min(20.0).max(-20.0)).exp() + 1); }
+void apply_sigmoid(Matrix& matrix) { apply_tanh(matrix.data(), matrix.size()); }
 
 Matrix softmax(Matrix scores) {
   for (Index i = 0; i < scores.rows(); ++i) scores.row(i).array() -= scores.row(i).maxCoeff();

@@ -33,9 +33,20 @@ Matrix row_products(const MatrixView& a);
 /// sum += aᵀ a, in single precision at twice the speed.
 void add_column_products(const FloatMatrix& a, FloatMatrix& sum);
 
-/// Replaces each row r of `rows` by the solution of (symmetric + ridge I) x = r. Returns false, and leaves
-/// `rows` alone, if that matrix is not positive definite.
-[[nodiscard]] bool solve_positive(Matrix symmetric, double ridge, Matrix& rows);
+/// The factor of symmetric + ridge I.
+class Cholesky {
+ public:
+  Cholesky(Matrix symmetric, double ridge);
+
+  /// Only then may `solve` be called.
+  [[nodiscard]] bool is_positive_definite() const { return is_positive_definite_; }
+  /// The solution for each row as the right-hand side.
+  [[nodiscard]] Matrix solve(Matrix rows) const;
+
+ private:
+  Matrix factor_;
+  bool is_positive_definite_ = false;
+};
 
 struct Eigenpairs {
   Row values;      ///< Largest first.

@@ -1,59 +1,12 @@
 #include "foucault/learning/network.h"
 
-#include "foucault/learning/network_loss.h"
+#include "foucault/learning/levenberg_marquardt.h"
 #include "foucault/learning/splits.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::learning {
 namespace {
-
-/// Minimises loss + decay |w|² / 2 by steps of −(JᵀJ + (decay + damping) I)⁻¹ gradient.
-class LevenbergMarquardt {
- public:
-  LevenbergMarquardt(const NetworkLoss& loss, const Network::Options& options, Row weights)
-      : loss_(loss),
-        options_(options),
-        weights_(std::move(weights)),
-        objective_(objective_at(weights_)),
-        damping_(0.1 * loss.rows()) {}
-
-  [[nodiscard]] const Row& weights() const { return weights_; }
-  [[nodiscard]] double objective() const { return objective_; }
-
-  /// Raises the damping until the objective falls; false if it never does.
-  bool step(std::uint64_t seed) {
-    const Row gradient = loss_.gradient(weights_) + options_.decay * weights_;
-    const Curvature curvature = loss_.curvature(weights_, options_.samples_per_weight, seed);
-    for (; damping_ < 1e8 * loss_.rows(); damping_ *= 4) {
-      const std::optional<Row> descent = curvature.solve(gradient, options_.decay + damping_);
-      if (!descent) continue;
-      const double objective = objective_at(weights_ - *descent);
-      if (!(objective < objective_)) continue;
-      // Nielsen's rule: the better the quadratic model foretold the fall, the less damping.
-      const double foretold = descent->dot(gradient + damping_ * *descent) / 2;
-      const double factor = 1 - std::pow(2 * (objective_ - objective) / foretold - 1, 3);
-      damping_ = std::max(damping_ * std::max(factor, 0.25), min_damping);
-      weights_ -= *descent;
-      objective_ = objective;
-      return true;
-    }
-    return false;
-  }
-
- private:
-  static constexpr double min_damping = 1e-9;
-
-  [[nodiscard]] double objective_at(const Row& weights) const {
-    return loss_.value(weights) + options_.decay * weights.squaredNorm() / 2;
-  }
-
-  const NetworkLoss& loss_;
-  const Network::Options& options_;
-  Row weights_;
-  double objective_;
-  double damping_;
-};
 
 bool has_levelled_off(const std::vector<double>& losses) {
   constexpr std::size_t span = 5;
@@ -63,7 +16,7 @@ bool has_levelled_off(const std::vector<double>& losses) {
 /// The weights with the lowest validation loss, or the last ones without a validation set.
 Row train_member(const NetworkLoss& training, const NetworkLoss& validation, const Network::Options& options,
                  Row best, Random& random, Network::History& history) {
-  LevenbergMarquardt minimiser(training, options, best);
+  LevenbergMarquardt minimiser(training, options.decay, options.samples_per_weight, best);
   for (int iteration = 0, best_iteration = 0; history.stop_reason.empty(); ++iteration) {
     history.training.push_back(minimiser.objective() / training.rows());
     if (validation.rows() > 0)

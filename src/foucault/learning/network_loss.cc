@@ -37,31 +37,37 @@ ResidualSample random_residuals(Index examples, Index outputs, Index count, std:
 
 }  // namespace
 
-std::optional<Row> Curvature::solve(const Row& gradient, double damping) const {
-  const bool is_dual = jacobian.size() > 0;
-  Matrix solution = is_dual ? times_transposed(gradient, jacobian) : Matrix(gradient);
-  if (!solve_positive(products, damping, solution)) return std::nullopt;
-  if (!is_dual) return solution;
-  return (gradient - times(solution, jacobian)) / damping;  // Woodbury's identity
+Row Curvature::solve(const Cholesky& factor, double damping, const Row& gradient) const {
+  if (jacobian.size() == 0) return factor.solve(gradient);
+  // Woodbury's identity
+  return (gradient - times(factor.solve(times_transposed(gradient, jacobian)), jacobian)) / damping;
+}
+
+double NetworkLoss::block_loss(Matrix& outputs, std::size_t block) const {
+  const MatrixView wanted = row_block(wanted_, block);
+  if (!is_of_classes_) return (outputs -= wanted).squaredNorm() / 2;
+  outputs = softmax(std::move(outputs));
+  const double loss = -outputs.cwiseProduct(wanted).rowwise().sum().array().log().sum();
+  outputs -= wanted;
+  return loss;
 }
 
 double NetworkLoss::value(const Row& weights) const {
   return parallel_sum(block_count(rows()), [&](std::size_t block) -> Matrix {
-    const Matrix outputs = std::move(network_.forward(weights, row_block(inputs_, block)).back());
-    const MatrixView wanted = row_block(wanted_, block);
     return Matrix::Constant(1, 1,
-                            is_of_classes_
-                                ? -softmax(outputs).cwiseProduct(wanted).rowwise().sum().array().log().sum()
-                                : (outputs - wanted).squaredNorm() / 2);
+                            block_loss(network_.forward(weights, row_block(inputs_, block)).back(), block));
   })(0, 0);
 }
 
-Row NetworkLoss::gradient(const Row& weights) const {
-  return parallel_sum(block_count(rows()), [&](std::size_t block) -> Matrix {
-    const std::vector<Matrix> layers = network_.forward(weights, row_block(inputs_, block));
-    const Matrix outputs = is_of_classes_ ? softmax(layers.back()) : layers.back();
-    return network_.gradient(weights, layers, outputs - row_block(wanted_, block));
+LossAndGradient NetworkLoss::with_gradient(const Row& weights) const {
+  const Matrix sums = parallel_sum(block_count(rows()), [&](std::size_t block) {
+    std::vector<Matrix> layers = network_.forward(weights, row_block(inputs_, block));
+    Matrix terms(1, 1 + weights.size());
+    terms(0, 0) = block_loss(layers.back(), block);
+    terms.rightCols(weights.size()) = network_.gradient(weights, layers, layers.back());
+    return terms;
   });
+  return {sums(0, 0), sums.rightCols(weights.size())};
 }
 
 template <class Result>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "foucault/learning/learner.h"
 #include "foucault/learning/perceptron.h"
@@ -13,8 +12,13 @@ struct Curvature {
   Matrix products;
   Matrix jacobian;
 
-  /// (JᵀJ + damping I)⁻¹ gradient, or nothing if rounding leaves that matrix singular.
-  [[nodiscard]] std::optional<Row> solve(const Row& gradient, double damping) const;
+  /// (JᵀJ + damping I)⁻¹ gradient, given the factor of `products` with that damping.
+  [[nodiscard]] Row solve(const Cholesky& factor, double damping, const Row& gradient) const;
+};
+
+struct LossAndGradient {
+  double loss = 0;
+  Row gradient;
 };
 
 /// A network's loss over a set of examples: half the squared error of numbers, or the cross-entropy of
@@ -29,13 +33,15 @@ class NetworkLoss {
 
   [[nodiscard]] Index rows() const { return inputs_.rows(); }
   [[nodiscard]] double value(const Row& weights) const;
-  [[nodiscard]] Row gradient(const Row& weights) const;
+  [[nodiscard]] LossAndGradient with_gradient(const Row& weights) const;
   /// Exact while there are at most `samples_per_weight` residuals for each weight. Beyond that it is
   /// estimated from as many, so that its cost stops growing; the gradient stays exact, and so does the
   /// minimum.
   [[nodiscard]] Curvature curvature(const Row& weights, double samples_per_weight, std::uint64_t seed) const;
 
  private:
+  /// The loss of a block's outputs, which are replaced by its derivatives by them.
+  [[nodiscard]] double block_loss(Matrix& outputs, std::size_t block) const;
   template <class Result>
   [[nodiscard]] Result jacobian(const Row& weights, const MatrixView& inputs, Matrix directions) const;
 

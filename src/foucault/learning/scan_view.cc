@@ -8,6 +8,14 @@ namespace {
 // The extra inputs are kept small beside a row of unit length, so that they do not rule its distances.
 constexpr double extra_input_weight = 0.25;
 
+Matrix power_shares(const Matrix& scans, Index length) {
+  Matrix power = Matrix::Zero(scans.rows(), length);
+  for (Index first = 0; first < scans.cols(); first += length)
+    power += scans.middleCols(first, length).cwiseAbs2();
+  for (Index i = 0; i < power.rows(); ++i) power.row(i) /= power.row(i).sum() + 1e-6;
+  return power;
+}
+
 }  // namespace
 
 bool ScanView::fits_inputs() const {
@@ -70,13 +78,14 @@ Matrix ScanView::windowed(const Matrix& scans, const MatrixView& inputs) const {
 
 Matrix ScanView::view(const MatrixView& inputs) const {
   Matrix rows = levelled(inputs);
+  if (options_.scaling == Scaling::envelope) return power_shares(rows, length());
   if (options_.window != whole_scan) rows = windowed(rows, inputs);
   if (options_.scaling == Scaling::plain) return rows;
   const Index readings = rows.cols() - (options_.window > 0 ? 2 : 0);
   const bool keeps_size = options_.scaling == Scaling::shape_and_size;
   if (keeps_size) rows.conservativeResize(Eigen::NoChange, rows.cols() + 1);
   for (Index i = 0; i < rows.rows(); ++i) {
-    const double size = rows.row(i).head(readings).norm() + 1e-3;  // a silent scan stays finite
+    const double size = rows.row(i).head(readings).norm() + 1e-2;  // the noise of a sound scan stays small
     rows.row(i).head(readings) /= size;
     if (keeps_size) rows(i, rows.cols() - 1) = extra_input_weight * std::log(size);
   }

@@ -13,6 +13,8 @@ class ScanView : public Learner {
     plain,
     shape_and_size,  ///< Each row at unit length, with the logarithm of its length as a further input.
     shape,           ///< Each row at unit length.
+    envelope,        ///< Each position's share of the row's power, which shows a defect's place and hides its
+                     ///< shape.
   };
   static constexpr Index whole_scan = -1;
 

@@ -1,0 +1,101 @@
+#include "foucault/learning/validation.h"
+
+#include <set>
+
+#include "examples.h"
+#include "foucault/learning/calibration.h"
+#include "foucault/learning/discriminant.h"
+#include "foucault/learning/splits.h"
+#include "foucault/learning/svm.h"
+#include "harness.h"
+
+using namespace foucault;
+using namespace foucault::learning;
+using namespace foucault::testing;
+
+namespace {
+
+std::vector<Method> discriminant_then_svm() {
+  return {{"lda", {}, [](const Settings&, Index) { return std::move(Chain().then(Discriminant())); }},
+          {"svm", {{"gamma", {0.5, 4}}}, [](const Settings& settings, Index) {
+             return std::move(Chain().then(Svm({.gamma = settings.at("gamma")})));
+           }}};
+}
+
+double validated_accuracy(const Examples& examples) {
+  const ValidatedLearner result =
+      train_validated(discriminant_then_svm(), examples.inputs, examples.targets, {});
+  return accuracy(result.held_out_outputs, examples.targets.select(result.held_out).classes);
+}
+
+}  // namespace
+
+TEST_CASE("Folds hold out every row once, and never part of a group") {
+  Random random(GENERATE(range(0, 30)));
+  Targets targets{.class_count = 3};
+  for (std::size_t i = 0, rows = 1 + random.below(60); i < rows; ++i) {
+    targets.classes.push_back(static_cast<int>(random.below(3)));
+    targets.groups.push_back(static_cast<int>(random.below(12)));
+  }
+  Indices held_out;
+  for (const Split& split : grouped_folds(targets, 5, random.bits())) {
+    CHECK(std::ssize(split.training) + std::ssize(split.held_out) == targets.rows());
+    const std::vector<int> groups = targets.select(split.training).groups;
+    for (const Index row : split.held_out)
+      CHECK(std::count(groups.begin(), groups.end(), targets.groups[row]) == 0);
+    held_out.insert(held_out.end(), split.held_out.begin(), split.held_out.end());
+  }
+  std::sort(held_out.begin(), held_out.end());
+  CHECK(held_out == all_rows(targets.rows()));
+}
+
+TEST_CASE("Random labels per group score near chance, though repeats alone would score high") {
+  const Index specimens = GENERATE(30, 120);
+  const Matrix centres = normal_matrix(specimens, 6, 21);
+  Examples examples{0.01 * normal_matrix(10 * specimens, 6, 22), {.class_count = 3}};
+  for (Index i = 0; i < 10 * specimens; ++i) {
+    examples.inputs.row(i) += centres.row(i / 10);
+    examples.targets.classes.push_back(static_cast<int>(i / 10 % 3));
+    examples.targets.groups.push_back(static_cast<int>(i / 10));
+  }
+  CHECK(validated_accuracy(examples) < 0.55);
+  examples.targets.groups.clear();
+  CHECK(validated_accuracy(examples) > 0.95);
+}
+
+TEST_CASE("The search keeps a simple method that serves, and leaves one that does not") {
+  const Examples easy = blobs(100, 23);
+  CHECK(choose_method(discriminant_then_svm(), easy.inputs, easy.targets, 0).trials.size() == 1);
+  const Examples hard = xor_clusters(100, 24);
+  CHECK(choose_method(discriminant_then_svm(), hard.inputs, hard.targets, 0).method == 1);
+}
+
+TEST_CASE("A line and its prediction interval match the closed form") {
+  // By hand: slope 0.6, intercept 2.2, residual sum of squares 2.4, and t(0.95, 3) = 2.3534.
+  const LineFit line = LineFit::through({1, 2, 3, 4, 5}, {2, 4, 5, 4, 5}, 5);
+  CHECK(line.at(10) == Approx(8.2));
+  CHECK(line.correlation == Approx(std::sqrt(0.6)));
+  CHECK(line.half_width(5) == Approx(2.3534 * std::sqrt(0.8 * 1.6)).epsilon(1e-4));
+}
+
+TEST_CASE("An error band covers nine in ten of weak and of strong signals") {
+  Random random(25);
+  std::vector<double> errors;
+  std::vector<double> strengths;
+  for (int i = 0; i < 3000; ++i) {
+    strengths.push_back(random.log_uniform(0.1, 10));
+    errors.push_back(random.normal() / strengths.back());
+  }
+  const ErrorBand band = ErrorBand::around(errors, strengths);
+  for (const double strength : {0.2, 5.0})
+    CHECK(band.half_width(strength) == Approx(1.645 / strength).epsilon(0.12));
+}
+
+TEST_CASE("Sharpness turns scores into the true probabilities") {
+  Random random(26);
+  const Matrix scores = normal_matrix(4000, 2, 27);
+  std::vector<int> classes;
+  for (Index i = 0; i < scores.rows(); ++i)
+    classes.push_back(random.uniform() < softmax(2 * scores.row(i))(0, 1));
+  CHECK(fit_sharpness(1e3 * scores, classes) == Approx(2e-3).epsilon(0.12));
+}
