@@ -21,6 +21,10 @@ set_target_properties(foucault-light PROPERTIES OUTPUT_NAME foucault)
 target_link_libraries(foucault-light PRIVATE
   foucault_cli
   foucault::signals
+  foucault::hardware
 )
+# Linked statically, OpenBLAS adds no time to the start; see light/blas_threads.cc.
+find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${OpenBLAS_LIBRARY_DIRS} REQUIRED)
+target_link_libraries(foucault-light PRIVATE foucault::inverse foucault::learning ${OPENBLAS_ARCHIVE} gfortran)
 
 add_custom_target(programs DEPENDS foucault-light foucault-solver)

@@ -5,6 +5,9 @@
 // Each command is one file: in solver/ if it solves or fits a model, else in light/.
 namespace foucault::cli {
 
+Command run_command();
+Command train_command();
+Command infer_command();
 Command simulate_command();
 Command fields_command();
 Command merge_command();

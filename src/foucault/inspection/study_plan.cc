@@ -33,7 +33,8 @@ Keys keys_of(LearnerSettings& settings) {
   return {
       {"scaling",
        &settings.scaling,
-       "`shape` brings each scan to unit length; `shape-and-size` adds that length's logarithm as an input.",
+       "`shape` brings each scan to unit length; `shape-and-size` adds that length's logarithm as an input; "
+       "`envelope` keeps only each position's share of the power.",
        {},
        scaling_names},
       number("window", "Once x is located: keep the nearest position and so many on each side; -1 keeps all.",
@@ -112,6 +113,18 @@ Keys keys_of(ComparisonPlan& plan) {
       {"components", &plan.components, "By default the study's.", {}, component_names},
       {"targets", &plan.targets, "By default the study's."},
       {"frequencies_hz", &plan.frequencies_hz, "By default the study's.", above_zero},
+      {"noise_of_peak",
+       &plan.noise_of_peak,
+       "Noise levels to train and test at; the report plots the scores over them.",
+       above_zero,
+       {},
+       50},
+      {"training_share",
+       &plan.training_share,
+       "Likewise, shares of each table's cases to train on.",
+       {0, 1, true},
+       {},
+       50},
       {"settings", table(plan.settings), "These replace the study's settings of the same names."},
   };
 }

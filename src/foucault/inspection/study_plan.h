@@ -67,6 +67,8 @@ struct ComparisonPlan {
   std::vector<std::string> components;
   std::vector<std::string> targets;
   std::vector<double> frequencies_hz;
+  std::vector<double> noise_of_peak;
+  std::vector<double> training_share;
   LearnerSettings settings;
 };
 
@@ -94,7 +96,7 @@ struct StudyPlan {
 // In the order of the enumerations that they stand for.
 inline const std::vector<std::string_view> component_names{"real", "imaginary", "magnitude", "both"};
 inline const std::vector<std::string_view> baseline_names{"none", "offset", "drift", "auto"};
-inline const std::vector<std::string_view> scaling_names{"plain", "shape-and-size", "shape"};
+inline const std::vector<std::string_view> scaling_names{"plain", "shape-and-size", "shape", "envelope"};
 inline const std::vector<std::string_view> kernel_names{"gaussian", "polynomial", "sigmoid", "linear"};
 inline const std::vector<std::string_view> method_names{"auto", "lda",      "linear", "elm",      "kpca-elm",
                                                         "svm",  "kpca-svm", "mlp",    "kpca-mlp", "mlp-lvq"};

@@ -26,6 +26,7 @@ struct Answer {
   bool is_sound = false;                   ///< The scan shows no defect, so the numbers mean nothing.
   bool is_unfamiliar = false;              ///< It is unlike the training set, so nothing can be relied on.
   double novelty = 0;                      ///< Its distance from the training set; above 1 is unfamiliar.
+  std::vector<double> components;          ///< Its kernel-PCA scores, if the method has them.
 
   /// The regression's estimate, else that from the peaks, else null.
   [[nodiscard]] const Estimate* find(const std::string& name) const {

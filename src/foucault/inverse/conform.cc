@@ -100,6 +100,18 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm) {
   return result;
 }
 
+/// Splits whole readings by a constant, so that the offset which a model takes out is all that changes.
+void take_ends_as_reference(Signals& signals) {
+  const std::size_t step = signals.channels.size();
+  const std::size_t length = step * signals.x_mm.size();
+  for (std::size_t row = 0; row < signals.base.size(); row += length)
+    for (std::size_t first = row; first < row + step; ++first) {
+      const Complex reference = (signals.base[first] + signals.base[first + length - step]) / 2.0;
+      for (std::size_t i = first; i < row + length; i += step)
+        signals.delta[i] = std::exchange(signals.base[i], reference) - reference;
+    }
+}
+
 std::vector<double> mean_sound_readings(const Signals& signals) {
   std::vector<double> parts;
   for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
@@ -155,7 +167,7 @@ ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
     throw InputError(
         "{}: a case has {} readings, and a model takes at most {}; choose channels, frequencies or x_mm",
         signals.source, signals.values_per_case(), max_model_inputs);
-  if (plan.baseline != "none" && lacks_reference(signals)) subtract_baseline(signals);
+  if (plan.baseline != "none" && lacks_reference(signals)) take_ends_as_reference(signals);
 
   ModelInputs inputs{.frequencies_hz = signals.frequencies_hz,
                      .channels = signals.channels,
@@ -190,7 +202,7 @@ Signals conform(const ModelInputs& inputs, Signals signals, bool ignores_offsets
     signals = resample(signals, inputs.x_mm, inputs.z_mm);
   check_complete(signals, "the scan does not cover the model's positions");
 
-  if (needs_reference) subtract_baseline(signals);
+  if (needs_reference) take_ends_as_reference(signals);
   for (std::size_t i = 0; inputs.uses_whole_readings && i < signals.base.size(); ++i) {
     signals.base[i] = whole_reading(signals, i);
     if (!is_known(signals.base[i]))

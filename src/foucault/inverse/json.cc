@@ -23,6 +23,7 @@ Json answer_json(const Answer& answer) {
     json["from_peaks"][size.name] = {{"value", size.value}, {"low", size.low}, {"high", size.high}};
   json.update(
       {{"sound", answer.is_sound}, {"unfamiliar", answer.is_unfamiliar}, {"novelty", answer.novelty}});
+  if (!answer.components.empty()) json["components"] = answer.components;
   return json;
 }
 

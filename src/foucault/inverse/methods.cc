@@ -149,9 +149,9 @@ class MethodParts {
     if (method == "kpca-svm") return {plain, kernel_pca(), whitening({1e-3, 1e-1, 1e-6}), svm()};
     if (method == "kpca-mlp") return {plain, kernel_pca(), whitening({1e-3, 1e-1}), network()};
     if (method == "mlp-lvq" && task_.is_of_classes)
-      return is_small ? std::vector{view({0}, {0, 1}), whitening({1, 1e-2}), lvq()}
+      return is_small ? std::vector{view({0}, {0, 1}), lvq()}
                       : std::vector{view({1}, {2, 1, 0}), whitening({1e-2, 1e-4, 1}), lvq()};
-    return is_small ? std::vector{view({1, 0, 2}, {-1, 2}), whitening({1e-2, 1, 1e-4}, 16), network()}
+    return is_small ? std::vector{view({1, 0, 2, 3}, {-1, 2}), whitening({1e-2, 1, 1e-4}, 16), network()}
                     : std::vector{view({1, 0}, {3, -1}), whitening({1e-4, 1e-2}, 32), network()};
   }
 
@@ -181,9 +181,9 @@ learning::Method assemble(const std::string& name, const std::vector<MethodPart>
   for (const MethodPart& part : parts)
     for (Knob knob : part.knobs) {
       if (method.is_slow && task.examples > most_for_tuning_networks) knob.values.resize(1);
-      // In mlp-lvq, the scaling and the whitening that the plan gives are the network's.
-      const bool is_own = (knob.name == "window" && !task.knows_position) ||
-                          (is_pair && (knob.name == "scaling" || knob.name == "whitening"));
+      // In mlp-lvq, the scaling that the plan gives is the network's.
+      const bool is_own =
+          (knob.name == "window" && !task.knows_position) || (is_pair && knob.name == "scaling");
       if (std::vector<double> given = given_values(plan, knob.name); !given.empty() && !is_own)
         knob.values = std::move(given);
       method.knobs.push_back(std::move(knob));

@@ -1,6 +1,7 @@
 #include "foucault/inverse/model.h"
 
 #include "foucault/inverse/conform.h"
+#include "foucault/learning/kernel_pca.h"
 #include "foucault/support/error.h"
 
 namespace foucault::inverse {
@@ -15,6 +16,14 @@ void add_sizes_from_peaks(const std::vector<SizingLine>& lines, const Matrix& pe
       const double half_width = sizing.line.half_width(peaks(i, sizing.peak));
       answers[i].sizes_from_peaks.push_back({sizing.target, size, size - half_width, size + half_width});
     }
+}
+
+void add_components(const learning::Chain& learner, const Matrix& rows, std::vector<Answer>& answers) {
+  const auto* kernel_pca = learner.find<learning::KernelPca>();
+  if (kernel_pca == nullptr) return;
+  const Matrix scores = learner.output_of(*kernel_pca, rows);
+  for (Index i = 0; i < rows.rows(); ++i)
+    answers[i].components.assign(scores.row(i).begin(), scores.row(i).end());
 }
 
 }  // namespace
@@ -72,6 +81,7 @@ std::vector<Answer> Model::infer(Signals signals) const {
       estimator.explain(outputs.row(i), verdicts[i].strength, answers[i]);
     if (estimator.is_locator()) rows.rightCols(1) = outputs;
   }
+  add_components(estimators.back().learner, rows, answers);
   for (Answer& answer : answers) answer.is_sound = answer.is_sound || answer.label == sound_label;
   if (!sizing.empty())
     add_sizes_from_peaks(sizing, scan_peaks(inputs, std::move(signals), ignores_offsets()), answers);

@@ -137,7 +137,8 @@ learning::Targets number_targets(const std::vector<CaseInfo>& cases, const std::
   return targets;
 }
 
-Grouping group_cases(const std::vector<CaseInfo>& cases, bool learns_labels) {
+Grouping group_cases(const Signals& signals, bool learns_labels) {
+  const std::vector<CaseInfo>& cases = signals.cases;
   Grouping grouping;
   std::unordered_map<std::string_view, int> first_of_group;
   std::map<std::string, std::set<int>> groups_of_class;
@@ -164,7 +165,7 @@ Grouping group_cases(const std::vector<CaseInfo>& cases, bool learns_labels) {
         "held "
         "out.",
         lone_classes.size(), lone_classes[0]);
-  } else if (first_of_group.empty()) {
+  } else if (first_of_group.empty() && signals.origin != Signals::Origin::simulated) {
     grouping.caveat =
         "The cases have no groups, so each counts as a specimen of its own. If some are repeats of one "
         "specimen, "

@@ -29,6 +29,6 @@ struct Grouping {
 };
 
 /// A number for each case's group. Where each class is a single specimen, its repeats are split instead.
-Grouping group_cases(const std::vector<CaseInfo>& cases, bool learns_labels);
+Grouping group_cases(const Signals& signals, bool learns_labels);
 
 }  // namespace foucault::inverse

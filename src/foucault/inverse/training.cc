@@ -58,7 +58,7 @@ class Trainer {
 
   Training run() {
     const TargetNames targets = naming_source([&] { return choose_targets(signals_.cases, plan_); });
-    grouping_ = group_cases(signals_.cases, targets.label);
+    grouping_ = group_cases(signals_, targets.label);
     if (targets.position) learn_numbers({position_target}, "locating");
     if (!targets.sizes.empty()) learn_numbers(targets.sizes, "sizing");
     if (targets.label) learn_classes();
@@ -73,6 +73,8 @@ class Trainer {
                                                                               : "unknown";
     if (const std::string effects = describe(plan_.effects); !effects.empty())
       result_.notes.push_back("Measurement effects were added: " + effects + ".");
+    if (plan_.hold_out == "label")
+      result_.notes.emplace_back("Numbers were validated on whole classes that their training had left out.");
     if (!grouping_.caveat.empty()) result_.notes.push_back(grouping_.caveat);
     return std::move(result_);
   }

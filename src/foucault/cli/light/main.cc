@@ -3,6 +3,9 @@
 int main(int argc, char** argv) {
   using namespace foucault::cli;
   const std::vector<CommandEntry> commands{
+      {"run", "simulate, train and test a whole study, and report on it", hand_over_to_solver},
+      {"train", "train a model on labelled signals", train_command},
+      {"infer", "locate, classify and size the defects in signals", infer_command},
       {"simulate", "solve a scenario and write its signals", hand_over_to_solver},
       {"fields", "write A, B, J and the loss density for ParaView", hand_over_to_solver},
       {"merge", "join the shards of a simulation", merge_command},

@@ -3,6 +3,7 @@
 int main(int argc, char** argv) {
   using namespace foucault::cli;
   const std::vector<CommandEntry> commands{
+      {"run", "", run_command},
       {"simulate", "", simulate_command},
       {"fields", "", fields_command},
       {"compare", "", compare_command},

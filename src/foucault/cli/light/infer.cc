@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
+#include "foucault/hardware/read.h"
+#include "foucault/inverse/json.h"
+#include "foucault/inverse/model_file.h"
+#include "foucault/inverse/sweep.h"
+#include "foucault/inverse/text.h"
+
+namespace foucault::cli {
+namespace {
+
+int run_infer(const Arguments& arguments) {
+  const inverse::Model model = inverse::load_model(arguments.operands[0]);
+  Signals signals = read_signals(arguments.operands[1], console_progress(arguments));
+  const std::vector<inverse::Answer> answers =
+      arguments.has("sweep") ? inverse::sweep(model, std::move(signals)) : model.infer(std::move(signals));
+  if (arguments.has("json"))
+    fmt::print("{}", inverse::json_text(answers));
+  else
+    fmt::print("{}", answers.empty() ? "No defect found\n" : inverse::answers_text(answers));
+  return 0;
+}
+
+}  // namespace
+
+Command infer_command() {
+  return {.operands = "MODEL SIGNALS",
+          .description =
+              "Gives each scan's class with its confidence, and its place and sizes with 90 % intervals.\n"
+              "Scans are resampled to the model's positions. One that shows no defect, or is unlike the\n"
+              "training set, is flagged.",
+          .example = "foucault infer study/model.h5 scans.csv --json",
+          .options = {{"sweep", "", "slide along long scans and list every defect found"},
+                      {"json", "", "print a list of {case, label, x_mm, ...}"}},
+          .run = run_infer};
+}
+
+}  // namespace foucault::cli

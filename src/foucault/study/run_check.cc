@@ -1,0 +1,64 @@
+#include "foucault/study/run_check.h"
+
+#include <algorithm>
+
+#include "foucault/inverse/targets.h"
+#include "foucault/signals/match.h"
+#include "foucault/support/error.h"
+#include "foucault/support/spelling.h"
+
+namespace foucault::study {
+namespace {
+
+/// The first and the last training cases of each table, which show its labels and what varies in it.
+std::vector<CaseInfo> some_training_cases(const Scenario& scenario, std::size_t repeats) {
+  std::vector<CaseInfo> cases;
+  for (const CaseFamily& family : scenario.families())
+    for (std::size_t i = 0; i < family.count; i = i == 49 ? std::max(i + 1, family.count - 50) : i + 1)
+      if (const Case drawn = scenario.draw(family.first + i); !drawn.is_test)
+        cases.insert(cases.end(), std::min<std::size_t>(repeats, 2),
+                     {.name = drawn.name, .label = drawn.label, .numbers = drawn.numbers});
+  return cases;
+}
+
+void check_frequencies(const std::vector<double>& wanted, const Setup& setup) {
+  for (const double frequency : wanted)
+    if (!match_frequencies({frequency}, setup.frequencies_hz)[0])
+      throw InputError("frequencies_hz has {:g}, which the scenario does not simulate", frequency);
+}
+
+void check_plan(const Scenario& scenario) {
+  const StudyPlan& study = scenario.study();
+  TrainingPlan plan = study.training;
+  std::vector<std::string> channels;
+  for (const Channel& channel : channels_of(scenario.setup())) channels.push_back(channel.name);
+  for (const std::string& name : plan.channels)
+    if (!match_channels({name}, channels)[0])
+      throw InputError("the probe has no channel '{}'{}", name, suggestion(name, channels));
+  check_frequencies(plan.frequencies_hz, scenario.setup());
+
+  const std::vector<CaseInfo> cases = some_training_cases(scenario, plan.effects.repeats);
+  if (cases.size() < 2)
+    throw InputError(
+        "there must be two or more cases to train on; for the signals alone, use 'foucault simulate'");
+  inverse::choose_targets(cases, plan);
+  for (const ComparisonPlan& comparison : study.comparisons) {
+    check_frequencies(comparison.frequencies_hz, scenario.setup());
+    plan.targets = comparison.targets;
+    if (!plan.targets.empty()) inverse::choose_targets(cases, plan);
+  }
+}
+
+}  // namespace
+
+void check_study(const Scenario& scenario) {
+  for (const PublishedResult& result : scenario.study().published)
+    if (!result.case_name.empty()) static_cast<void>(scenario.find_case(result.case_name));
+  try {
+    check_plan(scenario);
+  } catch (const InputError& fault) {
+    throw InputError("{}: [study]: {}", scenario.source(), fault.what());
+  }
+}
+
+}  // namespace foucault::study

@@ -1,0 +1,72 @@
+"""Whole studies."""
+import json
+
+import numpy as np
+import pytest
+
+UNKNOWN_X_MM = [27.5, 20, 40, 15, 35]
+
+
+@pytest.fixture(scope="module")
+def classic(foucault, project, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("classic")
+    foucault("run", project / "scenarios/magnetic-plate.toml", "-o", folder)
+    return folder
+
+
+def summary_of(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def test_the_classic_study_locates_the_unknowns_and_names_the_known(classic):
+    assert sorted(file.name for file in classic.iterdir()) == [
+        "model.h5", "report.html", "resolved-scenario.toml", "signals.h5", "summary.json"]
+    summary = summary_of(classic)
+    assert summary["training"]["cases"] == 30 and summary["known"]["accuracy"] == 1
+    assert summary["mean_position_error_pitch"] < 0.4
+    assert summary["published_mean_position_error_pitch"] == pytest.approx(0.28, abs=0.005)
+    page = (classic / "report.html").read_text()
+    assert all(text in page for text in ("Class map", "Training curve", "3.215", "dimensions are ours"))
+
+
+def test_its_model_answers_another_solvers_signals_alike(foucault, project, classic):
+    answers = json.loads(foucault("infer", classic / "model.h5", project / "tests/data/cases/magnetic-plate-unknown.csv",
+                                  "--json").stdout)
+    assert np.mean(np.abs([answer["x_mm"] for answer in answers] - np.array(UNKNOWN_X_MM))) < 0.4 * 5
+    assert [a["x_mm"] for a in answers] == pytest.approx([a["x_mm"] for a in summary_of(classic)["tests"]], abs=0.1)
+    known = json.loads(foucault("infer", classic / "model.h5", project / "tests/data/cases/magnetic-plate.csv",
+                                "--json").stdout)
+    assert [answer["label"] for answer in known] == [answer["case"].rpartition("-")[0] for answer in known]
+
+
+def test_the_saved_model_and_train_repeat_the_study_exactly(foucault, classic, tmp_path):
+    foucault("train", classic / "signals.h5", "-o", tmp_path / "model.h5", "--threads", 1)
+    expected = [(test["x_mm"], test["label"]) for test in summary_of(classic)["tests"]]
+    for model in classic / "model.h5", tmp_path / "model.h5":
+        answers = json.loads(foucault("infer", model, classic / "signals.h5", "--json").stdout)[-5:]
+        assert [answer["x_mm"] for answer in answers] == pytest.approx([x for x, _ in expected], abs=1e-10)
+        assert [answer["label"] for answer in answers] == [label for _, label in expected]
+
+
+def test_signals_are_used_again_until_the_cases_change(foucault, project, classic, tmp_path):
+    text = (project / "scenarios/magnetic-plate.toml").read_text()
+    database = tmp_path / "signals.h5"
+    database.write_bytes((classic / "signals.h5").read_bytes())
+    for changed, is_reused in (text.replace("Voids in a", "<script>"), True), (text.replace("turns = 100", "turns = 50"), False):
+        before = database.read_bytes()
+        (tmp_path / "study.toml").write_text(changed)
+        foucault("run", tmp_path / "study.toml", "-o", tmp_path)
+        assert (database.read_bytes() == before) == is_reused
+        assert ("&lt;script&gt; magnetic" in (tmp_path / "report.html").read_text()) == is_reused
+
+
+@pytest.mark.parametrize("old, new, message", [
+    ('"mlp-lvq"', '"mlp-lvk"', "mlp-lvq"),
+    ('"detector.By"', '"detector.Bz"', "no channel 'detector.Bz'"),
+    ('["x_mm", "label"]', '["x_mn"]', "did you mean 'x_mm'"),
+    ('case = "circle-7"', 'case = "circle-8"', "circle-8"),
+])
+def test_a_faulty_study_is_refused_before_any_work(foucault, project, tmp_path, old, new, message):
+    (tmp_path / "study.toml").write_text((project / "scenarios/magnetic-plate.toml").read_text().replace(old, new))
+    assert message in foucault("run", tmp_path / "study.toml", "-o", tmp_path / "out", code=2).stderr
+    assert not (tmp_path / "out").exists()
