@@ -16,6 +16,15 @@ std::uint32_t SignalBuilder::Axis::index_of(Coordinate coordinate) {
   // Tables step along their axes, so the answer is nearly always the last one or the next.
   for (const std::uint32_t guess : {last_, last_ + 1})
     if (guess < coordinates.size() && coordinates[guess] == coordinate) return last_ = guess;
+  // The coordinates that came in rising order need no hash table.
+  if (indices_.empty() && (coordinates.empty() || coordinates.back() < coordinate)) {
+    coordinates.push_back(coordinate);
+    return last_ = coordinates.size() - 1;
+  }
+  const auto rising_end = coordinates.end() - indices_.size();
+  if (const auto found = std::lower_bound(coordinates.begin(), rising_end, coordinate);
+      found != rising_end && *found == coordinate)
+    return last_ = found - coordinates.begin();
   const auto [place, is_new] = indices_.try_emplace(coordinate, coordinates.size());
   if (is_new) coordinates.push_back(coordinate);
   return last_ = place->second;
@@ -24,7 +33,8 @@ std::uint32_t SignalBuilder::Axis::index_of(Coordinate coordinate) {
 std::vector<std::uint32_t> SignalBuilder::Axis::sort() {
   std::vector<std::uint32_t> order(coordinates.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::uint32_t i) { return coordinates[i]; });
+  if (indices_.empty()) return order;
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return coordinates[i]; });
   std::vector<std::uint32_t> new_indices(order.size());
   std::vector<Coordinate> sorted;
   for (const std::uint32_t old_index : order) {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "foucault/support/error.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault {
 namespace {
@@ -74,20 +75,19 @@ void Cells::cut_quoted(std::string_view line, char separator, Lines* more) {
 
 std::size_t Cells::count_numbers() const {
   return std::ranges::count_if(
-      cells_, [](std::string_view cell) { return NumberReader().read(cell, 0).has_value(); });
+      cells_, [](std::string_view cell) { return !std::isnan(NumberReader().read(cell, 0)); });
 }
 
-std::optional<double> NumberReader::read(std::string_view cell, std::size_t line) {
-  if (const auto value = read_with(decimal_mark_.value_or('.'), cell, line)) return value;
-  if (!decimal_mark_)
-    if (const auto value = read_with(',', cell, line)) return value;
+double NumberReader::read(std::string_view cell, std::size_t line) {
+  double value = read_with(decimal_mark_.value_or('.'), cell, line);
+  if (std::isnan(value) && !decimal_mark_) value = read_with(',', cell, line);
   constexpr std::size_t longest_grouped_number = 64;
-  return cell.size() > longest_grouped_number ? std::nullopt : read_grouped(cell, line);
+  return std::isnan(value) && cell.size() <= longest_grouped_number ? read_grouped(cell, line) : value;
 }
 
-std::optional<double> NumberReader::read_with(char mark, std::string_view cell, std::size_t line) {
-  const auto value = parse_number(cell, mark);
-  if (!value) return value;
+double NumberReader::read_with(char mark, std::string_view cell, std::size_t line) {
+  const double value = number_or_nan(cell, mark);
+ if (std::isnan(value)) return value;
   MarkUse& use = mark == '.' ? point_ : comma_;
   if (cell.size() <= 8 && groups_thousands(cell, mark)) {
     if (use.doubtful_cell.empty()) use = {use.is_decimal, std::string(cell), line};
@@ -98,7 +98,7 @@ std::optional<double> NumberReader::read_with(char mark, std::string_view cell, 
 }
 
 /// Numbers as a spreadsheet shows them: padded, with a typeset minus or with thousands set apart.
-std::optional<double> NumberReader::read_grouped(std::string_view cell, std::size_t line) {
+double NumberReader::read_grouped(std::string_view cell, std::size_t line) {
   std::string text = replaced(replaced(std::string(cell), "\u00a0", " "), "\u202f", " ");
   text = replaced(std::string(trimmed(text)), "\u2212", "-");
   if (text != cell) return read(text, line);
@@ -109,7 +109,7 @@ std::optional<double> NumberReader::read_grouped(std::string_view cell, std::siz
         return read_with(mark, replaced(text, {&group, 1}, ""), line);
     }
   }
-  return std::nullopt;
+  return not_a_number;
 }
 
 void NumberReader::check(std::string_view file, char separator) const {

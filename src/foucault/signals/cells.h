@@ -38,7 +38,8 @@ class NumberReader {
   /// With a `decimal_mark`, the other mark can only group thousands.
   explicit NumberReader(std::optional<char> decimal_mark = std::nullopt) : decimal_mark_(decimal_mark) {}
 
-  std::optional<double> read(std::string_view cell, std::size_t line);
+  /// NaN if the cell is no number.
+ double read(std::string_view cell, std::size_t line);
   void check(std::string_view file, char separator) const;
 
  private:
@@ -48,8 +49,8 @@ class NumberReader {
     std::size_t doubtful_line = 0;
   };
 
-  std::optional<double> read_with(char mark, std::string_view cell, std::size_t line);
-  std::optional<double> read_grouped(std::string_view cell, std::size_t line);
+  double read_with(char mark, std::string_view cell, std::size_t line);
+  double read_grouped(std::string_view cell, std::size_t line);
 
   std::optional<char> decimal_mark_;
   MarkUse point_;

@@ -174,7 +174,7 @@ bool Table::next_row() {
 }
 
 double Table::number(std::size_t column) {
-  if (const auto value = try_number(column)) return *value;
+  if (const double value = numbers_.read(row_[column], lines_.number()); !std::isnan(value)) return value;
   fail_at(column, row_[column].empty() ? "is empty; it must be a number"
                                        : fmt::format("is {}; it must be a number", excerpt(row_[column])));
 }

@@ -38,7 +38,7 @@ class Table {
   bool next_row();
   [[nodiscard]] std::string_view cell(std::size_t column) const { return row_[column]; }
   std::optional<double> try_number(std::size_t column) {
-    return numbers_.read(row_[column], lines_.number());
+    return unless_nan(numbers_.read(row_[column], lines_.number()));
   }
   double number(std::size_t column);
   [[noreturn]] void fail_at(std::size_t column, std::string_view cause) const;

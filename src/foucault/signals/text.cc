@@ -10,6 +10,7 @@
 
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault {
 namespace {
@@ -124,14 +125,14 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
-std::optional<double> parse_number(std::string_view text, char decimal_mark) {
+double number_or_nan(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (text.empty()) return std::nullopt;
-  double value = 0;
+  if (text.empty()) return not_a_number;
+ double value = 0;
   const char* end = text.data() + text.size();
   const auto result = fast_float::from_chars_advanced(
       text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
+  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return not_a_number;
   return value;
 }
 

@@ -74,7 +74,7 @@ class TouchstoneReader {
 
  private:
   double number(std::string_view word) {
-    const auto value = numbers_.read(word, lines_.number());
+    const auto value = unless_nan(numbers_.read(word, lines_.number()));
     if (!value) lines_.fail(fmt::format("{} is not a number", excerpt(word)));
     return *value;
   }
