@@ -37,7 +37,7 @@ void ReadingCollector::choose_case(std::string_view name, std::string_view repea
   case_index_ = builder_.case_named(repeat.empty() ? case_name_ : case_name_ + '-' + repeat_);
 }
 
-void ReadingCollector::add_table(Table& table) {
+void ReadingCollector::add_table(LabTable& table) {
   using Kind = ColumnRole::Kind;
   const ColumnMap columns(table.headings(), table.width(), options_, table.lines());
   const auto case_column = columns.find(Kind::case_name);

@@ -23,7 +23,7 @@ class ReadingCollector {
   [[nodiscard]] TableOptions table_options() const;
   [[nodiscard]] const ImportOptions& options() const { return options_; }
 
-  void add_table(Table& table);
+  void add_table(LabTable& table);
   /// For formats that assemble their rows themselves. `at` stands on the row.
   void add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at);
   void add_impedance(double frequency_hz, Complex impedance, const Lines& at);

@@ -145,7 +145,7 @@ std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
     return heading.key == "file" || heading.key == "label" || heading.key == "group" ||
            heading.key == "role" || !heading.unit.empty();
   };
-  Table table(Lines(name, text), {.is_known = is_known});
+  LabTable table(Lines(name, text), {.is_known = is_known});
   std::vector<std::size_t> others;
   std::optional<std::size_t> file_column;
   for (std::size_t i = 0; i < table.headings().size(); ++i) {

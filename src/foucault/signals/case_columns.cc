@@ -29,7 +29,7 @@ std::string number_heading(const std::string& key) {
   return text_to_cell(key == "x_mm" || key == "z_mm" ? "defect_" + key : key);
 }
 
-CaseColumns::CaseColumns(const Table& table, const std::vector<Heading>& headings,
+CaseColumns::CaseColumns(const LabTable& table, const std::vector<Heading>& headings,
                          const std::vector<std::size_t>& columns) {
   for (const std::size_t index : columns) {
     // A name that is already one plain word, such as defects.0.depth_mm, only loses its capitals.
@@ -48,7 +48,7 @@ bool CaseColumns::has(const std::string& key) const {
   return std::ranges::find(columns_, key, &Column::key) != columns_.end();
 }
 
-void CaseColumns::read_row(Table& table, CaseInfo& info) {
+void CaseColumns::read_row(LabTable& table, CaseInfo& info) {
   if (columns_.empty()) return;
   const bool is_same_case = last_case_ == info.name;
   if (!is_same_case) last_case_ = info.name;
@@ -60,7 +60,7 @@ void CaseColumns::read_row(Table& table, CaseInfo& info) {
   }
 }
 
-void CaseColumns::read_cell(Table& table, Column& column, CaseInfo& info) {
+void CaseColumns::read_cell(LabTable& table, Column& column, CaseInfo& info) {
   const std::string_view text = cell_to_text(table.cell(column.index));
   if (column.key == "label" || column.key == "group") {
     std::string& field = column.key == "label" ? info.label : info.group;

@@ -23,11 +23,11 @@ std::string number_heading(const std::string& key);
 /// depth_mm. One row of a case may state them for all. Columns of other text are ignored.
 class CaseColumns {
  public:
-  CaseColumns(const Table& table, const std::vector<Heading>& headings,
+  CaseColumns(const LabTable& table, const std::vector<Heading>& headings,
               const std::vector<std::size_t>& columns);
 
   [[nodiscard]] bool has(const std::string& key) const;
-  void read_row(Table& table, CaseInfo& info);
+  void read_row(LabTable& table, CaseInfo& info);
   /// The columns whose number varies within a case.
   [[nodiscard]] std::vector<std::size_t> varying() const;
   /// Leaves out the numbers that turned out to vary within a case, with a warning.
@@ -41,7 +41,7 @@ class CaseColumns {
     std::size_t varies_at_line = 0;
   };
 
-  static void read_cell(Table& table, Column& column, CaseInfo& info);
+  static void read_cell(LabTable& table, Column& column, CaseInfo& info);
 
   std::vector<Column> columns_;
   std::optional<std::string> last_case_;

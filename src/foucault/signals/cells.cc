@@ -87,7 +87,7 @@ double NumberReader::read(std::string_view cell, std::size_t line) {
 
 double NumberReader::read_with(char mark, std::string_view cell, std::size_t line) {
   const double value = number_or_nan(cell, mark);
- if (std::isnan(value)) return value;
+  if (std::isnan(value)) return value;
   MarkUse& use = mark == '.' ? point_ : comma_;
   if (cell.size() <= 8 && groups_thousands(cell, mark)) {
     if (use.doubtful_cell.empty()) use = {use.is_decimal, std::string(cell), line};

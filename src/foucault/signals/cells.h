@@ -39,7 +39,7 @@ class NumberReader {
   explicit NumberReader(std::optional<char> decimal_mark = std::nullopt) : decimal_mark_(decimal_mark) {}
 
   /// NaN if the cell is no number.
- double read(std::string_view cell, std::size_t line);
+  double read(std::string_view cell, std::size_t line);
   void check(std::string_view file, char separator) const;
 
  private:

@@ -112,7 +112,7 @@ class SignalTableReader {
     }
   }
 
-  Table table_;
+  LabTable table_;
   std::array<std::size_t, signal_column_keys.size()> columns_{};
   std::vector<std::size_t> other_columns_;
   SignalBuilder builder_;

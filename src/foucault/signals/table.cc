@@ -52,7 +52,7 @@ std::vector<Heading> parse_headings(std::string_view line, char separator) {
   return headings;
 }
 
-Table::Table(Lines lines, const TableOptions& options)
+LabTable::LabTable(Lines lines, const TableOptions& options)
     : lines_(lines), numbers_(options.decimal_mark), headings_(options.headings) {
   const bool has_header = !headings_.empty() || find_known_header(options);
   separator_ = options.separator ? *options.separator
@@ -62,7 +62,7 @@ Table::Table(Lines lines, const TableOptions& options)
   width_ = std::max(width_, headings_.size());
 }
 
-bool Table::find_known_header(const TableOptions& options) {
+bool LabTable::find_known_header(const TableOptions& options) {
   Lines lines = lines_;
   std::ptrdiff_t most_known = 1;
   std::size_t rows_of_numbers = 0;
@@ -93,7 +93,7 @@ bool Table::find_known_header(const TableOptions& options) {
   return !headings_.empty();
 }
 
-void Table::find_header_above_numbers() {
+void LabTable::find_header_above_numbers() {
   Lines lines = lines_;
   std::vector<std::pair<std::string_view, Lines>> titles;
   for (auto line = lines.next(); line && titles.size() < most_title_rows; line = lines.next()) {
@@ -116,7 +116,7 @@ void Table::find_header_above_numbers() {
   throw InputError("{}: there is no table of numbers in it", lines_.file());
 }
 
-void Table::read_units_row() {
+void LabTable::read_units_row() {
   Lines lines = lines_;
   const auto line = lines.next();
   if (!line) return;
@@ -148,12 +148,12 @@ void Table::read_units_row() {
   lines_ = lines;
 }
 
-bool Table::repeats_the_header(std::string_view line) const {
+bool LabTable::repeats_the_header(std::string_view line) const {
   if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // files joined end to end
   return std::ranges::find(header_lines_, line) != header_lines_.end();
 }
 
-bool Table::next_row() {
+bool LabTable::next_row() {
   while (const auto line = lines_.next()) {
     if (is_comment(*line)) {
       // A case may be named #1, but then its row has the table's width.
@@ -173,13 +173,13 @@ bool Table::next_row() {
   return false;
 }
 
-double Table::number(std::size_t column) {
+double LabTable::number(std::size_t column) {
   if (const double value = numbers_.read(row_[column], lines_.number()); !std::isnan(value)) return value;
   fail_at(column, row_[column].empty() ? "is empty; it must be a number"
                                        : fmt::format("is {}; it must be a number", excerpt(row_[column])));
 }
 
-void Table::fail_at(std::size_t column, std::string_view cause) const {
+void LabTable::fail_at(std::size_t column, std::string_view cause) const {
   const bool is_named = column < headings_.size() && !headings_[column].text.empty();
   lines_.fail(fmt::format(
       "{} {}", is_named ? excerpt(headings_[column].text) : fmt::format("column {}", column + 1), cause));

@@ -23,9 +23,9 @@ struct TableOptions {
 
 /// A table as labs save them, read row by row. It finds the separator, the header below any title rows, a
 /// row of units and the decimal mark, and skips empty rows, comments and repeats of the header.
-class Table {
+class LabTable {
  public:
-  Table(Lines lines, const TableOptions& options);
+  LabTable(Lines lines, const TableOptions& options);
 
   /// Empty if the table has no header.
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }

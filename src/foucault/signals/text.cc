@@ -128,7 +128,7 @@ std::string excerpt(std::string_view text) {
 double number_or_nan(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   if (text.empty()) return not_a_number;
- double value = 0;
+  double value = 0;
   const char* end = text.data() + text.size();
   const auto result = fast_float::from_chars_advanced(
       text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));

@@ -58,9 +58,13 @@ std::string excerpt(std::string_view text);
 /// For inner loops, where handing a std::optional<double> from call to call costs more than the parsing.
 double number_or_nan(std::string_view text, char decimal_mark);
 
-inline std::optional<double> unless_nan(double value) { return std::isnan(value) ? std::nullopt : std::optional(value); }
+inline std::optional<double> unless_nan(double value) {
+  return std::isnan(value) ? std::nullopt : std::optional(value);
+}
 
 /// The finite number that is the whole of `text`, in any locale.
-inline std::optional<double> parse_number(std::string_view text, char decimal_mark = '.') { return unless_nan(number_or_nan(text, decimal_mark)); }
+inline std::optional<double> parse_number(std::string_view text, char decimal_mark = '.') {
+  return unless_nan(number_or_nan(text, decimal_mark));
+}
 
 }  // namespace foucault

@@ -21,7 +21,7 @@ std::vector<TracePoint> read_trace(Lines lines, const ReadingCollector& collecto
     lines = lines.up_to(*line);
     break;
   }
-  Table table(lines, {.decimal_mark = collector.options().decimal_mark});
+  LabTable table(lines, {.decimal_mark = collector.options().decimal_mark});
   std::vector<TracePoint> points;
   while (table.next_row())
     points.push_back({table.number(0), table.number(1), table.number(2), table.lines()});

@@ -12,7 +12,7 @@ void read_e4990a(Lines lines, ReadingCollector& collector) {
     do end = lines.next();
     while (end && !contains(lower_case(end->substr(0, 4)), "end"));
     if (!end) block.fail("this block has no END; the file is cut short");
-    Table table(block.up_to(*end), collector.table_options());
+    LabTable table(block.up_to(*end), collector.table_options());
     collector.add_table(table);
   }
 }

@@ -49,9 +49,9 @@ void read_segment(const Lines& lines, const Cells& names, const LabviewHeader& h
   const bool has_x_column = header.at("X_Columns") != "No";
   const double first_x = has_x_column ? 0 : header.number("X0", lines);
   const double step = has_x_column ? 0 : header.number("Delta_X", lines);
-  Table table(lines, {.decimal_mark = header.decimal_mark(),
-                      .separator = separator,
-                      .headings = std::vector<Heading>(names.size() + 1)});
+  LabTable table(lines, {.decimal_mark = header.decimal_mark(),
+                         .separator = separator,
+                         .headings = std::vector<Heading>(names.size() + 1)});
   std::vector<double> row(headings.size());
   for (double count = 0; table.next_row(); ++count) {
     for (const std::size_t i : columns.numeric_columns())

@@ -6,7 +6,7 @@ namespace foucault {
 ImportFormat plain_table_format() {
   return {"a plain table", [](Lines) { return true; },
           [](Lines lines, ReadingCollector& collector) {
-            Table table(lines, collector.table_options());
+            LabTable table(lines, collector.table_options());
             collector.add_table(table);
           }};
 }

@@ -16,7 +16,7 @@ void read_zplot(Lines lines, ReadingCollector& collector) {
   for (Heading& heading : options.headings)
     if (heading.name == "z'" || heading.name == "z''") heading.unit = "ohm";
   if (Lines ahead = lines; contains(ahead.next().value_or(""), "End Comments")) lines = ahead;
-  Table table(lines, options);
+  LabTable table(lines, options);
   collector.add_table(table);
 }
 
