@@ -71,8 +71,7 @@ bool spans_too_many_skins(const Inspection& inspection, const MeshPlan& plan, co
   double cover = infinity;
   for (const double face : faces)
     cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
-  return cover < 0.5 * std::log(1 / plan.tolerance) * skin &&
-         rise > tune("H", 1.0) * plan.growth * (skin + 0.7 * cover);
+  return cover < 0.5 * std::log(1 / plan.tolerance) * skin && rise > plan.growth * (skin + 0.7 * cover);
 }
 
 bool bends_too_far(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge) {
@@ -102,8 +101,7 @@ void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outlin
 
 CellSize::CellSize(const Inspection& inspection, const MeshPlan& plan, const Outline& outline) : plan_(plan) {
   for (int corner = 0; corner < outline.corners; ++corner)
-    details_.push_back(
-        {outline.points[corner], tune("C", 0.8) * plan.growth * clear_distance(outline, corner)});
+    details_.push_back({outline.points[corner], 0.8 * plan.growth * clear_distance(outline, corner)});
   const std::vector<double> depths = inspection.setup.interface_depths();
   for (const Outline::Edge& edge : outline.edges) {
     if (!edge.is_arc) continue;
@@ -128,8 +126,7 @@ void CellSize::follow_edges(const Outline& outline) {
 }
 
 double CellSize::at(Point point, bool in_flaw) const {
-  double size = in_flaw ? tune("I", 1.2) * plan_.growth *
-                              (plan_.probe_detail + distance_to_box(point, plan_.probe_path))
+  double size = in_flaw ? 1.2 * plan_.growth * (plan_.probe_detail + distance_to_box(point, plan_.probe_path))
                         : infinity;
   for (const Detail& detail : details_)
     size = std::min(size, detail.size + plan_.growth * length(point - detail.place));
@@ -139,7 +136,7 @@ double CellSize::at(Point point, bool in_flaw) const {
 std::vector<double> far_radii(const MeshPlan& plan) {
   // The field's energy falls outwards, so each ring may be wider than the last.
   std::vector<double> radii;
-  double ratio = 1 + tune("R", 1.6) * plan.growth;
+  double ratio = 1 + 1.6 * plan.growth;
   for (double radius = plan.near_radius(); radius < plan.domain.width() / 4; radius *= ratio) {
     if (!radii.empty()) ratio = std::min(ratio * 1.3, 1 + 7 * plan.growth);
     radii.push_back(radius);
@@ -147,8 +144,7 @@ std::vector<double> far_radii(const MeshPlan& plan) {
   return radii;
 }
 
-void divide_edges(const Inspection& inspection, const MeshPlan& plan, const CellSize& size,
-                  Outline& outline) {
+void divide_edges(const Inspection& inspection, const MeshPlan& plan, CellSize& size, Outline& outline) {
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
     while (bends_too_far(inspection, outline, outline.edges[index]) ||
            spans_too_many_skins(inspection, plan, outline, outline.edges[index]))
@@ -157,14 +153,17 @@ void divide_edges(const Inspection& inspection, const MeshPlan& plan, const Cell
   cut_at_far_rings(inspection, plan, outline);
   match_across_gaps(inspection, outline, 0);
   // Each edge's new points are matched at once, so that the edge opposite needs none of its own.
-  for (std::size_t index = 0; index < outline.edges.size(); ++index) {
-    const Outline::Edge edge = outline.edges[index];
-    if (distance_to_segment(plan.centre(), outline.points[edge.from], outline.points[edge.to]) >
-        0.99 * plan.near_radius())
-      continue;
-    const std::size_t first_new = outline.points.size();
-    divide_by_size(inspection, size, outline, index);
-    match_across_gaps(inspection, outline, first_new);
+  for (const bool of_flaws : {true, false}) {
+    for (std::size_t index = 0; index < outline.edges.size(); ++index) {
+      const Outline::Edge edge = outline.edges[index];
+      const double distance =
+          distance_to_segment(plan.centre(), outline.points[edge.from], outline.points[edge.to]);
+      if ((edge.flaw >= 0) != of_flaws || distance > 0.99 * plan.near_radius()) continue;
+      const std::size_t first_new = outline.points.size();
+      divide_by_size(inspection, size, outline, index);
+      match_across_gaps(inspection, outline, first_new);
+    }
+    if (of_flaws) size.follow_edges(outline);
   }
 }
 

@@ -32,7 +32,7 @@ class CellSize {
 std::vector<double> far_radii(const MeshPlan& plan);
 
 /// Cuts the outline's edges down to the cell size, and the interfaces at the far rings.
-void divide_edges(const Inspection& inspection, const MeshPlan& plan, const CellSize& size, Outline& outline);
+void divide_edges(const Inspection& inspection, const MeshPlan& plan, CellSize& size, Outline& outline);
 
 /// Gives each point, from `first_point` on, a partner on every edge that passes close by. Cracks, coatings
 /// and ligaments then fill with long right triangles, which approximate well however thin they are.

@@ -56,7 +56,7 @@ class InnerPoints {
     const Point circumcentre = mesh_.corner(triangle, 0) + to_centre;
     const double radius = length(to_centre);
     return length(circumcentre - plan_.centre()) < plan_.near_radius() &&
-           radius > tune("B", 0.65) * size_.at(circumcentre, mesh_.regions[triangle.region].flaw >= 0) &&
+           radius > 0.65 * size_.at(circumcentre, mesh_.regions[triangle.region].flaw >= 0) &&
            try_point(circumcentre, 0.9 * radius, 0.35 * radius);
   }
 
@@ -67,7 +67,7 @@ class InnerPoints {
     const auto [next, previous] = mesh_.sides_at(triangle, corner);
     const double size = size_.at(place, false);
     const auto shorten = [&](Point side) {
-      return length(side) > tune("J", 4) * size &&
+      return length(side) > 4 * size &&
              try_point(place + side * (1.5 * size / length(side)), 0.8 * size, 0.4 * size);
     };
     return shorten(next) || shorten(previous);
@@ -77,7 +77,7 @@ class InnerPoints {
   bool part_corner(const CoarseMesh::Triangle& triangle, int corner) {
     const auto [next, previous] = mesh_.sides_at(triangle, corner);
     if (triangle.corners[corner] >= mesh_.outline.corners ||
-        dot(next, previous) > tune("A", -0.3) * length(next) * length(previous))
+        dot(next, previous) > -0.3 * length(next) * length(previous))
       return false;
     const Point ray =
         next * std::polar(std::min(length(previous) / length(next), 1.0), std::arg(previous / next) / 2);
@@ -156,7 +156,7 @@ std::vector<int> folding_arcs(const Inspection& inspection, const CoarseMesh& me
 
 CoarseMesh make_coarse_mesh(const Inspection& inspection, const MeshPlan& plan) {
   Outline outline = trace_outline(inspection, plan);
-  const CellSize size(inspection, plan, outline);
+  CellSize size(inspection, plan, outline);
   divide_edges(inspection, plan, size, outline);
   while (true) {
     CoarseMesh mesh = triangulate(inspection, plan, size, outline);

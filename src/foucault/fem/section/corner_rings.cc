@@ -45,12 +45,13 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
                                               skin_depth_in(region, inspection, plan.frequency_hz));
   }
   const double exponent = singular_exponent(wedges);
-  // At a pinch every ring holds about the same energy, so each must be accurate.
-  const double ratio = exponent < 0.4 ? 0.35 : tune("S", 0.19);
+  // At a pinch every ring holds about the same energy, so each must be accurate; and wide rings would
+  // skew the layers of a thin skin.
+  const double ratio = exponent < 0.4 || skins_across > 4 ? 0.35 : 0.19;
   // The innermost cells miss about this share of the corner's energy, which falls as r^2λ.
-  const double missed = tune("K", 60) * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
+  const double missed = 60 * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
   const double shrinking = std::max(std::log(missed / plan.tolerance), 0.0) / (2 * exponent) +
-                           std::max(std::log(skins_across / tune("D", 1.5)), 0.0);
+                           std::max(std::log(skins_across / 1.5), 0.0);
   constexpr double most_shrinking = 270;  // areas stay far above the smallest double
   return {static_cast<int>(std::ceil(std::min(shrinking, most_shrinking) / -std::log(ratio) - 0.2)), ratio};
 }

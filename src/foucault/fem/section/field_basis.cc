@@ -1,5 +1,6 @@
 #include "foucault/fem/section/field_basis.h"
 
+#include <map>
 #include <numeric>
 
 #include "foucault/fem/core/skeleton.h"
@@ -25,22 +26,32 @@ FieldColumns columns_at(IncidentField& field, const PositionsByChannel& position
 /// The boundaries of the scattering regions. A field's values there fix it inside.
 struct Rim {
   std::vector<int> edges;
-  double thinness = 1;  ///< About 1 for a round defect, and width over length for a crack.
+  /// The least share of the samples' variation that may carry the whole signal: 1 for one round defect, and
+  /// less across a crack or for a small defect beside a large one.
+  double finest_share = 1;
 
   Rim(const CoarseMesh& mesh, const std::vector<bool>& region_scatters) {
-    double area = 0;
-    double perimeter = 0;
+    struct Extent {
+      double area = 0;
+      double perimeter = 0;
+    };
+    std::map<int, Extent> by_flaw;
+    double whole_length = 0;
     for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
       if (!region_scatters[triangle.region]) continue;
+      Extent& extent = by_flaw[mesh.regions[triangle.region].flaw];
       const auto [next, previous] = mesh.sides_at(triangle, 0);
-      area += cross(next, previous) / 2;
+      extent.area += cross(next, previous) / 2;
       for (int side = 0; side < 3; ++side) {
         if (triangle.edges[side] < 0) continue;
         edges.push_back(triangle.edges[side]);
-        perimeter += length(mesh.corner(triangle, side + 1) - mesh.corner(triangle, side));
+        extent.perimeter += length(mesh.sides_at(triangle, side)[0]);
+        whole_length += length(mesh.sides_at(triangle, side)[0]);
       }
     }
-    thinness = std::min(25 * area / (perimeter * perimeter), 1.0);
+    for (const auto& [flaw, extent] : by_flaw)
+      finest_share = std::min(finest_share, 20 * extent.area / (extent.perimeter * whole_length));
+    if (by_flaw.size() > 1) finest_share /= 10;
   }
 };
 
@@ -93,8 +104,8 @@ Skeleton choose_fields(std::span<const Scene> scenes, const Rim& rim, const Posi
       const double largest = (change.colwise().norm().transpose().array() / scales.array()).maxCoeff();
       samples.middleRows(i * rows, rows) = change * (0.1 / std::max(largest, 1e-8));
     }
-    Skeleton skeleton = column_skeleton(std::move(samples),
-                                        scales * std::max(tune("T", 0.1) * tolerance * rim.thinness, 1e-9));
+    Skeleton skeleton =
+        column_skeleton(std::move(samples), scales * std::max(0.05 * tolerance * rim.finest_share, 1e-9));
     if (skeleton.columns.empty()) return nothing;
     // With few samples to spare, the rank may be that of the sampling and not of the fields.
     if (std::ssize(skeleton.columns) <= 0.7 * rows) return skeleton;

@@ -3,15 +3,6 @@
 #include "foucault/fem/section/probe_part.h"
 
 namespace foucault::section {
-double tune(const char* name, double value) {
-  static thread_local const char* texts[128];
-  static thread_local bool seen[128];
-  if (!seen[int(*name)]) seen[int(*name)] = true, texts[int(*name)] = getenv(name);
-  const char* text = texts[int(*name)];
-  static thread_local double got[128];
-  if (text && got[int(*name)] == 0) got[int(*name)] = atof(text);
-  return text ? got[int(*name)] : value;
-}
 namespace {
 
 constexpr SectionBox no_box{infinity, -infinity, infinity, -infinity};
@@ -22,10 +13,14 @@ SectionBox joined(const SectionBox& a, const SectionBox& b) {
 }
 
 /// A sheet leads the defect's current or flux away, so that the boundary's effect falls only as 1/distance.
-double far_distance(const Setup& setup, const MeshPlan& plan) {
+double far_distance(const Inspection& inspection, const MeshPlan& plan) {
+  const Setup& setup = inspection.setup;
   const std::vector<double> depths = setup.interface_depths();
   double far = std::max(plan.radius() * std::max(1 / plan.tolerance, 300.0),
                         3 * (depths.back() + setup.tube_inner_radius));
+  double conductance = 0;  // of the inclusions, along the section
+  for (const Flaw& flaw : inspection.flaws)
+    conductance += flaw.material.conductivity * bounding_box(flaw).width() * bounding_box(flaw).height();
   for (std::size_t i = 0; i < setup.layers.size(); ++i) {
     // The more of a magnetic layer a defect blocks, the further its flux is felt: at most as far as the
     // layer carries any.
@@ -34,6 +29,12 @@ double far_distance(const Setup& setup, const MeshPlan& plan) {
     const double carried = (layer.material.relative_permeability - 1) * layer.thickness;
     const double felt = 2 * plan.radius() * blocked / std::max(layer.thickness - blocked, 0.0);
     far = std::max(far, std::min(felt / plan.tolerance, 3 * carried / std::sqrt(plan.tolerance)));
+    // Likewise an inclusion's current returns through a conducting layer, spread over at most this width.
+    const double sheet = layer.material.conductivity * layer.thickness;
+    if (sheet == 0 || setup.geometry == Geometry::tube) continue;
+    const double spread = 2 / (angular_frequency(plan.frequency_hz) * mu0 * sheet);
+    far =
+        std::max(far, std::min(conductance / sheet / plan.tolerance, 3 * spread / std::sqrt(plan.tolerance)));
   }
   return far;
 }
@@ -44,14 +45,13 @@ MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positio
                    double tolerance, int level) {
   const Setup& setup = inspection.setup;
   const int digits = static_cast<int>(std::ceil(-std::log10(tolerance) - 0.3));
-  MeshPlan plan{
-      .order = std::min(std::clamp(digits + int(tune("P", 2)), 3, highest_order - 1) + level, highest_order),
-      .tolerance = tolerance * std::pow(0.25, level),
-      .growth = tune("G", 1.0) * std::pow(0.85, level),
-      .frequency_hz = frequency_hz,
-      .focus = no_box,
-      .probe_path = no_box,
-      .probe_detail = infinity};
+  MeshPlan plan{.order = std::min(std::clamp(digits + 2, 3, highest_order - 1) + level, highest_order),
+                .tolerance = tolerance * std::pow(0.25, level),
+                .growth = std::pow(0.85, level),
+                .frequency_hz = frequency_hz,
+                .focus = no_box,
+                .probe_path = no_box,
+                .probe_detail = infinity};
   double permeability = 1;
   for (const Layer& layer : setup.layers)
     permeability = std::max(permeability, layer.material.relative_permeability);
@@ -67,7 +67,7 @@ MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positio
                                                part.spread.bottom});
     plan.probe_detail = std::min(plan.probe_detail, 0.15 * std::max(part.width(), part.height()));
   }
-  const double far = far_distance(setup, plan);
+  const double far = far_distance(inspection, plan);
   const Point centre = plan.centre();
   plan.domain = {centre.real() - far, centre.real() + far,
                  setup.geometry == Geometry::tube ? -setup.tube_inner_radius : centre.imag() - far,

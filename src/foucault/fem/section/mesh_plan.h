@@ -30,8 +30,7 @@ struct MeshPlan {
 MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positions, double frequency_hz,
                    double tolerance, int level);
 
+inline constexpr int finest_level = 5;
 inline constexpr int highest_order = 9;
-
-double tune(const char* name, double value);
 
 }  // namespace foucault::section

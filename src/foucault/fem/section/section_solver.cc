@@ -70,7 +70,8 @@ class SectionSolver : public Solver {
     return responses;
   }
 
-  /// Refines until two solutions agree. The finer is returned, and has well under half their difference left.
+  /// Refines until two solutions agree. The finer is returned; its error is mostly a tenth of their
+  /// difference.
   std::vector<Response> solve_at(double frequency_hz, const Inspection& inspection, const MergedScan& scan,
                                  std::span<const Inspection> nearby) {
     const auto responses_of = [&](const ComplexRows& readings) {
@@ -95,21 +96,17 @@ class SectionSolver : public Solver {
       std::vector<Response> responses = responses_of(scattering.readings());
       double worst = 0;
       for (std::size_t i = 0; i < responses.size(); ++i) {
-        responses[i].estimated_error =
-            tune("E", 1) * scan_error(inspection.setup, coarser[i].delta, responses[i]);
+        responses[i].estimated_error = scan_error(inspection.setup, coarser[i].delta, responses[i]);
         responses[i].unknowns = scattering.unknowns();
         worst = std::max(worst, responses[i].estimated_error);
       }
-      if (getenv("V"))
-        fmt::print(stderr, "level {} order {} unknowns {} estimate {:.2e}\n", level, plan.order,
-                   scattering.unknowns(), worst);
       if (worst <= tolerance_) {
         const std::vector<ComplexRows> readings = scattering.nearby_readings();
         for (std::size_t i = 0; i < nearby.size(); ++i)
           responses.push_back(to_response(nearby[i].setup, frequency_hz, readings[i], scan.rows.front()));
         return responses;
       }
-      if (plan.order == highest_order)
+      if (level == finest_level)
         throw Error(
             "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
             tolerance_, frequency_hz, worst);

@@ -141,7 +141,7 @@ class ContourCutter {
 void cut_skin_layers(const Inspection& inspection, const MeshPlan& plan, Mesh& mesh,
                      std::vector<Patch>& patches) {
   // Past this contour too little energy is left to matter.
-  const double inner = 0.5 * std::log(1 / plan.tolerance) + tune("L", 1.2);
+  const double inner = 0.5 * std::log(1 / plan.tolerance) + 1.2;
   // The incident field needs more: it is interpolated, which spreads a skin's tail over a whole cell.
   const IncidentFading incident(inspection, plan.frequency_hz);
   for (const double share : {0.27, 0.65, 1.2, 2.2})
