@@ -58,6 +58,14 @@ def test_whole_readings_need_a_reference_to_meet_a_change(compare, foucault, mod
     assert compare(model, measured, "--baseline")["rms_of_peak"] < 1e-4
 
 
+def test_a_wrong_defect_cannot_hide_in_whole_readings(compare, foucault, tmp_path):
+    model, measured = (write_scan(tmp_path / f"{size}.csv", POSITIONS, lambda x: 900j + size * lobes(x), change="")
+                       for size in (1, 2))
+    result = compare(model, measured)
+    assert result["rms_of_peak"] < 0.01 and result["variation"]["peak_error"] == pytest.approx(-0.5)
+    foucault("compare", model, measured, "--max-error", "4%", code=1)
+
+
 def test_sweeps_on_different_frequencies_and_against_air(compare, foucault, tmp_path):
     def sweep(name, exponents, change):
         rows = [(10 ** e, 5 + 2e-3j * math.pi * 10 ** e * (1 + change / (1 + 3e3 / 1j / 10 ** e))) for e in exponents]

@@ -53,6 +53,18 @@ TEST_CASE("interpolation is exact for polynomials up to cubics, in any order and
   }
 }
 
+TEST_CASE("noise between two readings at nearly one place is not magnified") {
+  for (std::size_t twin = 0; twin < 6; ++twin) {
+    std::vector<double> x{0, 1, 2, 3, 4, 5};
+    std::vector<Complex> values(x.begin(), x.end());
+    x.push_back(twin + 1e-4);
+    values.emplace_back(twin + 0.01);
+    const std::vector<double> wanted{0.5, 1.3, 2.5, 3.7, 4.5};
+    const std::vector<Complex> found = interpolate(x, values, wanted);
+    for (std::size_t i = 0; i < wanted.size(); ++i) CHECK(std::abs(found[i] - wanted[i]) < 0.01);
+  }
+}
+
 TEST_CASE("a raster is resampled along both axes") {
   Signals raster{.cases = {{"a"}}, .frequencies_hz = {1}, .channels = {"Z"}};
   for (int z = -2; z <= 2; ++z) {

@@ -63,6 +63,7 @@ nlohmann::ordered_json agreement_json(const Agreement& agreement) {
 void print_comparison_json(const Comparison& comparison) {
   const Signals& measured = comparison.measured;
   nlohmann::ordered_json json = agreement_json(comparison.overall);
+  if (comparison.variation) json["variation"] = agreement_json(*comparison.variation);
   json["points_left_out"] = comparison.points_left_out;
   json["quantity"] = comparison.quantity_name();
   json["fitted"] = nlohmann::ordered_json::object();
@@ -87,6 +88,9 @@ void print_comparison(const Comparison& comparison) {
       "{:+.3g} degrees\n",
       comparison.quantity_name(), overall.points, 100 * overall.rms_of_peak, 100 * overall.peak_error,
       overall.phase_error_deg);
+  if (comparison.variation)
+    fmt::print("variation      {:.3g} % RMS over peak, each scan less its mean: this judges the defect\n",
+               100 * comparison.variation->rms_of_peak);
   if (comparison.fitted.empty()) fmt::print("fitted         nothing\n");
   for (const auto& [name, value] : comparison.fitted) fmt::print("fitted         {} = {:.5g}\n", name, value);
   for (const std::string& step : measured.history) fmt::print("measurement    {}\n", step);
@@ -117,9 +121,9 @@ int run_compare(const Arguments& arguments) {
   const Comparison comparison = compare(simulated, measured, options, progress);
   if (page) report::comparison_page(comparison).write(*page);
   (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);
-  if (!limit || comparison.overall.rms_of_peak <= *limit) return 0;
+  if (!limit || comparison.worst_rms_of_peak() <= *limit) return 0;
   throw Error("the RMS error of {:.3g} % of the peak is over --max-error, {:g} %",
-              100 * comparison.overall.rms_of_peak, 100 * *limit);
+              100 * comparison.worst_rms_of_peak(), 100 * *limit);
 }
 
 }  // namespace

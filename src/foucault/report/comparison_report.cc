@@ -91,6 +91,10 @@ Page comparison_page(const Comparison& comparison) {
                     {"Largest difference", as_percent(overall.max_of_peak), "of the measured peak"},
                     {"Peak error", as_percent(overall.peak_error)},
                     {"Phase error", rounded(overall.phase_error_deg) + "°", "at the measured peak"}});
+  if (comparison.variation)
+    page.warning(
+        fmt::format("A defect hardly counts in the {}. With each scan less its mean, RMS over peak is {}.",
+                    comparison.quantity_name(), as_percent(comparison.variation->rms_of_peak)));
   if (comparison.points_left_out > 0)
     page.warning(
         fmt::format("{} measured points were not simulated, and are left out.", comparison.points_left_out));

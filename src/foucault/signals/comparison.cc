@@ -48,7 +48,7 @@ class AgreementSum {
   Complex simulated_there_;
 };
 
-Quantity quantity_to_compare(const Signals& simulated, const Signals& measured, const Progress& progress) {
+Quantity quantity_to_compare(const Signals& simulated, const Signals& measured) {
   if (needs_simulated_air(simulated, measured))
     throw InputError(
         "{}: it is a change from air, which {} does not give; compare it with the scenario, or with signals "
@@ -64,11 +64,6 @@ Quantity quantity_to_compare(const Signals& simulated, const Signals& measured, 
   if (std::ranges::none_of(simulated.base, is_known))
     throw InputError("{}: it holds whole readings, and {} only changes; give --baseline, --sound or --air",
                      measured.source, simulated.source);
-  if (!is_absolute(simulated) && !is_change_from_air(simulated))
-    progress.warn(
-        fmt::format("{}: whole readings are compared, in which a defect's signal hardly counts; --baseline "
-                    "or --sound compares that signal",
-                    measured.source));
   return Quantity::whole_reading;
 }
 
@@ -154,7 +149,36 @@ std::size_t measure_agreement(Comparison& comparison) {
   return points;
 }
 
+bool varies_along_scan(const Signals& signals) {
+  const std::size_t scan_size = signals.x_mm.size() * signals.channels.size();
+  for (std::size_t i = 0; i < signals.delta.size(); ++i) {
+    const Complex at_first_position = whole_reading(signals, i - i % scan_size + i % signals.channels.size());
+    if (std::abs(whole_reading(signals, i) - at_first_position) > 1e-9 * std::abs(at_first_position))
+      return true;
+  }
+  return false;
+}
+
+std::optional<Agreement> agreement_of_variation(Comparison comparison) {
+  if (comparison.measured.x_mm.size() < 2) return std::nullopt;
+  for (const Comparison::Curve& curve : comparison.curves) {
+    const std::vector<std::size_t> points = compared_points(comparison, curve);
+    for (std::vector<Complex>* values : {&comparison.simulated.delta, &comparison.measured.delta}) {
+      const Complex mean = mean_at(*values, points);
+      for (const std::size_t i : points) (*values)[i] -= mean;
+    }
+  }
+  comparison.overall = {};
+  measure_agreement(comparison);
+  // A flat measurement lacks the simulated defect altogether.
+  return comparison.overall.points > 0 ? comparison.overall : Agreement{.rms_of_peak = infinity};
+}
+
 }  // namespace
+
+double Comparison::worst_rms_of_peak() const {
+  return std::max(overall.rms_of_peak, variation ? variation->rms_of_peak : 0);
+}
 
 std::string Comparison::quantity_name() const {
   return quantity == Quantity::change            ? "change"
@@ -215,7 +239,8 @@ Comparison compare(const Signals& simulated, const Signals& measured, const Comp
   }
   Signals model = select_cases(simulated, simulated_cases);
   Comparison comparison{.measured = select_cases(measured, measured_cases)};
-  comparison.quantity = quantity_to_compare(model, comparison.measured, progress);
+  comparison.quantity = quantity_to_compare(model, comparison.measured);
+  const bool hides_defect = comparison.quantity != Quantity::change && varies_along_scan(model);
   std::vector<double> frequencies_hz = covered_frequencies(measured.frequencies_hz, simulated.frequencies_hz);
   if (frequencies_hz.empty()) frequencies_hz = simulated.frequencies_hz;  // refused next, with both lists
   comparison.measured =
@@ -229,6 +254,7 @@ Comparison compare(const Signals& simulated, const Signals& measured, const Comp
   if (comparison.overall.points == 0)
     throw InputError("{}: it has no signal at the positions of {}, from x = {} to {} mm", measured.source,
                      simulated.source, std::ranges::min(simulated.x_mm), std::ranges::max(simulated.x_mm));
+  if (hides_defect) comparison.variation = agreement_of_variation(comparison);
   comparison.points_left_out = std::ranges::count_if(measured.delta, is_known) - points;
   if (comparison.points_left_out > 0)
     progress.warn(fmt::format(

@@ -51,11 +51,15 @@ struct Comparison {
   Signals measured;
   /// Over all points. Of impedances, voltages and flux densities, the kind that agrees worst.
   Agreement overall;
+  /// A defect hardly counts in whole readings, so there its scans are also compared less their means.
+  std::optional<Agreement> variation;
   std::vector<Curve> curves;
   std::vector<FittedNumber> fitted;
   std::size_t points_left_out = 0;  ///< Measured, but not simulated.
 
   [[nodiscard]] std::string quantity_name() const;
+  /// The larger of the overall RMS error and the variation's: what a limit should be set against.
+  [[nodiscard]] double worst_rms_of_peak() const;
 };
 
 /// For each measured case, the simulated one that it is compared with, if any.

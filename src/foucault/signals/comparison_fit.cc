@@ -11,12 +11,6 @@
 namespace foucault {
 namespace {
 
-Complex mean_at(const std::vector<Complex>& values, const std::vector<std::size_t>& points) {
-  Complex sum = 0;
-  for (const std::size_t i : points) sum += values[i];
-  return sum / static_cast<double>(points.size());
-}
-
 /// With free offsets, the gain is fitted to the curves less their means.
 Complex fit_channel_gain(const Comparison& comparison, std::size_t channel,
                          const ComparisonOptions& options) {
@@ -117,6 +111,12 @@ std::vector<std::size_t> compared_points(const Comparison& comparison, const Com
     if (is_known(measured.delta[i]) && is_known(comparison.simulated.delta[i])) points.push_back(i);
   }
   return points;
+}
+
+Complex mean_at(const std::vector<Complex>& values, const std::vector<std::size_t>& points) {
+  Complex sum = 0;
+  for (const std::size_t i : points) sum += values[i];
+  return sum / static_cast<double>(points.size());
 }
 
 void lay_over_measurement(Comparison& comparison, const Signals& simulated,

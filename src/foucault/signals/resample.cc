@@ -41,6 +41,17 @@ class ScanSpline {
   [[nodiscard]] double step(std::size_t i) const { return x_[i + 1] - x_[i]; }
   [[nodiscard]] Complex secant(std::size_t i) const { return (y_[i + 1] - y_[i]) / step(i); }
 
+  /// Two readings at nearly one place differ by their noise alone, a slope that must not spread to long
+  /// steps.
+  [[nodiscard]] bool is_lopsided(std::size_t knot) const {
+    constexpr double widest_step_ratio = 10;
+    return std::max(step(knot - 1), step(knot)) > widest_step_ratio * std::min(step(knot - 1), step(knot));
+  }
+
+  [[nodiscard]] Complex chord_round(std::size_t knot) const {
+    return (y_[knot + 1] - y_[knot - 1]) / (x_[knot + 1] - x_[knot - 1]);
+  }
+
   /// The right-hand side that makes the two outermost pieces one cubic.
   [[nodiscard]] Complex end_condition(std::size_t outer, std::size_t inner) const {
     const double both = step(outer) + step(inner);
@@ -51,6 +62,10 @@ class ScanSpline {
 
   void find_slopes() {
     const std::size_t last = x_.size() - 1;
+    if (last == 2 && is_lopsided(1)) {
+      slopes_ = {secant(0), chord_round(1), secant(1)};
+      return;
+    }
     if (last < 3) {  // a line or a parabola
       const Complex curvature = last == 1 ? 0 : (secant(1) - secant(0)) / (x_[2] - x_[0]);
       for (const double x : x_) slopes_.push_back(secant(0) + curvature * (2 * x - x_[0] - x_[1]));
@@ -58,18 +73,25 @@ class ScanSpline {
     }
     std::vector<double> upper(last + 1);
     slopes_.resize(last + 1);
-    upper[0] = (step(0) + step(1)) / step(1);
-    slopes_[0] = end_condition(0, 1) / step(1);
+    upper[0] = is_lopsided(1) ? 0 : (step(0) + step(1)) / step(1);
+    slopes_[0] = is_lopsided(1) ? secant(0) : end_condition(0, 1) / step(1);
     const auto eliminate = [&](std::size_t i, double below, double diagonal, double above,
                                Complex right_side) {
       const double pivot = diagonal - below * upper[i - 1];
       upper[i] = above / pivot;
       slopes_[i] = (right_side - below * slopes_[i - 1]) / pivot;
     };
-    for (std::size_t i = 1; i < last; ++i)
-      eliminate(i, step(i), 2 * (step(i - 1) + step(i)), step(i - 1),
-                3.0 * (step(i) * secant(i - 1) + step(i - 1) * secant(i)));
-    eliminate(last, step(last - 1) + step(last - 2), step(last - 2), 0, end_condition(last - 1, last - 2));
+    for (std::size_t i = 1; i < last; ++i) {
+      if (is_lopsided(i))
+        slopes_[i] = chord_round(i);
+      else
+        eliminate(i, step(i), 2 * (step(i - 1) + step(i)), step(i - 1),
+                  3.0 * (step(i) * secant(i - 1) + step(i - 1) * secant(i)));
+    }
+    if (is_lopsided(last - 1))
+      slopes_[last] = secant(last - 1);
+    else
+      eliminate(last, step(last - 1) + step(last - 2), step(last - 2), 0, end_condition(last - 1, last - 2));
     for (std::size_t i = last; i-- > 0;) slopes_[i] -= upper[i] * slopes_[i + 1];
   }
 

@@ -79,7 +79,10 @@ bool LabTable::find_known_header(const TableOptions& options) {
       if (has_numbers) break;
       std::vector<Heading> headings = parse_headings(*line, separator);
       const auto known = std::ranges::count_if(headings, options.is_known);
-      if (known <= most_known) continue;
+      // A title may use the same words, so the line nearer to the numbers wins a tie, as it does over prose.
+      const bool is_nearer = !headings_.empty() && rows_of_numbers == 0 && *line != header_lines_.front();
+      const bool beats_prose = separator_ == ' ' && separator != ' ' && known > 1;
+      if (known <= most_known && !(is_nearer && (known == most_known || beats_prose))) continue;
       most_known = known;
       separator_ = separator;
       headings_ = std::move(headings);
