@@ -18,6 +18,7 @@ foreach(library IN LISTS libraries)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
+target_link_libraries(test_fem_plate PRIVATE foucault::dealii)
 
 # The commands are tested from outside, as users run them.
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "foucault/fem/plate/refinement.h"
 #include "foucault/fem/plate/slot_field.h"
+#include "foucault/fem/plate/slot_groups.h"
 #include "foucault/fem/plate/sound_field.h"
 #include "foucault/fem/plate/sound_plate.h"
 #include "foucault/support/error.h"
@@ -44,7 +44,7 @@ class PlateSolver : public Solver {
     std::vector<Response> responses(shifts.size(), sound_response(inspection));
     if (inspection.slots.empty() || shifts.empty()) return responses;
     for (std::size_t frequency = 0; frequency < inspection.setup.frequencies_hz.size(); ++frequency) {
-      const auto results = refinement(inspection, frequency, responses.front()).solve(shifts);
+      const auto results = slots_of(inspection, frequency, responses.front()).solve(shifts);
       for (std::size_t i = 0; i < shifts.size(); ++i) record(results[i], frequency, responses[i]);
     }
     return responses;
@@ -56,13 +56,11 @@ class PlateSolver : public Solver {
       responses.push_back(inspection.setup == centre.setup ? responses.front() : sound_response(inspection));
     if (centre.slots.empty()) return responses;
     for (std::size_t frequency = 0; frequency < centre.setup.frequencies_hz.size(); ++frequency) {
-      Refinement slots = refinement(centre, frequency, responses.front());
-      const Refinement::Result result = slots.solve(std::array{0.0}).front();
-      record(result, frequency, responses.front());
-      for (std::size_t i = 0; i < nearby.size(); ++i)
-        record(
-            {slots.solve_nearby(at_frequency(nearby[i], frequency), result), result.error, result.unknowns},
-            frequency, responses[i + 1]);
+      std::vector<Inspection> others;
+      others.reserve(nearby.size());
+      for (const Inspection& inspection : nearby) others.push_back(at_frequency(inspection, frequency));
+      const auto results = slots_of(centre, frequency, responses.front()).solve_nearby(others);
+      for (std::size_t i = 0; i < results.size(); ++i) record(results[i], frequency, responses[i]);
     }
     return responses;
   }
@@ -75,7 +73,7 @@ class PlateSolver : public Solver {
     here.setup.scan = {{x / millimetre}, {z / millimetre}};
     here.setup.probe.sensors.clear();
     std::erase_if(here.setup.probe.coils, [](const Coil& coil) { return coil.current == 0; });
-    Refinement slots = refinement(here, 0, sound_response(here));
+    Refinement slots(here, sound_response(here).base, tolerance_, cache_);
     // The readings converge twice as fast as the field at a point.
     const int level = slots.solve(std::array{0.0}).front().level;
     const bool cheap = cost_of(slots.plan(level + 2)).unknowns < 1500;
@@ -83,7 +81,7 @@ class PlateSolver : public Solver {
   }
 
  private:
-  Refinement refinement(const Inspection& inspection, std::size_t frequency, const Response& sound) {
+  SlotGroups slots_of(const Inspection& inspection, std::size_t frequency, const Response& sound) {
     const std::size_t count = sound.base.size() / inspection.setup.frequencies_hz.size();
     return {at_frequency(inspection, frequency), std::span(sound.base).subspan(frequency * count, count),
             tolerance_, cache_};

@@ -156,7 +156,8 @@ Eigen::MatrixXcd Refinement::solve_nearby(const Inspection& nearby, const Result
   const auto fits = [](const Inspection& inspection, const SlotPlan& model) {
     return lay_out_slots(inspection, model.steps).same_pattern(model.layout);
   };
-  if (centre.unknowns == 0 || nearby.slots.size() != inspection_.slots.size()) return afresh();
+  if (centre.unknowns == 0) return afresh();
+  if (nearby == inspection_) return centre.delta;
   Eigen::MatrixXcd delta = 0 * centre.delta;
   for (const auto& [level, weight] : terms(centre.level)) {
     if (fits(nearby, plan(level))) {

@@ -24,8 +24,9 @@ void add_blocks(const Slot& slot, const SlotLayout& frame, int steps, std::vecto
   const double turn = slot.angle - frame.angle;
   if (std::abs(std::sin(2 * turn)) > 1e-9)
     throw InputError(
-        "two slots of one case meet at {:.6g} degrees; slots must be parallel or at right angles, or in "
-        "cases of their own",
+        "two slots lie at {:.6g} degrees to each other; slots that are near enough to interact, or whose "
+        "fields "
+        "are drawn together, must be parallel or at right angles",
         std::abs(turn) / degree);
   const bool crosswise = std::abs(std::sin(turn)) > 0.5;
   const SurfacePoint middle = frame.local({slot.x, slot.z});

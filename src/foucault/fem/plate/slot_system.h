@@ -29,9 +29,10 @@ class SlotSystem {
   Eigen::MatrixXcd inverse_;
   Eigen::MatrixXcd contrast_;
   DenseLu factors_;
+  double allowed_residual_;
 };
 
-/// Throws Error unless each column of `residuals` is negligible beside that of `right_sides`.
-void check_slot_residuals(const Eigen::MatrixXcd& residuals, const Eigen::MatrixXcd& right_sides);
+/// Throws Error unless each column of `residuals` is at most `allowed` times that of `right_sides`.
+void check_residuals(const Eigen::MatrixXcd& residuals, const Eigen::MatrixXcd& right_sides, double allowed);
 
 }  // namespace foucault::plate
