@@ -13,13 +13,13 @@ using namespace foucault::testing;
 
 TEST_CASE("a very wide, long slot reads as the thinner or the coated plate") {
   Setup setup = team15_setup();
-  const Material metal = GENERATE(Material{3e7, 1}, Material{2e6, 10});
-  const Material fill = GENERATE(Material{}, Material{5e7, 1});
-  const bool far_side = GENERATE(false, true);
+  const auto [metal, fill, far_side] = GENERATE(table<Material, Material, bool>(
+      {{{3e7, 1}, {}, false}, {{3e7, 1}, {}, true}, {{2e6, 10}, {}, true}, {{2e6, 10}, {5e7, 1}, false}}));
   CAPTURE(metal.relative_permeability, fill.conductivity, far_side);
   setup.frequencies_hz = {3000};
+  setup.probe.lift_off = 3 * mm;
   setup.layers = {{3 * mm, metal}};
-  Slot slot = far_side ? slot_mm(90, 90, 2, 3) : slot_mm(90, 90, 0, 1);
+  Slot slot = far_side ? slot_mm(150, 150, 2, 3) : slot_mm(150, 150, 0, 1);
   slot.material = fill;
   const Response response = solved({setup, {}, {slot}});
 

@@ -2,8 +2,9 @@
 
 #include <cblas.h>
 
+#include <cassert>
+
 #include "foucault/support/error.h"
-#include "foucault/support/numbers.h"
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
@@ -19,6 +20,31 @@ constexpr Complex complex_zero = 0;
 template <class Matrix>
 int stride_of(const Matrix& matrix) {
   return std::max<int>(matrix.outerStride(), 1);
+}
+
+constexpr int strip_rows = 16;
+using Strip = Eigen::Matrix<Complex, strip_rows, Eigen::Dynamic>;
+
+/// BLAS has no sparse product. A column of this one stays in the vector registers while it is summed.
+[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] void multiply_strip(
+    const Strip& left, const SparseMatrix& right, Strip& product) {
+  for (Eigen::Index column = 0; column < right.cols(); ++column) {
+    double by_real[2 * strip_rows] = {};
+    double by_imaginary[2 * strip_rows] = {};
+    for (int entry = right.outerIndexPtr()[column]; entry < right.outerIndexPtr()[column + 1]; ++entry) {
+      const auto* parts =
+          reinterpret_cast<const double*>(left.data() + strip_rows * right.innerIndexPtr()[entry]);
+      const Complex factor = right.valuePtr()[entry];
+#pragma GCC unroll 32
+      for (int i = 0; i < 2 * strip_rows; ++i) {
+        by_real[i] += factor.real() * parts[i];
+        by_imaginary[i] += factor.imag() * parts[i];
+      }
+    }
+    for (int i = 0; i < strip_rows; ++i)
+      product(i, column) = {by_real[2 * i] - by_imaginary[2 * i + 1],
+                            by_real[2 * i + 1] + by_imaginary[2 * i]};
+  }
 }
 
 }  // namespace
@@ -45,6 +71,20 @@ Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right) {
   cblas_zgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, left.rows(), right.cols(), left.cols(), &complex_one,
               left.data(), stride_of(left), right.data(), stride_of(right), &complex_zero, result.data(),
               stride_of(result));
+  return result;
+}
+
+Eigen::MatrixXcd times(const ComplexView& left, const SparseMatrix& right) {
+  assert(right.isCompressed());
+  Eigen::MatrixXcd result(left.rows(), right.cols());
+  Strip strip = Strip::Zero(strip_rows, left.cols());
+  Strip product(strip_rows, right.cols());
+  for (Eigen::Index first = 0; first < left.rows(); first += strip_rows) {
+    const Eigen::Index rows = std::min<Eigen::Index>(strip_rows, left.rows() - first);
+    strip.topRows(rows) = left.middleRows(first, rows);
+    multiply_strip(strip, right, product);
+    result.middleRows(first, rows) = product.topRows(rows);
+  }
   return result;
 }
 

@@ -1,18 +1,23 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <Eigen/SparseCore>
 #include <vector>
+
+#include "foucault/support/numbers.h"
 
 namespace foucault::plate {
 
 // BLAS and LAPACK, which pick their vector instructions at run time, on Eigen's matrices.
 
+using SparseMatrix = Eigen::SparseMatrix<Complex>;
 using RealView = Eigen::Ref<const Eigen::MatrixXd>;
 using ComplexView = Eigen::Ref<const Eigen::MatrixXcd>;
 
 Eigen::MatrixXd times(const RealView& left, const RealView& right);
 Eigen::MatrixXcd times(const ComplexView& left, const RealView& right);
 Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right);
+Eigen::MatrixXcd times(const ComplexView& left, const SparseMatrix& right);
 /// sum += left · rightᵀ, without conjugation.
 void add_outer_product(Eigen::Ref<Eigen::MatrixXcd> sum, const ComplexView& left, const ComplexView& right);
 
@@ -29,6 +34,7 @@ SingularValues singular_values(Eigen::MatrixXd matrix);
 
 class DenseLu {
  public:
+  DenseLu() = default;
   /// Throws Error if the matrix is singular.
   explicit DenseLu(Eigen::MatrixXcd matrix);
   [[nodiscard]] Eigen::MatrixXcd solve(Eigen::MatrixXcd right_sides) const;

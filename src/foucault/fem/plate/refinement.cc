@@ -53,18 +53,18 @@ Refinement::Refinement(Inspection inspection, std::span<const Complex> base, dou
       base_(base.begin(), base.end()),
       tolerance_(tolerance),
       cache_(cache),
-      curved_(std::ranges::any_of(
-          inspection_.slots, [](const Slot& slot) { return slot.profile != Slot::Profile::rectangular; })) {}
+      curved_(has_curves(inspection_)) {}
 
 const SlotPlan& Refinement::plan(int level) {
   if (!plans_.contains(level)) plans_.emplace(level, plan_slots(inspection_, frequency_hz_, level));
   return plans_.at(level);
 }
 
-/// A staircase's error falls as about the 4/3 power of its step, so two of them are extrapolated to a curve.
+/// A staircase's error falls as a power of its step: about 1.1 for a closed crack, and 1.4 for an open one.
+/// Two staircases are extrapolated to the curve with a power between those.
 std::vector<Refinement::Term> Refinement::terms(int level) {
   if (!curved_) return {{level, 1}};
-  const double beyond = 1 / (std::pow(1.0 * plan(level).steps / plan(level - 1).steps, 4.0 / 3) - 1);
+  const double beyond = 1 / (std::pow(1.0 * plan(level).steps / plan(level - 1).steps, 1.2) - 1);
   return {{level, 1 + beyond}, {level - 1, -beyond}};
 }
 
@@ -74,14 +74,16 @@ Eigen::MatrixXcd Refinement::combined(const Scans& scans, int level) {
   return sum;
 }
 
-/// Two levels gain a factor of about eight, and a third of their difference bounds the finer one's error.
-/// Neighbouring levels would not do: they may be equally wrong. Extrapolated staircases gain far less.
 double Refinement::error_at(const Scans& scans, int level) {
   const Eigen::MatrixXcd fine = combined(scans, level);
-  const Eigen::MatrixXcd coarse = combined(scans, level - (curved_ ? 1 : 2));
   const Response reference{base_, {fine.data(), fine.data() + fine.size()}};
-  return scan_error(inspection_.setup, {coarse.data(), reference.delta.size()}, reference) *
-         (curved_ ? 1.5 : 1.0 / 3);
+  const auto gap_to = [&](const Eigen::MatrixXcd& other) {
+    return scan_error(inspection_.setup, {other.data(), reference.delta.size()}, reference);
+  };
+  // Not knowing the power leaves a fifth of the extrapolation in doubt.
+  if (curved_) return gap_to(scans.at(level)) / 5 + gap_to(combined(scans, level - 1)) / 2;
+  // Two grids may be equally wrong by chance, so a third is asked too.
+  return std::max(gap_to(scans.at(level - 1)), gap_to(scans.at(level - 2)) / 3);
 }
 
 void Refinement::require_room(int level, double error_so_far) {
@@ -117,16 +119,15 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   std::vector<Result> results(shifts.size(), {Eigen::MatrixXcd::Zero(base_.size() / positions, positions)});
   if (plan(0).layout.boxes.empty()) return results;
 
-  int level =
-      std::max(2, 1 + static_cast<int>(std::ceil(std::log(8e-3 / tolerance_) / std::log(3)))) + curved_;
+  const int likely = 1 + std::ceil(std::log(8e-3 / tolerance_) / std::log(3));
+  int level = curved_ ? 3 : std::max(2, likely);
   require_room(level, infinity);
   unknowns_.clear();
   std::vector<Scans> scans(shifts.size());
   std::vector<std::size_t> open(shifts.size());
   std::iota(open.begin(), open.end(), 0);
   for (;; ++level) {
-    for (int needed = level - 2; needed <= level; needed += curved_ ? 1 : 2)
-      scan_level(needed, shifts, open, scans);
+    for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, shifts, open, scans);
     double worst = 0;
     for (const std::size_t i : open) {
       results[i] = {combined(scans[i], level), error_at(scans[i], level), unknowns_[level], level};
@@ -135,7 +136,8 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
     if (worst <= tolerance_) return results;
     std::erase_if(open, [&](std::size_t i) { return results[i].error <= tolerance_; });
     // Give up now if even the quickest convergence would end beyond what fits.
-    require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) / std::log(10))),
+    require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) /
+                                                                std::log(curved_ ? 2 : 10))),
                  worst);
   }
 }

@@ -56,33 +56,24 @@ std::vector<Complex> rates_between(double lowest, double highest, double step) {
 
 /// Real exponentials follow the turning phase of a skin poorly, so it gets its own pair.
 void add_skin(double skins, std::vector<Complex>& rates) {
-  if (skins > 1) rates.insert(rates.end(), {Complex(skins, skins), Complex(skins, -skins)});
+  rates.insert(rates.end(), {Complex(skins, skins), Complex(skins, -skins)});
 }
 
-/// Chooses each segment's functions.
+/// Chooses each segment's functions. The constants were measured to balance the errors of the three axes over
+/// thick and thin skins, magnetic plates and flat coils; the refinement checks the outcome for every case.
 class Grading {
  public:
-  Grading(const Setup& setup, const SlotLayout& layout, double frequency_hz, int level)
+  Grading(const Setup& setup, const SlotLayout& layout, double frequency_hz, double level)
       : layout_(layout),
         frequency_hz_(frequency_hz),
         level_(level),
         skin_(layout.thinnest_skin(frequency_hz)),
-        probe_(probe_wavenumber(setup, frequency_hz, layout.top(), 0.1 * std::pow(0.33, level))),
+        probe_(probe_wavenumber(setup, frequency_hz, layout.top(), 0.07 * std::pow(3, -level))),
         steepest_(std::max(
-            {20 * std::pow(2.2, level) / layout.smallest, 2 * std::pow(1.6, level) / skin_, 4 * probe_})) {}
+            {15 * std::pow(2.2, level) / layout.smallest, 2 * std::pow(1.6, level) / skin_, 4 * probe_})) {}
 
   [[nodiscard]] SegmentRecipe recipe(Direction axis, std::size_t segment) const {
-    if (layout_.holds_boxes(axis, segment)) return inner(axis, segment);
-    // Outside the slots, functions cost next to nothing.
-    const double length = length_of(axis, segment);
-    const double skin = axis == down ? layout_.hosts[segment].skin_depth(frequency_hz_) : infinity;
-    std::vector<Complex> rates =
-        rates_between(2, 2 * std::max(steepest_, 2 / skin) * length, 8.0 / (level_ + 5));
-    add_skin(length / (axis == down ? skin : skin_), rates);
-    const bool first = axis != down && segment == 0;
-    const bool last = axis != down && segment + 2 == layout_.breaks[axis].size();
-    const std::vector<Complex> none;
-    return {2, first ? none : rates, last ? none : rates};
+    return layout_.holds_boxes(axis, segment) ? inner(axis, segment) : outer(axis, segment);
   }
 
  private:
@@ -90,34 +81,54 @@ class Grading {
     return layout_.breaks[axis][segment + 1].position - layout_.breaks[axis][segment].position;
   }
 
+  /// Outside the slots, functions add no unknowns, so they are spent freely.
+  [[nodiscard]] SegmentRecipe outer(Direction axis, std::size_t segment) const {
+    const double length = length_of(axis, segment);
+    const double skin = axis == down ? layout_.hosts[segment].skin_depth(frequency_hz_) : skin_;
+    std::vector<Complex> rates =
+        rates_between(2, 2 * std::max(steepest_, 2 / skin) * length, 8 / (level_ + 5));
+    if (length > skin) add_skin(length / skin, rates);
+    SegmentRecipe recipe{2};
+    if (axis == down || segment > 0) recipe.start_rates = rates;
+    if (axis == down || segment + 2 < layout_.breaks[axis].size()) recipe.end_rates = rates;
+    return recipe;
+  }
+
   [[nodiscard]] SegmentRecipe inner(Direction axis, std::size_t segment) const {
+    constexpr double countable = 1e6;
     const double length = length_of(axis, segment);
     const bool mirrored = layout_.mirrored[axis] && segment == 0;
     const bool start_is_edge = layout_.breaks[axis][segment].is_edge;
     const bool end_is_edge = layout_.breaks[axis][segment + 1].is_edge;
-    const double reach = steepest_ * length;
-    const double waves = axis == down ? 0 : 0.5 * probe_ * length;
-    const double smooth = (start_is_edge || mirrored) && end_is_edge
-                              ? std::min(2 + 0.5 * level_, 1 * std::sqrt(reach))
-                              : std::max(2.0, std::sqrt(2 * length / skin_));
-    SegmentRecipe recipe{static_cast<int>(std::min(1e6, std::ceil(std::hypot(smooth, waves) - 0.3)))};
-    recipe.polynomials = std::max(recipe.polynomials, 1);
-    recipe.samples = 3 + level_ / 2 + std::min(2e6, 2 * waves);
+    const bool is_stair = !end_is_edge || !(start_is_edge || mirrored);
+    const double for_slot = is_stair ? std::max(2.0, std::sqrt(2 * length / skin_))
+                                     : std::min(2 + level_ / 2, std::sqrt(steepest_ * length));
+    const double for_probe = axis == down ? 0 : std::min(probe_ * length / 2, countable);
+
+    SegmentRecipe recipe;
+    recipe.polynomials = std::clamp(std::ceil(std::hypot(for_slot, for_probe) - 0.3), 1.0, countable);
+    recipe.samples = 3 + level_ / 2 + 3 * for_probe;
     // Polynomials crowd towards the ends by themselves.
-    const double resolved = 1 * recipe.polynomials * recipe.polynomials * (mirrored ? 2 : 1);
-    const std::vector<Complex> rates = rates_between(resolved, reach, 10.0 / (level_ + 4));
+    const double resolved = (mirrored ? 0.6 : 0.3) * recipe.polynomials * recipe.polynomials;
+    const std::vector<Complex> rates = rates_between(resolved, steepest_ * length, 10 / (level_ + 4));
     if (start_is_edge) recipe.start_rates = rates;
     if (end_is_edge) recipe.end_rates = rates;
-    if (axis == down) {
-      const double skin = layout_.hosts[segment].skin_depth(frequency_hz_);
-      if (length > 0.7 * recipe.polynomials * skin) add_skin(length / skin, recipe.start_rates);
-    }
+    if (axis == down) add_skins_in_depth(segment, recipe);
     return recipe;
+  }
+
+  void add_skins_in_depth(std::size_t segment, SegmentRecipe& recipe) const {
+    const std::vector<Material>& hosts = layout_.hosts;
+    const double skins = length_of(down, segment) / hosts[segment].skin_depth(frequency_hz_);
+    if (skins < 0.7 * recipe.polynomials) return;
+    add_skin(skins, recipe.start_rates);
+    if (segment + 1 == hosts.size() || hosts[segment + 1] != hosts[segment])
+      add_skin(skins, recipe.end_rates);
   }
 
   const SlotLayout& layout_;
   double frequency_hz_;
-  int level_;
+  double level_;
   double skin_;
   double probe_;     ///< The highest wavenumber of the probe's field that matters.
   double steepest_;  ///< The highest rate needed at an edge.
@@ -137,11 +148,18 @@ double unknowns_on(const Triple& entity, const GridRecipe& recipe) {
 
 }  // namespace
 
+bool has_curves(const Inspection& inspection) {
+  return std::ranges::any_of(inspection.slots,
+                             [](const Slot& slot) { return slot.profile != Slot::Profile::rectangular; });
+}
+
 SlotPlan plan_slots(const Inspection& inspection, double frequency_hz, int level) {
   const int steps = std::lround(std::exp2(1 + level / 2.0));
   SlotPlan plan{steps, lay_out_slots(inspection, steps)};
   if (plan.layout.boxes.empty()) return plan;
-  const Grading grading(inspection.setup, plan.layout, frequency_hz, level);
+  // A staircase gains little from one level to the next, so the rest need not gain more.
+  const Grading grading(inspection.setup, plan.layout, frequency_hz,
+                        has_curves(inspection) ? 0.5 + level / 2.0 : level);
   for (const Direction axis : {along, down, across})
     for (std::size_t segment = 0; segment + 1 < plan.layout.breaks[axis].size(); ++segment)
       plan.recipe[axis].push_back(grading.recipe(axis, segment));
@@ -167,11 +185,11 @@ SlotCost cost_of(const SlotPlan& plan) {
     for (std::size_t segment = 0; segment < plan.recipe[axis].size(); ++segment)
       if (axis != down || layout.holds_boxes(down, segment))
         functions[axis] += plan.recipe[axis][segment].size();
-  // Three matrices over the unknowns; before those, one and six kernels.
+  // Two matrices over the unknowns and smaller ones; before those, one and six kernels.
   const double matrix = sizeof(Complex) * cost.unknowns * cost.unknowns;
   const double kernels =
       6 * sizeof(Complex) * functions[along] * functions[across] * functions[down] * functions[down];
-  cost.bytes = std::max(3 * matrix, matrix + 1.2 * kernels);
+  cost.bytes = std::max(2.3 * matrix, matrix + 1.2 * kernels);
   return cost;
 }
 

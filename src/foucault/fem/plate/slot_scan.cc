@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/plate/projector.h"
 #include "foucault/fem/plate/slot_system.h"
 #include "foucault/fem/plate/sound_plate.h"
@@ -17,6 +18,14 @@ void drop_rounding(std::vector<Eigen::MatrixXcd>& classes) {
     for (Eigen::MatrixXcd& fields : classes)
       if (fields.col(column).squaredNorm() < 1e-18 * whole) fields.col(column).setZero();
   }
+}
+
+/// The fields of a raster's thousands of places span only some tens of dimensions, so only those are solved.
+Eigen::MatrixXcd loads_from(const SlotSystem& system, const Eigen::MatrixXcd& driving) {
+  constexpr Eigen::Index few = 512;
+  if (driving.cols() <= few) return system.solve(driving).loads;
+  const Skeleton skeleton = column_skeleton(driving, (1e-6 * driving.colwise().norm()).cwiseMax(1e-100));
+  return times(system.solve(driving(Eigen::all, skeleton.columns)).loads, skeleton.mixture);
 }
 
 }  // namespace
@@ -51,7 +60,7 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
     for (std::size_t symmetry = 0; symmetry < classes.size(); ++symmetry) {
       if (driving[symmetry].isZero(0)) continue;
       const Eigen::MatrixXcd loads =
-          SlotSystem(classes[symmetry], frequency_hz).solve(driving[symmetry]).loads;
+          loads_from(SlotSystem(classes[symmetry], frequency_hz), driving[symmetry]);
       for (Eigen::Index column = 0; column < received[symmetry].cols(); ++column)
         scan.delta(column % channels, first + column / channels) +=
             received[symmetry].col(column).cwiseProduct(loads.col(column / channels)).sum();

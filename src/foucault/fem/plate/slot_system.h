@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "foucault/fem/plate/dense.h"
+#include "foucault/fem/plate/gauge.h"
 #include "foucault/fem/plate/slot_grid.h"
 
 namespace foucault::plate {
@@ -26,8 +26,10 @@ class SlotSystem {
   [[nodiscard]] Solution solve(const Eigen::MatrixXcd& incident) const;
 
  private:
+  SparseMatrix contrast_;
+  Gauge gauge_;
+  SparseMatrix gauged_contrast_;
   Eigen::MatrixXcd inverse_;
-  Eigen::MatrixXcd contrast_;
   DenseLu factors_;
   double allowed_residual_;
 };

@@ -1,11 +1,6 @@
-#include "foucault/fem/plate/contrast.h"
+#include "foucault/fem/plate/gauge.h"
 
-#include <Eigen/SparseCore>
 #include <map>
-#include <set>
-
-#include "foucault/fem/plate/box_operator.h"
-#include "foucault/fem/plate/dense.h"
 
 namespace foucault::plate {
 namespace {
@@ -19,13 +14,13 @@ class ChargeFreeNodes {
       if (box.fill.conductivity != grid.layout().hosts[box.segments[down]].conductivity) add_box(box);
   }
 
-  /// Each one's gradient, as a column over the grid's unknowns.
-  [[nodiscard]] Eigen::SparseMatrix<double> gradients() const {
-    std::vector<Eigen::Triplet<double>> entries;
+  /// Each one's gradient, as a column of unit length over the grid's unknowns.
+  [[nodiscard]] SparseMatrix gradients() const {
+    std::vector<Eigen::Triplet<Complex>> entries;
     for (int axis = 0; axis < 3; ++axis) {
       const Eigen::MatrixXd derivative = grid_.axis(axis).derivative();
       int column = 0;
-      for (const Triple& node : nodes_) {
+      for (const auto& [node, in_void] : nodes_) {
         Unknown unknown{axis, node};
         for (int i = 0; i < derivative.rows(); ++i) {
           unknown.functions[axis] = i;
@@ -35,9 +30,18 @@ class ChargeFreeNodes {
         ++column;
       }
     }
-    Eigen::SparseMatrix<double> matrix(grid_.unknowns().size(), nodes_.size());
+    SparseMatrix matrix(grid_.unknowns().size(), nodes_.size());
     matrix.setFromTriplets(entries.begin(), entries.end());
+    for (Eigen::Index i = 0; i < matrix.cols(); ++i) matrix.col(i) /= matrix.col(i).norm();
     return matrix;
+  }
+
+  /// 1 for each one in a void, and 0 for each in a conductor.
+  [[nodiscard]] Eigen::VectorXd in_voids() const {
+    Eigen::VectorXd flags(nodes_.size());
+    Eigen::Index next = 0;
+    for (const auto& [node, in_void] : nodes_) flags[next++] = in_void;
+    return flags;
   }
 
  private:
@@ -53,7 +57,7 @@ class ChargeFreeNodes {
           towards[axis] = node[axis] < piece.shape.start_hats ? -1 : 1;
         node[axis] += piece.first[continuous];
       }
-      if (towards != Triple{} && is_charge_free(box, towards)) nodes_.insert(node);
+      if (towards != Triple{} && is_charge_free(box, towards)) nodes_[node] = box.fill.conductivity == 0;
     }
   }
 
@@ -74,27 +78,28 @@ class ChargeFreeNodes {
 
   const SlotGrid& grid_;
   std::map<Triple, double> fills_;
-  std::set<Triple> nodes_;
+  std::map<Triple, bool> nodes_;
 };
 
 }  // namespace
 
-Eigen::MatrixXcd slot_contrast(const SlotGrid& grid, double frequency_hz) {
-  const Eigen::Index size = grid.unknowns().size();
-  Eigen::MatrixXcd contrast = Eigen::MatrixXcd::Zero(size, size);
-  for (const SlotLayout::Box& box : grid.layout().boxes)
-    BoxOperator(grid, box).add_contrast({box.fill, frequency_hz},
-                                        {grid.layout().hosts[box.segments[down]], frequency_hz}, contrast);
+Gauge::Gauge(const SlotGrid& grid, const SparseMatrix& contrast) {
+  const ChargeFreeNodes nodes(grid);
+  gradients_ = nodes.gradients();
+  loads_ = contrast * gradients_;
+  Eigen::MatrixXcd energies = SparseMatrix(gradients_.transpose()) * loads_;
+  // Each gets back the energy that it had in the metal.
+  SparseMatrix weighted = gradients_;
+  const Eigen::VectorXd in_voids = nodes.in_voids();
+  for (Eigen::Index i = 0; i < weighted.cols(); ++i) weighted.col(i) *= -in_voids[i] * energies(i, i);
+  penalty_ = weighted * SparseMatrix(gradients_.transpose());
+  energies_ = DenseLu(std::move(energies));
+}
 
-  // In a void, gradients have no energy, and any error in the probe's field would drive them without bound.
-  // Condensing them out removes that error and fixes the gauge, and changes nothing else.
-  const Eigen::SparseMatrix<double> gradients = ChargeFreeNodes(grid).gradients();
-  if (gradients.cols() == 0) return contrast;
-  const Eigen::MatrixXcd loads = contrast * gradients;
-  const Eigen::MatrixXcd transposed = loads.transpose();
-  const Eigen::MatrixXcd shares = -DenseLu(transposed * gradients).solve(transposed).transpose();
-  add_outer_product(contrast, loads, shares);
-  return contrast;
+Eigen::MatrixXcd Gauge::cleaned(Eigen::MatrixXcd fields) const {
+  const Eigen::MatrixXcd amounts = energies_.solve(times(fields.transpose(), loads_).transpose());
+  fields -= times(amounts.transpose(), SparseMatrix(gradients_.transpose())).transpose();
+  return fields;
 }
 
 }  // namespace foucault::plate
