@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """Saves figures of a report as a picture, for results/.
 
     figures.py report.html                              lists the figures

@@ -21,6 +21,7 @@ set_target_properties(foucault-light PROPERTIES OUTPUT_NAME foucault)
 target_link_libraries(foucault-light PRIVATE
   foucault_cli
   foucault::signals
+  foucault::report
   foucault::hardware
 )
 # Linked statically, OpenBLAS adds no time to the start; see light/blas_threads.cc.

@@ -16,5 +16,8 @@ Command channels_command();
 Command compare_command();
 Command acquire_command();
 Command virtual_bench_command();
+Command invert_command();
+Command report_command();
+Command scenario_report_command();
 
 }  // namespace foucault::cli

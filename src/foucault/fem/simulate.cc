@@ -161,18 +161,22 @@ Signals signals_header(const Scenario& scenario) {
 }
 
 Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
+  return simulate_first(scenario, scenario.case_count(), options);
+}
+
+Signals simulate_first(const Scenario& scenario, std::size_t count, const SimulateOptions& options) {
+  count = std::min(count, scenario.case_count());
   Signals signals = signals_header(scenario);
   const std::size_t readings = signals.values_per_case();
-  signals.base.resize(scenario.case_count() * readings);
+  signals.base.resize(count * readings);
   signals.delta.resize(signals.base.size());
-  for (std::size_t i = 0; i < scenario.case_count(); ++i) signals.cases.push_back(info_of(scenario.draw(i)));
+  for (std::size_t i = 0; i < count; ++i) signals.cases.push_back(info_of(scenario.draw(i)));
   const auto store = [&](const SolvedCase& solved) {
     std::ranges::copy(solved.response.base, &signals.base[solved.index * readings]);
     std::ranges::copy(solved.response.delta, &signals.delta[solved.index * readings]);
   };
-  solve_cases(scenario,
-              {.last = scenario.case_count(), .store = store, .report_failure = std::rethrow_exception},
-              options, {});
+  solve_cases(scenario, {.last = count, .store = store, .report_failure = std::rethrow_exception}, options,
+              {});
   return signals;
 }
 

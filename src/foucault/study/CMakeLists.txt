@@ -1,1 +1,1 @@
-foucault_library(study PUBLIC foucault::fem foucault::hardware foucault::inverse foucault::report)
+foucault_library(study PUBLIC foucault::fem foucault::hardware foucault::inverse foucault::fit foucault::report)

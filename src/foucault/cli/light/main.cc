@@ -14,6 +14,9 @@ int main(int argc, char** argv) {
       {"compare", "lay a simulation over a measurement", compare_command},
       {"acquire", "run a scan on an analyzer and a stage", acquire_command},
       {"virtual-bench", "simulate an analyzer and a stage to try acquire on", virtual_bench_command},
+      {"invert", "fit a scenario's unknowns to signals: size a crack, measure a conductivity",
+       hand_over_to_solver},
+      {"report", "draw signals or a scenario as an HTML page", report_command},
   };
   return dispatch(commands, argc, argv);
 }

@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
       {"fields", "", fields_command},
       {"compare", "", compare_command},
       {"virtual-bench", "", virtual_bench_command},
+      {"invert", "", invert_command},
+      {"report", "", scenario_report_command},
   };
   return dispatch(commands, argc, argv);
 }

@@ -19,7 +19,9 @@ struct FitOptions {
   /// How far any real probe is from its model, relative to the signal: a smooth error in gain and phase,
   /// which the intervals count even where the residual does not show it.
   double model_error = 0;
-  /// Likewise an error in gain alone, the same for all readings.
+  /// A standard measured with the same probe has taken that error out, so the intervals leave it out.
+  bool is_calibrated = false;
+  /// An error in gain alone, the same for all readings, which the intervals also count.
   double gain_error = 0;
 
   /// The instrument's gain and phase by (frequency, channel), which multiply the defect's signal. Empty: 1.

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "foucault/signals/builder.h"
+#include "foucault/signals/line_fit.h"
 #include "foucault/signals/match.h"
 #include "foucault/support/error.h"
 
@@ -112,7 +113,7 @@ void Observations::add_offsets(std::size_t unknown_count) {
   // A measured whole reading surely holds the wire's resistance. Drift is fitted where the data can spare it.
   const bool is_needed = signals_.origin == Signals::Origin::measured && !options_.is_change_from_air;
   const bool can_spare = free_count() > unknown_count + resistances.size();
-  if (signals_.origin == Signals::Origin::simulated || !(is_needed || can_spare)) return;
+  if (!is_needed && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
 }
 
@@ -138,13 +139,10 @@ std::size_t Observations::pair_index(const Run& run) const {
 }
 
 Complex Observations::best_gain(const Run& run, const std::vector<Complex>& values) const {
-  Complex overlap = 0;
-  double power = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    overlap += std::conj(values[row]) * complex_at(data_, run.first + row);
-    power += std::norm(values[row]);
-  }
-  return power > 0 ? overlap / power : 1;
+  GainFit fit;
+  for (std::size_t row = 0; row < values.size(); ++row)
+    fit.add(values[row], complex_at(data_, run.first + row));
+  return is_known(fit.gain()) ? fit.gain() : 1;
 }
 
 Vector Observations::predicted(const Readings& readings) const {

@@ -100,8 +100,7 @@ bool nearly_proportional(const Weighting& a, const Weighting& b) {
 }  // namespace
 
 double least_error(const Problem& problem) {
-  // A tolerance bounds the worst reading of a scan; the typical one is off by a third of that.
-  return std::hypot(problem.model.tolerance() / 3, problem.observations.options().model_error);
+  return std::hypot(typical_solver_error(problem.model), problem.observations.options().model_error);
 }
 
 Solution search(Problem& problem) {
@@ -112,7 +111,8 @@ Solution search(Problem& problem) {
   Solution solution{std::move(minima.front()), by_peak};
   for (int round = 0; round < most_reweightings; ++round) {
     const Vector left_over = solution.weighting.left_over(solution.best.tangent.predicted);
-    const Weighting by_scatter(problem.observations, left_over, least_error(problem));
+    // Most of a model's error is smooth, and only the lesser part scatters from one run to the next.
+    const Weighting by_scatter(problem.observations, left_over, least_error(problem) / 3);
     const bool is_settled = nearly_proportional(by_scatter, solution.weighting);
     solution.weighting = by_scatter;
     solution.best = descend(problem, solution.weighting, std::move(solution.best.tangent));

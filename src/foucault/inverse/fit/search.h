@@ -15,6 +15,9 @@ struct Solution {
 /// Descends from several starts on rough meshes, then refines the best and settles the weights.
 Solution search(Problem& problem);
 
+/// A tolerance bounds the worst reading of a scan; the typical one is off by a third of that.
+inline double typical_solver_error(const ForwardModel& model) { return model.tolerance() / 3; }
+
 /// The error relative to the peak that the model's tolerance and the options imply, as a standard deviation.
 double least_error(const Problem& problem);
 

@@ -117,9 +117,10 @@ double small_sample_factor(const LinearFit& fit, const Observations& observation
 Vector stated_variances(const LinearFit& fit, const Problem& problem, const Solution& solution) {
   const Tangent& best = solution.best.tangent;
   const Weighting& weighting = solution.weighting;
-  Vector variances =
-      fit.variances_from(least_error(problem) * smooth_errors(weighting, best.predicted, 2)) +
-      fit.variances_from(problem.observations.options().gain_error * weighting(best.predicted));
+  const FitOptions& options = problem.observations.options();
+  const double error = options.is_calibrated ? typical_solver_error(problem.model) : least_error(problem);
+  Vector variances = fit.variances_from(error * smooth_errors(weighting, best.predicted, 2)) +
+                     fit.variances_from(options.gain_error * weighting(best.predicted));
   const std::vector<Readings> samples = problem.model.error_samples(best.point);
   for (Readings sample : samples) {
     for (std::size_t i = 0; i < sample.base.size(); ++i) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "foucault/report/page.h"
+#include "foucault/study/invert.h"
+
+namespace foucault {
+
+/// A list of {case, label, parameters, rms_of_peak, doubts, candidates, …}.
+std::string inversion_json(const Inversion& inversion);
+
+/// The same for a terminal.
+std::string inversion_text(const Inversion& inversion);
+
+/// The fits over the data, and the defects found.
+report::Page inversion_page(const Inversion& inversion);
+
+/// A number of an estimate, with the digits that its interval warrants.
+std::string estimate_text(const fit::Estimate& estimate, double number);
+
+}  // namespace foucault

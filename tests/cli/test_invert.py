@@ -1,0 +1,180 @@
+"""foucault invert, on measured, independent and simulated data. bench/inversion.py has the full-size runs."""
+import cmath
+import importlib
+import json
+import sys
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def bench(project):
+    sys.path.insert(0, str(project / "bench"))
+    return importlib.import_module("inversion")
+
+
+def fit_of(foucault, *arguments):
+    return json.loads(foucault("invert", *arguments, "--json").stdout)
+
+
+def values(fit):
+    return {key.split(".")[-1]: number["value"] for key, number in fit["parameters"].items()}
+
+
+def kinds(fit):
+    return {doubt["kind"] for doubt in fit["doubts"]}
+
+
+def edited(source, target, *changes):
+    text = source.read_text()
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    target.write_text(text)
+    return target
+
+
+def change_readings(bench, source, target, change):
+    """Rewrites each row's base and delta by change(frequency, base, delta)."""
+    rows = bench.read_rows(source)
+    for row in rows:
+        old = [complex(float(row[f"{part}_re"]), float(row[f"{part}_im"])) for part in ("base", "delta")]
+        for part, value in zip(("base", "delta"), change(float(row["frequency_hz"]), *old)):
+            row[f"{part}_re"], row[f"{part}_im"] = repr(value.real), repr(value.imag)
+    return bench.write_rows(target, rows)
+
+
+@pytest.fixture(scope="module")
+def grooves(bench, tmp_path_factory):
+    """A scenario of outer grooves, and the reference solution's two."""
+    folder = tmp_path_factory.mktemp("grooves")
+    rows = [row for row in bench.read_rows(bench.CASES / "tube-bobbin.csv") if row["case"] in ("outer-20", "outer-60")]
+    return bench.groove_scenario(folder, 200, 2), bench.write_rows(folder / "two.csv", rows)
+
+
+def test_the_team15_slot_is_sized_from_its_measured_scan(foucault, project):
+    fit, = fit_of(foucault, project / "scenarios/invert-team15.toml", project / "examples/measured/team15-900hz.csv")
+    for key, truth in (("defects.0.length_mm", 12.6), ("defects.0.depth_mm", 5)):
+        number = fit["parameters"][key]
+        assert number["value"] == pytest.approx(truth, rel=0.05)
+        assert number["low"] < truth < number["high"] < number["low"] + 0.3 * truth
+    assert fit["doubts"] == []
+
+
+def test_the_half_space_gives_its_conductivity_and_lift_off(foucault, project):
+    fit, = fit_of(foucault, project / "scenarios/invert-conductivity.toml", project / "examples/measured/half-space.csv")
+    assert values(fit) == pytest.approx({"conductivity_s_per_m": 16.45e6, "lift_off_mm": 1.32}, rel=0.05)
+
+
+@pytest.mark.parametrize("number", [1, 3, 4])
+def test_calibration_on_one_standard_gives_the_others(bench, shared, tmp_path, number):
+    for fit in bench.calibrated_standard(tmp_path, number):
+        found = fit["parameters"][bench.CONDUCTIVITY]
+        assert found["value"] == pytest.approx(bench.STATED_S_PER_M[number], rel=0.03)
+        assert found["low"] < bench.STATED_S_PER_M[number] < found["high"]
+
+
+def test_a_coil_that_is_unlike_its_model_is_pointed_out(bench, shared, tmp_path):
+    fit, = bench.standard(tmp_path, 1)
+    assert "coil-mismatch" in kinds(fit)
+
+
+@pytest.mark.parametrize("name", ["magnetic-plate-unknown", "tube-bobbin"])
+def test_another_solvers_defects_get_their_shape_place_and_size(bench, tmp_path, name):
+    errors = bench.independent_errors(tmp_path, name)
+    assert len(errors) == 3
+    for case, (is_first, error) in errors.items():
+        assert is_first and error < 0.02, case
+
+
+def test_intervals_cover_noisy_cases_from_another_mesh(bench, tmp_path):
+    signals = bench.noisy_grooves(tmp_path, 24, 0.02)
+    shares = bench.coverage(bench.invert(bench.groove_scenario(tmp_path, 24, 1), signals)[0], signals)
+    assert 0.79 < sum(shares.values()) / 3 < 1  # three standard errors of 72 intervals
+
+
+def test_drift_and_self_resonance_are_corrected(foucault, bench, project, tmp_path):
+    sweep = project / "scenarios/coil-sweep.toml"
+    foucault("simulate", sweep, "-o", tmp_path / "metal.csv")
+    foucault("simulate", edited(sweep, tmp_path / "air.toml", ("1.645e7", "0")), "-o", tmp_path / "air.csv")
+    for name, ohm in (("metal", 41.5), ("air", 40)):  # 2 pF puts the resonance near 1.5 MHz
+        change_readings(bench, tmp_path / f"{name}.csv", tmp_path / f"real-{name}.csv",
+                        lambda hz, base, delta: (1 / (1 / (base + ohm) + 2j * cmath.pi * hz * 2e-12), delta))
+    scenario = edited(sweep, tmp_path / "fit.toml", ("1.645e7", "{ min = 1e5, max = 1e8 }"),
+                      ("1.32", "{ min = 0, max = 5 }"))
+    fit, = fit_of(foucault, scenario, tmp_path / "real-metal.csv", "--air", tmp_path / "real-air.csv")
+    assert values(fit) == pytest.approx({"conductivity_s_per_m": 1.645e7, "lift_off_mm": 1.32}, rel=1e-3)
+    assert fit["resistance_offsets_ohm"]["coil.Z"] == pytest.approx(1.5, rel=1e-2)
+
+
+def test_thickness_and_permeability_are_fitted_too(foucault, project, tmp_path):
+    sweep = project / "scenarios/coil-sweep.toml"
+    truth = edited(sweep, tmp_path / "a.toml", ("thickness_mm = 100", "thickness_mm = 0.4\nrelative_permeability = 30"))
+    foucault("simulate", truth, "-o", tmp_path / "a.h5")
+    scenario = edited(truth, tmp_path / "b.toml", ("= 0.4", "= { min = 0.1, max = 5 }"),
+                      ("= 30", "= { min = 1, max = 500 }"))
+    fit, = fit_of(foucault, scenario, tmp_path / "a.h5")
+    assert values(fit) == pytest.approx({"thickness_mm": 0.4, "relative_permeability": 30}, rel=1e-3)
+
+
+def test_a_thickness_far_beyond_the_skin_depth_is_undetermined(foucault, project, tmp_path):
+    thick = edited(project / "scenarios/invert-conductivity.toml", tmp_path / "a.toml",
+                   ("thickness_mm = 100", "thickness_mm = { min = 0.5, max = 50 }"))
+    fit, = fit_of(foucault, thick, project / "examples/measured/half-space.csv")
+    assert "undetermined" in kinds(fit)
+    assert 1 < fit["parameters"]["layer.0.thickness_mm"]["low"] < 10
+    assert fit["parameters"]["layer.0.thickness_mm"]["high"] == 50
+
+
+def test_a_notch_calibrates_an_instrument_of_unknown_gain_and_phase(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    scaled = change_readings(bench, signals, tmp_path / "scaled.csv",
+                             lambda hz, base, delta: (base, delta * cmath.rect(40, hz / 1e5)))
+    notch = bench.write_rows(tmp_path / "notch.csv", [row for row in bench.read_rows(scaled) if row["case"] == "outer-60"])
+    assert "poor-fit" in kinds(fit_of(foucault, scenario, notch)[0])
+    fit = fit_of(foucault, scenario, scaled, "--calibrate", f"{notch}:width_mm=1.5,height_mm=0.762")[0]
+    assert values(fit) == pytest.approx({"x_mm": 0, "width_mm": 1.5, "height_mm": 0.254}, abs=0.01)
+    assert "height_mm" in foucault("invert", scenario, scaled, "--calibrate", f"{notch}:width_mm=1.5", code=2).stderr
+
+
+def test_whole_readings_and_a_differential_channel_serve(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    whole = change_readings(bench, signals, tmp_path / "whole.csv", lambda hz, base, delta: (base + delta + 3, 0j))
+    foucault("channels", signals, "--difference", "lead,trail", "--keep", "lead-trail.Z", "-o", tmp_path / "d.csv")
+    for file in (whole, tmp_path / "d.csv"):
+        assert values(fit_of(foucault, scenario, file)[1])["height_mm"] == pytest.approx(0.762, abs=0.005)
+
+
+def test_a_database_serves_as_a_surrogate_and_trains_a_start(foucault, grooves, project, tmp_path):
+    scenario, signals = grooves
+    foucault("simulate", scenario, "-o", tmp_path / "db.h5")
+    fit = fit_of(foucault, scenario, signals, "--surrogate", tmp_path / "db.h5")[1]
+    assert values(fit) == pytest.approx({"x_mm": 0, "width_mm": 1.5, "height_mm": 0.762}, abs=0.05)
+    assert "surrogate" in fit["notes"][-1]
+    other = edited(scenario, tmp_path / "other.toml", ("1.0e6", "1.1e6"))
+    assert "only 0 cases" in foucault("invert", other, signals, "--surrogate", tmp_path / "db.h5", code=2).stderr
+
+    foucault("train", tmp_path / "db.h5", "-o", tmp_path / "model.h5", "--method", "elm")
+    plain, started = (fit_of(foucault, scenario, signals, *more)[1] for more in ([], ["--start", tmp_path / "model.h5"]))
+    assert values(started) == pytest.approx(values(plain), abs=0.005)
+    assert started["solves"] < plain["solves"] / 2
+
+
+def test_the_result_is_the_same_at_any_thread_count(foucault, grooves):
+    assert fit_of(foucault, *grooves, "--threads", 1) == fit_of(foucault, *grooves, "--threads", 3)
+
+
+def test_what_cannot_be_fitted_is_refused_with_its_cause(foucault, project, tmp_path):
+    def refusal(*arguments):
+        return foucault("invert", *arguments, code=2).stderr
+
+    block, sweep = project / "scenarios/invert-conductivity.toml", project / "examples/measured/half-space.csv"
+    assert "900" in refusal(block, project / "examples/measured/team15-900hz.csv")
+    assert "channel" in refusal(edited(block, tmp_path / "a.toml", ("1e3,", "1,")), project / "tests/data/cases/magnetic-plate.csv")
+    assert "no unknowns" in refusal(project / "scenarios/coil-sweep.toml", sweep)
+    crowded = edited(block, tmp_path / "b.toml", ("[1e3, 1e4, 1e5]", "[1e3]"), ("= 100", "= { min = 1, max = 9 }"))
+    assert "more unknowns than data" in refusal(crowded, sweep)
+    assert "FILE:KEY=VALUE" in refusal(block, sweep, "--calibrate", sweep)
+    assert "conductivity_s_per_m" in refusal(block, sweep, "--calibrate", f"{sweep}:conductivity=16e6")
+    assert "check the unit" in refusal(block, sweep, "--calibrate", f"{sweep}:conductivity_s_per_m=16.45")
+    assert ".html" in refusal(block, sweep, "-o", tmp_path / "signals.csv")
