@@ -170,6 +170,15 @@ def test_a_stage_fault_ends_the_scan_without_a_wrong_point(lab, options, cause):
     assert lab.stored(lab.journal) == 4
 
 
+@pytest.mark.parametrize("stage", ["grbl", "marlin"])
+def test_after_a_reset_the_scan_resumes_from_a_stated_zero(lab, stage):
+    lab.bench("--stage", stage, "--fault", "reset@4")  # on leaving x = 0
+    lab.acquire(code=1)
+    assert "lost its position" in lab.acquire(code=2)
+    lab.acquire("--origin", "here")
+    assert lab.stored() == 12
+
+
 def test_after_an_alarm_the_scan_resumes_only_once_its_zero_is_sure(lab):
     lab.bench("--fault", "alarm@3", pace=100)
     lab.acquire(code=1)

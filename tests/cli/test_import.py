@@ -45,7 +45,7 @@ def test_each_format_gives_the_same_sweep(imported, sample):
     ("Frequency (Hz)  Rs (ohm)  Ls (µH)", f"1000  3  {4e6 / (2000 * math.pi)}"),
     ("frequency_hz,l_mh,q", f"1000,{4e3 / (2000 * math.pi)},{4 / 3}"),
     ("Frequency in Hz,Rp in ohms,Lp in H", f"1000,{25 / 3},{25 / 4 / (2000 * math.pi)}"),
-    ("Coil 7, 3 May\n\nFrequency,Resistance R,Reactance X,Note\nHz,ohm,ohm,", "1000,3,4,fine"),
+    ("Database record 7, 3 May\n\nFrequency,Resistance R,Reactance X,Note\nHz,ohm,ohm,", "1000,3,4,fine"),
     ("R and X , L or Q versus frequency\nR and X and L or Q versus frequency\nf (Hz),R (ohm),X (ohm)", "1000,3,4"),
     ("# f (Hz), R (ohm), X (ohm)", "1000, 3, 4"),
 ])

@@ -125,7 +125,11 @@ class SignalTableReader {
 bool is_signal_csv(const Lines& lines) {
   constexpr std::size_t searched_bytes = 1 << 15;
   const std::string start = lower_case(lines.rest().substr(0, searched_bytes));
-  return contains(start, "base_re") || contains(start, "base re") || contains(start, "base_im");
+  // Two such words may be prose, as in "database record" and "delta resistance"; one may be missing.
+  const auto is_there = [&](std::string_view key) {
+    return contains(start, key) || contains(start, replaced(std::string(key), "_", " "));
+  };
+  return std::count_if(&signal_column_keys[base_re], &signal_column_keys[delta_im + 1], is_there) >= 3;
 }
 
 Signals parse_signal_csv(const Lines& lines, const Progress& progress) {

@@ -82,16 +82,17 @@ class GrblStage : public Stage {
   /// A hold slows down without losing steps; the reset then empties the queue, so that nothing resumes.
   std::optional<StagePoint> stop() override {
     dialogue_.ignore_stop_requests();
+    is_stopping_ = true;
     dialogue_.send_byte('!');
-    if (is_position_lost_) return std::nullopt;
     constexpr double longest_braking = 2;
     for (const double deadline = dialogue_.now() + longest_braking; dialogue_.now() < deadline;
          dialogue_.listen(0.01)) {
       const auto present = status_before(deadline);
+      if (present && present->state.starts_with("Alarm")) return std::nullopt;  // halted, and locked
       if (!present || (present->state != "Idle" && present->state != "Hold:0" && present->state != "Hold"))
         continue;
       dialogue_.send_byte(soft_reset);
-      return position(*present);
+      return is_position_lost_ ? std::nullopt : std::optional(position(*present));
     }
     dialogue_.send_byte(soft_reset);
     return std::nullopt;
@@ -107,10 +108,11 @@ class GrblStage : public Stage {
 
   std::optional<std::string> line_before(double deadline) {
     auto line = dialogue_.line_before(deadline);
-    if (line && line->starts_with("ALARM"))
-      lose_position(fmt::format("the stage reports {}", excerpt(*line)));
-    if (line && line->starts_with("Grbl")) lose_position("the controller was reset");
-    return line;
+    if (!line || (!line->starts_with("ALARM") && !line->starts_with("Grbl"))) return line;
+    is_position_lost_ = true;
+    if (is_stopping_) return line;
+    dialogue_.fail(line->starts_with("Grbl") ? "the controller was reset"
+                                             : "the stage reports " + excerpt(*line));
   }
 
   /// Opening the port may restart the board, which hears nothing while it boots.
@@ -191,6 +193,7 @@ class GrblStage : public Stage {
   std::optional<StagePoint> offset_;
   StagePoint target_{};
   bool is_position_lost_ = false;
+  bool is_stopping_ = false;
 };
 
 }  // namespace
