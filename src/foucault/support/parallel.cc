@@ -5,6 +5,8 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
 #include <optional>
 
 namespace foucault {
@@ -22,11 +24,21 @@ std::size_t thread_count() {
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // TBB must not see a failure. It would cancel the loops nested in the other items, deal.II's too, and those
+  // would return as if they had done their work.
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
+  const auto try_work = [&](std::size_t i) {
+    try {
+      if (!has_failed) work(i);
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
+  };
   // Isolated, so that a thread waiting here never starts an outer item in the middle of its own.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(
-        std::size_t{0}, count, [&](std::size_t i) { work(i); }, tbb::simple_partitioner());
-  });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, try_work, tbb::simple_partitioner()); });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace foucault
