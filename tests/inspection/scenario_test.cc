@@ -55,6 +55,10 @@ TEST_CASE("layout, comments and the study do not change the fingerprint, and num
   for (const char letter : replaced(planar_text, "planar", "Planar"))
     windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   CHECK(parsed(windows).fingerprint() == plain);
+  CHECK(parsed(replaced(planar_text, "current_a", "Current_A")).fingerprint() == plain);
+  const ScratchFolder folder;
+  write_file(folder / "ansi.toml", "# 20 \xb0, in Windows-1252\n" + planar_text);
+  CHECK(read_scenario(folder / "ansi.toml").fingerprint() == plain);
   CHECK(parsed("tolerance = 1e-3\n" + planar_text + "[study]\n").fingerprint() == plain);
   CHECK(parsed(replaced(planar_text, "turns = 100", "turns = 101")).fingerprint() != plain);
   CHECK(parsed(planar_text).with_tolerance(1e-4).fingerprint() != plain);
@@ -107,7 +111,8 @@ TEST_CASE("a fault names the file, the line and the key") {
       {with_defect(box + "top_mm = 1, height_mm = 1, side = 'far'"), "side and top_mm both"},
       {with_defect(box + "top_mm = 1, depth_mm = 1"), "depth_mm does not apply to the shape 'rectangle'"},
       {with_defect("shape = 'slot'"), "needs geometry = \"plate\""},
-      {"\xff\xfeg\0e\0", "not UTF-8"},
+      {planar_text + "tolerance = 1e-4", "15: unknown key 'probe.coil[0].tolerance'; move it to the top"},
+      {planar_text + "Turns = 5", "also stands in another letter case"},
       {"", "1: geometry is missing"},
   };
   for (const auto& fault : faults) {

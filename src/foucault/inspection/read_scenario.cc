@@ -6,6 +6,7 @@
 #include "foucault/inspection/scenario_checks.h"
 #include "foucault/inspection/scenario_content.h"
 #include "foucault/inspection/toml_keys.h"
+#include "foucault/support/encoding.h"
 #include "foucault/support/files.h"
 
 namespace foucault {
@@ -113,7 +114,10 @@ Scenario parse_scenario(std::string_view text, const std::string& source) {
 }
 
 Scenario read_scenario(const std::filesystem::path& file) {
-  return parse_scenario(read_file(file, scenario_limit::file_bytes), file.string());
+  std::optional<std::string> text = as_utf8(read_file(file, scenario_limit::file_bytes));
+  if (!text) throw InputError("{}: this is not a text file; a scenario is TOML", file.string());
+  if (text->find('\n') == std::string::npos) std::ranges::replace(*text, '\r', '\n');
+  return parse_scenario(*text, file.string());
 }
 
 }  // namespace foucault

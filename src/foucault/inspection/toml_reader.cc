@@ -12,6 +12,17 @@
 namespace foucault {
 namespace {
 
+bool same_but_for_case(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+const toml::node* find_value(const toml::table& table, std::string_view name) {
+  for (const auto& [key, node] : table)
+    if (same_but_for_case(key.str(), name)) return &node;
+  return nullptr;
+}
+
 /// A value of the file with the key that it belongs to.
 struct Item {
   const toml::node& node;
@@ -80,10 +91,8 @@ void read_value(const Item& item, std::string& value) {
   if (std::ranges::any_of(value, [](unsigned char letter) { return std::iscntrl(letter) != 0; }))
     throw KeyError(item.path, "holds a control character; it must be one line of plain text");
   if (item.key.choices.empty()) return;
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  const auto choice = std::ranges::find_if(item.key.choices, [&](std::string_view word) {
-    return std::ranges::equal(word, value, {}, lower, lower);
-  });
+  const auto choice = std::ranges::find_if(
+      item.key.choices, [&](std::string_view word) { return same_but_for_case(word, value); });
   if (choice == item.key.choices.end())
     throw KeyError(item.path, "is '{}', which is not known{}", value,
                    suggestion(value, {item.key.choices.begin(), item.key.choices.end()}));
@@ -153,7 +162,8 @@ void read_range(const Item& item, Quantity& range) {
 
 void read_value(const Item& item, Quantity& quantity) {
   const toml::table* rule = item.node.as_table();
-  if (item.node.is_array() || (rule != nullptr && (rule->contains("from") || rule->contains("to")))) {
+  if (item.node.is_array() ||
+      (rule != nullptr && (find_value(*rule, "from") != nullptr || find_value(*rule, "to") != nullptr))) {
     Steps grid;
     read_value(item, grid);
     quantity.min = std::ranges::min(grid.values);
@@ -193,24 +203,41 @@ void read_key(const Item& item) {
              item.key.target);
 }
 
-/// A key that no path can lead to, as its name may be any text.
-struct UnknownKey {
+/// A fault in a key's own name, which may be any text, so that no path leads to it.
+struct BadName {
   std::size_t line;
   std::string message;
+  std::string typed;
+  std::vector<std::string> known;  ///< The keys that it might have meant.
+
+  [[nodiscard]] std::string advice(const Keys& top_level) const {
+    const auto key = std::ranges::find(top_level, typed, &Key::name);
+    const bool is_misplaced = key != top_level.end() && !std::holds_alternative<Table>(key->target) &&
+                              !std::holds_alternative<TableList>(key->target);
+    return is_misplaced ? "; move it to the top of the file, above the first [table]"
+                        : suggestion(typed, known);
+  }
 };
+
+void check_name(const toml::table& table, const toml::key& name, const Keys& keys,
+                const std::string& prefix) {
+  const std::size_t line = name.source().begin.line;
+  const std::string_view typed = name.str().substr(0, 80);
+  if (std::ranges::none_of(keys, [&](const Key& key) { return same_but_for_case(key.name, typed); })) {
+    std::vector<std::string> known;
+    for (const Key& key : keys) known.emplace_back(key.name);
+    throw BadName{line, fmt::format("unknown key '{}{}'", prefix, typed), std::string(typed), known};
+  }
+  if (find_value(table, typed) != table.get(typed))
+    throw BadName{line,
+                  fmt::format("'{}{}' also stands in another letter case; spell it one way", prefix, typed)};
+}
 
 void read_table(const toml::table& table, const Keys& keys, const std::string& path) {
   const std::string prefix = path.empty() ? "" : path + '.';
-  for (const auto& [name, node] : table) {
-    if (std::ranges::find(keys, name.str(), &Key::name) != keys.end()) continue;
-    std::vector<std::string> known;
-    for (const Key& key : keys) known.emplace_back(key.name);
-    const std::string_view typed = name.str().substr(0, 80);
-    throw UnknownKey{name.source().begin.line,
-                     fmt::format("unknown key '{}{}'{}", prefix, typed, suggestion(typed, known))};
-  }
+  for (const auto& entry : table) check_name(table, entry.first, keys, prefix);
   for (const Key& key : keys) {
-    if (const toml::node* node = table.get(key.name))
+    if (const toml::node* node = find_value(table, key.name))
       read_key({*node, key, prefix + std::string(key.name)});
     else if (key.required)
       throw KeyError(prefix + std::string(key.name), "is missing. {}", key.help);
@@ -221,10 +248,11 @@ void read_table(const toml::table& table, const Keys& keys, const std::string& p
 std::size_t line_of(const toml::table& root, const std::string& path) {
   const toml::node* node = &root;
   for (const toml::path_component& step : toml::path(path)) {
-    const toml::node_view<const toml::node> parent(node);
-    const bool is_key = step.type() == toml::path_component_type::key;
-    if (!is_key && !parent.is_array()) continue;  // one table that stands for a list
-    const toml::node* child = (is_key ? parent[step.key()] : parent[step.index()]).node();
+    const toml::node* child = node;  // one table may stand for a list
+    if (step.type() == toml::path_component_type::key)
+      child = node->is_table() ? find_value(*node->as_table(), step.key()) : nullptr;
+    else if (node->is_array())
+      child = node->as_array()->get(step.index());
     if (child == nullptr) break;
     node = child;
   }
@@ -253,8 +281,6 @@ std::string syntax_message(std::string_view text, const toml::parse_error& fault
   const std::size_t column = fault.source().begin.column - 1;
   const bool is_decimal_comma = column + 1 < text.size() && text[column] == ',' &&
                                 std::isdigit(static_cast<unsigned char>(text[column + 1])) != 0;
-  if (fault.description().find("utf-8") != std::string_view::npos)
-    return "this is not UTF-8 text; a scenario is a TOML file saved as UTF-8";
   return fmt::format("{} in '{}'{}", fault.description(), text.substr(0, 80),
                      is_decimal_comma ? "; write decimals with a point, not a comma" : "");
 }
@@ -271,8 +297,8 @@ void read_toml(std::string_view text, const std::string& source, const Keys& key
     check();
   } catch (const toml::parse_error& fault) {
     throw InputError("{}:{}: {}", source, fault.source().begin.line, syntax_message(text, fault));
-  } catch (const UnknownKey& fault) {
-    throw InputError("{}:{}: {}", source, fault.line, fault.message);
+  } catch (const BadName& fault) {
+    throw InputError("{}:{}: {}{}", source, fault.line, fault.message, fault.advice(keys));
   } catch (const KeyError& fault) {
     throw InputError("{}:{}: {}", source, line_of(root, fault.path()), fault.what());
   }
