@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "../inspection/scenario_text.h"
-#include "foucault/fem/work_units.h"
+#include "foucault/inspection/work_units.h"
 #include "foucault/signals/database.h"
 #include "foucault/support/parallel.h"
 

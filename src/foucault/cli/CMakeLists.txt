@@ -23,9 +23,19 @@ target_link_libraries(foucault-light PRIVATE
   foucault::signals
   foucault::report
   foucault::hardware
+  foucault::inspection
 )
 # Linked statically, OpenBLAS adds no time to the start; see light/blas_threads.cc.
 find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${OpenBLAS_LIBRARY_DIRS} REQUIRED)
 target_link_libraries(foucault-light PRIVATE foucault::inverse foucault::learning ${OPENBLAS_ARCHIVE} gfortran)
+
+# The starter scenarios and the completion script are compiled in.
+foreach(asset planar.toml tube.toml plate.toml completion.bash)
+  cmake_path(GET asset STEM name)
+  file(READ assets/${asset} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${asset})
+endforeach()
+configure_file(assets/assets.h.in include/foucault/cli/assets.h @ONLY)
+target_include_directories(foucault-light PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 
 add_custom_target(programs DEPENDS foucault-light foucault-solver)

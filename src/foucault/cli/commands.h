@@ -19,5 +19,10 @@ Command virtual_bench_command();
 Command invert_command();
 Command report_command();
 Command scenario_report_command();
+Command new_command();
+Command check_command();
+Command info_command();
+Command schema_command();
+Command completion_command();
 
 }  // namespace foucault::cli

@@ -8,7 +8,6 @@
 #include <memory>
 
 namespace foucault::cli {
-namespace {
 
 std::string spoken_duration(double seconds) {
   const auto whole = static_cast<long>(std::ceil(seconds));
@@ -16,6 +15,8 @@ std::string spoken_duration(double seconds) {
   if (whole < 6000) return fmt::format("{} min", (whole + 30) / 60);
   return fmt::format("{:.1f} h", seconds / 3600);
 }
+
+namespace {
 
 /// One line that a terminal rewrites in place; a log gets a new line now and then.
 class ProgressLine {

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "foucault/fem/core/scan_error.h"
-#include "foucault/fem/work_units.h"
+#include "foucault/inspection/work_units.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/random.h"
 

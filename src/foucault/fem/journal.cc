@@ -59,6 +59,16 @@ std::optional<SolvedCase> read_record(std::istream& stream, std::size_t readings
   return solved;
 }
 
+/// False if another process holds it. Some cluster file systems have no locks, and there it is always free.
+bool take_lock(int descriptor) { return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
+bool is_in_use(const std::filesystem::path& file) {
+  const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
+  const bool is_locked = !take_lock(descriptor);
+  close(descriptor);
+  return is_locked;
+}
+
 }  // namespace
 
 Journal::Journal(std::filesystem::path folder, std::uint64_t identity, std::size_t rank, std::size_t readings,
@@ -85,7 +95,7 @@ void Journal::open_own_file() {
   create_directories(folder_, reported_by_open);
   descriptor_ = open(own_file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail();
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (!take_lock(descriptor_)) {
     close(descriptor_);
     throw Error("{}: another foucault is running this same job", folder_.string());
   }
@@ -111,7 +121,7 @@ void Journal::look_again() {
   std::ranges::fill(places_, Place{});
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     if (entry.path().extension() != ".journal") continue;
-    if (entry.path().filename().string().starts_with(prefix_))
+    if (is_of_this_run(entry.path()))
       index_file(entry.path());
     else
       holds_other_runs_ = true;
@@ -145,7 +155,12 @@ SolvedCase Journal::read(std::size_t index) const {
 void Journal::discard() {
   std::error_code best_effort;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, best_effort))
-    if (entry.path().extension() == ".journal") remove(entry.path(), best_effort);
+    if (entry.path().extension() == ".journal" && (is_of_this_run(entry.path()) || !is_in_use(entry.path())))
+      remove(entry.path(), best_effort);
+}
+
+bool Journal::is_of_this_run(const std::filesystem::path& file) const {
+  return file.filename().string().starts_with(prefix_);
 }
 
 }  // namespace foucault

@@ -31,7 +31,7 @@ class Journal {
   /// Lets other machines see what was appended.
   void publish() const;
   void look_again();
-  /// Deletes the records of all ranks and runs, when the output is complete.
+  /// Deletes the records of all ranks, and of runs that were given up, when the output is complete.
   void discard();
 
  private:
@@ -40,6 +40,7 @@ class Journal {
     std::uint32_t record = 0;  ///< From 1; 0 if there is none.
   };
 
+  [[nodiscard]] bool is_of_this_run(const std::filesystem::path& file) const;
   void open_own_file();
   void index_file(const std::filesystem::path& file);
   [[noreturn]] void fail() const;

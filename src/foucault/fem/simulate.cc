@@ -148,16 +148,15 @@ class FileRun {
 
 Signals signals_header(const Scenario& scenario) {
   const Setup& setup = scenario.setup();
-  Signals header{.frequencies_hz = setup.frequencies_hz,
-                 .x_mm = setup.scan.x_mm,
-                 .z_mm = setup.scan.z_mm,
-                 .origin = Signals::Origin::simulated,
-                 .probe = scenario.probe_numbers(),
-                 .history = {fmt::format("simulated to a tolerance of {}", scenario.tolerance())},
-                 .source = scenario.source()};
-  header.scenario = scenario.resolved();
-  for (const Channel& channel : channels_of(setup)) header.channels.push_back(channel.name);
-  return header;
+  return {.frequencies_hz = setup.frequencies_hz,
+          .x_mm = setup.scan.x_mm,
+          .z_mm = setup.scan.z_mm,
+          .channels = channel_names(setup),
+          .origin = Signals::Origin::simulated,
+          .scenario = scenario.resolved(),
+          .probe = scenario.probe_numbers(),
+          .history = {fmt::format("simulated to a tolerance of {}", scenario.tolerance())},
+          .source = scenario.source()};
 }
 
 Signals simulate(const Scenario& scenario, const SimulateOptions& options) {

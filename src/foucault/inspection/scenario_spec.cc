@@ -1,5 +1,7 @@
 #include "foucault/inspection/scenario_spec.h"
 
+#include <algorithm>
+
 #include "foucault/inspection/limits.h"
 #include "foucault/inspection/shapes.h"
 
@@ -41,8 +43,7 @@ Keys offset_keys(OffsetSpec& offset) {
 }  // namespace
 
 Geometry SetupSpec::geometry() const {
-  if (geometry_name == "tube") return Geometry::tube;
-  return geometry_name == "plate" ? Geometry::plate : Geometry::planar;
+  return static_cast<Geometry>(std::ranges::find(geometry_names, geometry_name) - geometry_names.begin());
 }
 
 Keys keys_of(TubeSpec& tube) {
@@ -118,7 +119,7 @@ Keys keys_of(SetupSpec& setup) {
                 "`planar`: all is infinitely long across the scan. `tube`: a bobbin inside a tube, "
                 "axisymmetric. `plate`: round coils over layers, in 3D.",
                 {},
-                {"planar", "tube", "plate"}}),
+                {geometry_names.begin(), geometry_names.end()}}),
       at_most(scenario_limit::frequencies,
               required({"frequencies_hz", &setup.frequencies, "The test frequencies.", {0, 1e10, true}})),
       {"tube", table(setup.tube), "The bore of a `tube`."},

@@ -44,6 +44,12 @@ std::vector<Channel> channels_of(const Setup& setup) {
   return channels;
 }
 
+std::vector<std::string> channel_names(const Setup& setup) {
+  std::vector<std::string> names;
+  for (const Channel& channel : channels_of(setup)) names.push_back(channel.name);
+  return names;
+}
+
 std::size_t readings_per_case(const Setup& setup) {
   return setup.frequencies_hz.size() * setup.scan.x_mm.size() * channels_of(setup).size();
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace foucault {
@@ -9,6 +11,7 @@ namespace foucault {
 // it, and depth from the inspected surface into the specimen.
 
 enum class Geometry { planar, tube, plate };
+inline constexpr std::array<std::string_view, 3> geometry_names{"planar", "tube", "plate"};
 
 /// Air by default.
 struct Material {
@@ -97,6 +100,7 @@ struct Channel {
 
 /// Each coil's Z or V, then each sensor's Bx, By and, over a plate, Bz.
 std::vector<Channel> channels_of(const Setup& setup);
+std::vector<std::string> channel_names(const Setup& setup);
 
 /// Frequencies times positions times channels.
 std::size_t readings_per_case(const Setup& setup);

@@ -6,6 +6,8 @@ int main(int argc, char** argv) {
       {"run", "simulate, train and test a whole study, and report on it", hand_over_to_solver},
       {"train", "train a model on labelled signals", train_command},
       {"infer", "locate, classify and size the defects in signals", infer_command},
+      {"new", "write a starter scenario", new_command},
+      {"check", "check a scenario and estimate its job", check_command},
       {"simulate", "solve a scenario and write its signals", hand_over_to_solver},
       {"fields", "write A, B, J and the loss density for ParaView", hand_over_to_solver},
       {"merge", "join the shards of a simulation", merge_command},
@@ -17,6 +19,9 @@ int main(int argc, char** argv) {
       {"invert", "fit a scenario's unknowns to signals: size a crack, measure a conductivity",
        hand_over_to_solver},
       {"report", "draw signals or a scenario as an HTML page", report_command},
+      {"info", "describe a database or a model", info_command},
+      {"schema", "print the scenario's keys, for editors", schema_command},
+      {"completion", "print the shell's completion script", completion_command},
   };
   return dispatch(commands, argc, argv);
 }

@@ -1,4 +1,4 @@
-#include "foucault/fem/work_units.h"
+#include "foucault/inspection/work_units.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -7,9 +7,6 @@
 
 namespace foucault {
 namespace {
-
-/// Shifted copies are looked for among this many consecutive cases, which bounds the memory.
-constexpr std::size_t unit_window = 4096;
 
 /// Enough to make the factorisation's share small, and few enough to keep all cores busy and memory low.
 std::size_t most_shifts(const Setup& setup) {
@@ -40,35 +37,40 @@ Inspection own_part(Inspection inspection) {
 
 }  // namespace
 
-WorkUnits::WorkUnits(Scenario scenario, std::size_t first, std::size_t last)
-    : scenario_(std::move(scenario)), window_start_(first / unit_window * unit_window), last_(last) {}
-
-WorkUnit WorkUnits::next() {
-  if (planned_.empty() && window_start_ < last_) plan_window();
-  if (planned_.empty()) return {};
-  WorkUnit unit = std::move(planned_.front());
-  planned_.pop_front();
-  return unit;
-}
-
-void WorkUnits::plan_window() {
+std::deque<WorkUnit> group_shifted_cases(const Scenario& scenario, std::size_t first, std::size_t last) {
   struct OpenUnit {
     Inspection inspection;
     WorkUnit* unit;
   };
+  std::deque<WorkUnit> units;
   std::unordered_map<std::uint64_t, std::vector<OpenUnit>> open_units;
-  const std::size_t room = most_shifts(scenario_.setup());
-  const std::size_t end = std::min(window_start_ + unit_window, scenario_.case_count());
-  for (; window_start_ < end; ++window_start_) {
-    Case drawn = scenario_.draw(window_start_);
+  const std::size_t room = most_shifts(scenario.setup());
+  for (std::size_t index = first; index < last; ++index) {
+    Case drawn = scenario.draw(index);
     std::vector<OpenUnit>& alike = open_units[likeness(drawn)];
     Inspection inspection = own_part(std::move(drawn.centred));
     auto same = std::ranges::find(alike, inspection, &OpenUnit::inspection);
-    if (same == alike.end()) same = alike.insert(same, {std::move(inspection), &planned_.emplace_back()});
-    same->unit->cases.push_back(window_start_);
+    if (same == alike.end()) same = alike.insert(same, {std::move(inspection), &units.emplace_back()});
+    same->unit->cases.push_back(index);
     same->unit->shifts.push_back(drawn.shift);
     if (same->unit->cases.size() == room) alike.erase(same);
   }
+  return units;
+}
+
+WorkUnits::WorkUnits(Scenario scenario, std::size_t first, std::size_t last)
+    : scenario_(std::move(scenario)), window_start_(first / window * window), last_(last) {}
+
+WorkUnit WorkUnits::next() {
+  if (planned_.empty() && window_start_ < last_) {
+    planned_ = group_shifted_cases(scenario_, window_start_,
+                                   std::min(window_start_ + window, scenario_.case_count()));
+    window_start_ += window;
+  }
+  if (planned_.empty()) return {};
+  WorkUnit unit = std::move(planned_.front());
+  planned_.pop_front();
+  return unit;
 }
 
 }  // namespace foucault
