@@ -21,6 +21,8 @@ foreach(folder support inspection signals learning fem hardware inverse report s
   endif()
 endforeach()
 
+include(cmake/install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

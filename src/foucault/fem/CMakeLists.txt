@@ -1,10 +1,4 @@
-# deal.II's own CMake macros would put its compiler flags on our targets, so take only its files.
-find_package(deal.II 9.4 REQUIRED)
-add_library(foucault::dealii INTERFACE IMPORTED GLOBAL)
-list(FILTER DEAL_II_LIBRARIES_RELEASE INCLUDE REGEX "libdeal|libmpi|libtbb|teuchos|kokkos")
-set_target_properties(foucault::dealii PROPERTIES
-  INTERFACE_INCLUDE_DIRECTORIES "${DEAL_II_INCLUDE_DIRS}"
-  INTERFACE_LINK_LIBRARIES "${DEAL_II_LIBRARIES_RELEASE}")
+include(${PROJECT_SOURCE_DIR}/cmake/dealii.cmake)
 
 # Complex products without the checks for infinities that C requires, which halve their speed.
 add_compile_options(-fcx-limited-range)
