@@ -142,7 +142,8 @@ def test_a_sweep_needs_no_stage_and_a_manual_one_prompts(lab):
 @pytest.mark.parametrize("options, cause", [
     ("--fault silence@5", "no reply"), ("--fault late@5", "no reply"), ("--fault cut@5", "broke off"),
     ("--acknowledge space --fault cut@5", "broke off"), ("--fault drop@5", "link is lost"),
-    ("--analyzer e4980a --stage marlin --fault cut@5", "broke off"), ("--analyzer e4980a --fault drop@5", "link is lost")])
+    ("--analyzer e4980a --stage marlin --fault cut@5", "broke off"),
+    ("--analyzer e4980a --fault drop@5", "link is lost")])
 def test_a_broken_link_keeps_the_readings_and_the_scan_resumes(lab, options, cause):
     lab.bench(*options.split())
     assert cause in lab.acquire("--timeout-s", 0.8, code=1)

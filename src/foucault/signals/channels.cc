@@ -227,6 +227,7 @@ void derive_channels(Signals& signals, ChannelPlan plan) {
   }
   if (plan.lift_off) rotate_lift_off_flat(signals, *plan.lift_off);
   std::vector<std::string> names;
+  names.reserve(kept.size());
   for (const std::size_t channel : kept) names.push_back(signals.channels[channel]);
   if (!names.empty()) signals = select_readings(signals, signals.frequencies_hz, names, "--keep");
 }
