@@ -78,17 +78,12 @@ TEST_CASE("A line and its prediction interval match the closed form") {
   CHECK(line.half_width(5) == Approx(2.3534 * std::sqrt(0.8 * 1.6)).epsilon(1e-4));
 }
 
-TEST_CASE("An error band covers nine in ten of weak and of strong signals") {
-  Random random(25);
-  std::vector<double> errors;
-  std::vector<double> strengths;
-  for (int i = 0; i < 3000; ++i) {
-    strengths.push_back(random.log_uniform(0.1, 10));
-    errors.push_back(random.normal() / strengths.back());
-  }
-  const ErrorBand band = ErrorBand::around(errors, strengths);
-  for (const double strength : {0.2, 5.0})
-    CHECK(band.half_width(strength) == Approx(1.645 / strength).epsilon(0.12));
+TEST_CASE("An error band covers nine in ten of easy and of hard cases") {
+  const Matrix clues = normal_matrix(3000, 2, 24);
+  const Row errors = normal_matrix(1, 3000, 25).array() * clues.col(1).transpose().array().exp();
+  const ErrorBand band = ErrorBand::around(errors, clues);
+  for (const double clue : {-1.5, 1.5})
+    CHECK(band.half_width(Row{{1, clue}}) == Approx(1.645 * std::exp(clue)).epsilon(0.12));
 }
 
 TEST_CASE("Sharpness turns scores into the true probabilities") {

@@ -7,6 +7,10 @@
 
 namespace foucault::inverse {
 
+inline const std::string label_target = "label";
+inline const std::string position_target = "x_mm";
+inline const std::string sound_label = "sound";
+
 /// A number and its 90 % interval.
 struct Estimate {
   std::string name;
@@ -25,6 +29,7 @@ struct Answer {
   std::vector<Estimate> sizes_from_peaks;  ///< By the straight lines that hold for its class.
   bool is_sound = false;                   ///< The scan shows no defect, so the numbers mean nothing.
   bool is_unfamiliar = false;              ///< It is unlike the training set, so nothing can be relied on.
+  double strength = 0;                     ///< Of the signal, where a usual training scan has 1.
   double novelty = 0;                      ///< Its distance from the training set; above 1 is unfamiliar.
   std::vector<double> components;          ///< Its kernel-PCA scores, if the method has them.
 

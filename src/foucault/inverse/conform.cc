@@ -193,7 +193,7 @@ Signals conform(const ModelInputs& inputs, Signals signals, bool ignores_offsets
   if (!inputs.uses_whole_readings && !ignores_offsets && (needs_reference || is_change_from_air(signals)))
     throw InputError(
         "{}: its readings still hold the sound metal's signal, and the model needs the change from sound "
-        "metal; import them against a reference, or train with --baseline offset",
+        "metal; use 'foucault import' with --sound FILE or --baseline, or train with --baseline offset",
         signals.source);
 
   if (inputs.z_mm.empty() && signals.z_mm.empty())

@@ -60,6 +60,7 @@ Json sizing_json(const SizingFit& fit) {
   return {{"target", fit.sizing.target},
           {"classes", fit.sizing.classes},
           {"component", component_names[static_cast<int>(fit.sizing.component())]},
+          {"peak", fit.sizing.extreme()},
           {"used", fit.is_used},
           {"r", line.correlation},
           {"slope", line.slope},

@@ -43,7 +43,8 @@ class MethodParts {
     if (inputs_.uses_whole_readings || inputs_.x_mm.size() < 5) baselines = {0};
     if (inputs_.uses_whole_readings) scalings = {0};
     if (!task_.knows_position || !is_line) windows = {windows[0] == 0 && task_.knows_position ? 0.0 : -1.0};
-    return {{{"baseline", baselines}, {"scaling", scalings}, {"window", windows}},
+    // Real scans have offsets that simulated ones lack, so keeping them in must pay well.
+    return {{{"baseline", baselines, 0.5}, {"scaling", scalings}, {"window", windows}},
             [options = inputs_.view(), is_located = task_.knows_position](Chain& chain,
                                                                           const Settings& settings, Index) {
               ScanView::Options chosen = options;
@@ -68,8 +69,8 @@ class MethodParts {
   }
 
   [[nodiscard]] MethodPart kernel_pca() const {
-    return {{{"components", {8, 4, 16}},
-             {"kernel_gamma", {0.05, 0.5, 0.005}},
+    return {{{"components", {16, 8, 4}},
+             {"kernel_gamma", {0.5, 0.05, 0.005}},
              {"kernel", {0}},
              {"degree", {3}},
              {"landmarks", {400}}},
@@ -94,8 +95,8 @@ class MethodParts {
   }
 
   [[nodiscard]] MethodPart elm() const {
-    return {{{"ridge", {1e-2, 1e-4, 1e-6, 1}},
-             {"unit_gain", {1, 0.3, 3}},
+    return {{{"ridge", {3e-2, 1e-3, 1e-5, 1e-7, 1}},
+             {"unit_gain", {0.5, 1.2, 3}},
              {"units", {task_.is_of_classes || task_.examples < 1000 ? 200.0 : 600.0}}},
             [seed = seed_](Chain& chain, const Settings& settings, Index) {
               chain.then(learning::Elm(
@@ -145,9 +146,9 @@ class MethodParts {
     if (method == "lda" || method == "linear") return {plain, linear()};
     if (method == "elm") return {plain, whitening({1, 1e-2, 1e-4}), elm()};
     if (method == "svm") return {plain, whitening({1, 1e-2, 1e-4}), svm()};
-    if (method == "kpca-elm") return {plain, kernel_pca(), whitening({1e-3, 1e-1, 1e-6}), elm()};
-    if (method == "kpca-svm") return {plain, kernel_pca(), whitening({1e-3, 1e-1, 1e-6}), svm()};
-    if (method == "kpca-mlp") return {plain, kernel_pca(), whitening({1e-3, 1e-1}), network()};
+    if (method == "kpca-elm") return {plain, kernel_pca(), whitening({1e-1, 1e-3, 1e-6}), elm()};
+    if (method == "kpca-svm") return {plain, kernel_pca(), whitening({1e-1, 1e-3, 1e-6}), svm()};
+    if (method == "kpca-mlp") return {plain, kernel_pca(), whitening({1e-1, 1e-3}), network()};
     if (method == "mlp-lvq" && task_.is_of_classes)
       return is_small ? std::vector{view({0}, {0, 1}), lvq()}
                       : std::vector{view({1}, {2, 1, 0}), whitening({1e-2, 1e-4, 1}), lvq()};

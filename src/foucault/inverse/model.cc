@@ -1,5 +1,7 @@
 #include "foucault/inverse/model.h"
 
+#include <algorithm>
+
 #include "foucault/inverse/conform.h"
 #include "foucault/learning/kernel_pca.h"
 #include "foucault/support/error.h"
@@ -26,16 +28,42 @@ void add_components(const learning::Chain& learner, const Matrix& rows, std::vec
     answers[i].components.assign(scores.row(i).begin(), scores.row(i).end());
 }
 
+void add_intervals(const Model& model, Answer& answer) {
+  const learning::Row clues = model.error_clues(answer);
+  auto estimate = answer.numbers.begin();
+  for (const Estimator& estimator : model.estimators)
+    for (const PredictedNumber& number : estimator.numbers) {
+      number.add_interval(clues, *estimate);
+      const bool is_out_of_range =
+          number.place_in_range(estimate->high) < -0.1 || number.place_in_range(estimate->low) > 1.1;
+      if (is_out_of_range && !answer.is_sound) answer.is_unfamiliar = true;
+      ++estimate;
+    }
+}
+
 }  // namespace
+
+void PredictedNumber::add_interval(const learning::Row& clues, Estimate& estimate) const {
+  const double half_width = band.half_width(clues);
+  estimate.low = estimate.value - half_width;
+  estimate.high = estimate.value + half_width;
+}
 
 void PredictedNumber::exchange(const learning::Archive& archive) {
   archive("name", name);
   archive("lowest", lowest);
   archive("highest", highest);
-  band.exchange(archive);
+  band.exchange(archive / "band");
 }
 
-void Estimator::explain(const learning::Row& outputs, double strength, Answer& answer) const {
+void Estimator::widen_ranges(const Matrix& values) {
+  for (Index i = 0; i < values.cols(); ++i) {
+    numbers[i].lowest = std::min(numbers[i].lowest, values.col(i).minCoeff());
+    numbers[i].highest = std::max(numbers[i].highest, values.col(i).maxCoeff());
+  }
+}
+
+void Estimator::explain(const learning::Row& outputs, Answer& answer) const {
   if (outputs.size() != std::ssize(classes) + std::ssize(numbers))
     throw InputError("the model is damaged: its learner's outputs do not match its targets");
   if (!classes.empty()) {
@@ -44,14 +72,7 @@ void Estimator::explain(const learning::Row& outputs, double strength, Answer& a
     answer.label = classes[best];
     answer.confidence = probabilities(0, best);
   }
-  for (Index i = 0; i < std::ssize(numbers); ++i) {
-    const PredictedNumber& number = numbers[i];
-    const double half_width = number.band.half_width(strength);
-    answer.numbers.push_back({number.name, outputs[i], outputs[i] - half_width, outputs[i] + half_width});
-    const double margin = half_width + 0.1 * (number.highest - number.lowest);
-    if (!answer.is_sound && (outputs[i] < number.lowest - margin || outputs[i] > number.highest + margin))
-      answer.is_unfamiliar = true;
-  }
+  for (Index i = 0; i < std::ssize(numbers); ++i) answer.numbers.push_back({numbers[i].name, outputs[i]});
 }
 
 void Estimator::exchange(const learning::Archive& archive) {
@@ -64,25 +85,44 @@ void Estimator::exchange(const learning::Archive& archive) {
   archive.require(learner.find<learning::ScanView>() != nullptr && classes.empty() != numbers.empty());
 }
 
-std::vector<Answer> Model::infer(Signals signals) const {
-  signals = conform(inputs, std::move(signals), ignores_offsets());
-  Matrix rows = inputs.rows_of(signals);
-  const std::vector<Familiarity::Verdict> verdicts = familiarity.judge(rows);
+std::vector<Answer> Model::estimate(Matrix rows) const {
   std::vector<Answer> answers;
-  answers.reserve(verdicts.size());
-  for (const Familiarity::Verdict& verdict : verdicts)
-    answers.push_back({.case_name = signals.cases[answers.size()].name,
-                       .is_sound = verdict.is_sound,
+  for (const Familiarity::Verdict& verdict : familiarity.judge(rows))
+    answers.push_back({.is_sound = verdict.is_sound,
                        .is_unfamiliar = verdict.novelty > 1,
+                       .strength = verdict.strength,
                        .novelty = verdict.novelty});
   for (const Estimator& estimator : estimators) {
     const Matrix outputs = estimator.learner.predict(rows);
-    for (Index i = 0; i < rows.rows(); ++i)
-      estimator.explain(outputs.row(i), verdicts[i].strength, answers[i]);
+    for (Index i = 0; i < rows.rows(); ++i) estimator.explain(outputs.row(i), answers[i]);
     if (estimator.is_locator()) rows.rightCols(1) = outputs;
   }
   add_components(estimators.back().learner, rows, answers);
   for (Answer& answer : answers) answer.is_sound = answer.is_sound || answer.label == sound_label;
+  return answers;
+}
+
+learning::Row Model::error_clues(const Answer& answer) const {
+  std::vector<double> clues{std::log(answer.strength + 1e-3), std::log(answer.novelty + 0.05)};
+  auto estimate = answer.numbers.begin();
+  for (const Estimator& estimator : estimators) {
+    for (const PredictedNumber& number : estimator.numbers) {
+      const double place = std::clamp(2 * number.place_in_range((estimate++)->value) - 1, -1.0, 1.0);
+      clues.insert(clues.end(), {place, place * place});
+    }
+    for (const std::string& label : estimator.classes)
+      clues.push_back(label == answer.label ? answer.confidence : 0);
+  }
+  return Eigen::Map<const learning::Row>(clues.data(), std::ssize(clues));
+}
+
+std::vector<Answer> Model::infer(Signals signals) const {
+  signals = conform(inputs, std::move(signals), ignores_offsets());
+  std::vector<Answer> answers = estimate(inputs.rows_of(signals));
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    answers[i].case_name = signals.cases[i].name;
+    add_intervals(*this, answers[i]);
+  }
   if (!sizing.empty())
     add_sizes_from_peaks(sizing, scan_peaks(inputs, std::move(signals), ignores_offsets()), answers);
   return answers;
@@ -105,7 +145,7 @@ void Model::exchange(const learning::Archive& archive) {
   archive.require(!estimators.empty() && familiarity.scales().size() == inputs.series_count() &&
                   familiarity.mean_power().size() == inputs.x_mm.size());
   for (const SizingLine& line : sizing)
-    archive.require(line.peak >= 0 && line.peak < 3 * inputs.series_count() / inputs.parts());
+    archive.require(line.peak >= 0 && line.peak < peaks_per_channel * inputs.series_count() / inputs.parts());
 }
 
 }  // namespace foucault::inverse

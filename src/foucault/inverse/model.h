@@ -9,10 +9,6 @@
 
 namespace foucault::inverse {
 
-inline const std::string label_target = "label";
-inline const std::string position_target = "x_mm";
-inline const std::string sound_label = "sound";
-
 /// A number that a model predicts.
 struct PredictedNumber {
   std::string name;
@@ -20,6 +16,9 @@ struct PredictedNumber {
   double highest = 0;
   learning::ErrorBand band;
 
+  /// From 0 to 1 over the training range.
+  [[nodiscard]] double place_in_range(double value) const { return (value - lowest) / (highest - lowest); }
+  void add_interval(const learning::Row& clues, Estimate& estimate) const;
   void exchange(const learning::Archive& archive);
 };
 
@@ -33,8 +32,10 @@ struct Estimator {
   std::vector<PredictedNumber> numbers;
 
   [[nodiscard]] bool is_locator() const { return numbers.size() == 1 && numbers[0].name == position_target; }
-  /// Adds what one row of the learner's outputs says to an answer.
-  void explain(const learning::Row& outputs, double strength, Answer& answer) const;
+  /// Makes the numbers' ranges hold these rows of values.
+  void widen_ranges(const Matrix& values);
+  /// Adds what one row of the learner's outputs says to an answer, as yet without intervals.
+  void explain(const learning::Row& outputs, Answer& answer) const;
   void exchange(const learning::Archive& archive);
 };
 
@@ -50,6 +51,10 @@ struct Model {
 
   /// One answer for each case. Signals that it cannot use are an InputError that names the difference.
   [[nodiscard]] std::vector<Answer> infer(Signals signals) const;
+  /// The answers for rows of inputs, without names, intervals and sizes from peaks.
+  [[nodiscard]] std::vector<Answer> estimate(Matrix rows) const;
+  /// What tells how large an answer's errors may be: the signal's strength, the class, and the numbers.
+  [[nodiscard]] learning::Row error_clues(const Answer& answer) const;
 
   [[nodiscard]] bool locates() const { return estimators.front().is_locator(); }
   /// The least that any of its estimators takes out of a scan.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "foucault/support/error.h"
+#include "foucault/support/hash.h"
 
 // The record's numbers lie end to end in one dataset and its texts in another, each with an index. A dataset
 // for each of the hundreds of small entries would make loading the slowest part of `infer`.
@@ -12,11 +13,10 @@ namespace {
 using learning::Archive;
 using learning::Record;
 
-/// FNV-1a, which shows a flipped bit that HDF5 itself would pass on as another weight.
+/// It shows a flipped bit that HDF5 itself would pass on as another weight.
 std::string checksum(const std::vector<double>& values) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const double value : values) hash = (hash ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  return fmt::format(
+      "{:016x}", stable_hash({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}));
 }
 
 template <class Value>

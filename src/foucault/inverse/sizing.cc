@@ -27,14 +27,17 @@ Matrix scan_peaks(const ModelInputs& inputs, Signals conformed, bool from_ends) 
   if (from_ends) subtract_baseline(conformed);
   const std::vector<Complex>& readings = inputs.uses_whole_readings ? conformed.base : conformed.delta;
   const std::size_t channels = inputs.channels.size();
-  Matrix peaks = Matrix::Zero(std::ssize(conformed.cases), 3 * inputs.frequencies_hz.size() * channels);
+  const std::size_t pairs = inputs.frequencies_hz.size() * channels;
+  Matrix peaks(conformed.cases.size(), peaks_per_channel * pairs);
+  learning::Row values(inputs.x_mm.size());
   for (Index scan = 0; scan < peaks.rows(); ++scan)
-    for (Index column = 0; column < peaks.cols(); ++column)
-      for (std::size_t p = 0, pair = column / 3; p < inputs.x_mm.size(); ++p) {
-        const double value =
-            inputs.part_of(readings[conformed.index(scan, pair / channels, p, pair % channels)],
-                           static_cast<Component>(column % 3), pair);
-        if (std::abs(value) > std::abs(peaks(scan, column))) peaks(scan, column) = value;
+    for (std::size_t pair = 0; pair < pairs; ++pair)
+      for (int part = 0; part < 3; ++part) {
+        for (Index p = 0; p < values.size(); ++p)
+          values[p] = inputs.part_of(readings[conformed.index(scan, pair / channels, p, pair % channels)],
+                                     static_cast<Component>(part), pair);
+        peaks(scan, peaks_per_channel * pair + part) = values.maxCoeff();
+        peaks(scan, peaks_per_channel * pair + part + 3) = values.minCoeff();
       }
   return peaks;
 }

@@ -6,8 +6,10 @@
 // Sizing by least-squares lines through the peaks of R, X and |Z|.
 namespace foucault::inverse {
 
-/// Each scan's largest deviation, with its sign. Frequency and channel `pair` has the columns 3 pair +
-/// component. With `from_ends`, the line through the scan's ends counts as zero.
+/// For each frequency and channel: the highest R, X and |Z| of a scan, and then the lowest.
+inline constexpr Index peaks_per_channel = 6;
+
+/// One row of peaks for each scan. With `from_ends`, the line through the scan's ends counts as zero.
 Matrix scan_peaks(const ModelInputs& inputs, Signals conformed, bool from_ends);
 
 /// A size as a straight line in one peak.
@@ -18,6 +20,9 @@ struct SizingLine {
   learning::LineFit line;
 
   [[nodiscard]] Component component() const { return static_cast<Component>(peak % 3); }
+  [[nodiscard]] std::string_view extreme() const {
+    return peak % peaks_per_channel < 3 ? "highest" : "lowest";
+  }
   [[nodiscard]] bool covers(const std::string& label) const;
   void exchange(const learning::Archive& archive);
 };

@@ -4,12 +4,15 @@
 #include <set>
 #include <unordered_map>
 
-#include "foucault/inverse/model.h"
+#include "foucault/inverse/answer.h"
 #include "foucault/support/error.h"
 #include "foucault/support/spelling.h"
 
 namespace foucault::inverse {
 namespace {
+
+using learning::Index;
+using learning::Matrix;
 
 constexpr std::size_t max_classes = 200;
 

@@ -61,10 +61,10 @@ std::string training_text(const Training& training) {
   text += "Validation\n" + scores_text(training.validation);
   for (const SizingFit& fit : training.sizing_fits) {
     const SizingLine& sizing = fit.sizing;
-    text += fmt::format("{}{}{} from the {} peak: r = {:.4f}, residuals of {:.2g}{}\n", sizing.target,
+    text += fmt::format("{}{}{} from the {} {} value: r = {:.4f}, residuals of {:.2g}{}\n", sizing.target,
                         sizing.classes.empty() ? "" : " of ", fmt::join(sizing.classes, ", "),
-                        component_names[static_cast<int>(sizing.component())], sizing.line.correlation,
-                        sizing.line.residual_spread, fit.is_used ? " (used)" : "");
+                        sizing.extreme(), component_names[static_cast<int>(sizing.component())],
+                        sizing.line.correlation, sizing.line.residual_spread, fit.is_used ? " (used)" : "");
   }
   for (const std::string& note : training.notes) text += note + "\n";
   return text;

@@ -1,13 +1,12 @@
 #include "foucault/inverse/training.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "foucault/inverse/conform.h"
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/methods.h"
+#include "foucault/inverse/roles.h"
 #include "foucault/inverse/targets.h"
-#include "foucault/learning/elm.h"
 #include "foucault/learning/splits.h"
 #include "foucault/learning/validation.h"
 #include "foucault/support/error.h"
@@ -16,33 +15,6 @@ namespace foucault::inverse {
 namespace {
 
 using learning::Targets;
-
-/// Puts the sound cases last and counts the others. If all are sound, all count: then the specimen is learnt.
-Index move_sound_cases_last(Signals& signals) {
-  std::vector<std::size_t> order;
-  std::vector<std::size_t> sound;
-  for (std::size_t i = 0; i < signals.cases.size(); ++i)
-    (signals.cases[i].label == sound_label ? sound : order).push_back(i);
-  if (order.empty() || sound.empty()) return std::ssize(signals.cases);
-  const Index defects = std::ssize(order);
-  order.insert(order.end(), sound.begin(), sound.end());
-  signals = select_cases(signals, order);
-  return defects;
-}
-
-std::vector<std::string> names_of(const std::vector<PredictedNumber>& numbers) {
-  std::vector<std::string> names;
-  names.reserve(numbers.size());
-  for (const PredictedNumber& number : numbers) names.push_back(number.name);
-  return names;
-}
-
-void widen_ranges(std::vector<PredictedNumber>& numbers, const Matrix& values) {
-  for (Index i = 0; i < values.cols(); ++i) {
-    numbers[i].lowest = std::min(numbers[i].lowest, values.col(i).minCoeff());
-    numbers[i].highest = std::max(numbers[i].highest, values.col(i).maxCoeff());
-  }
-}
 
 /// Trains a model's estimators one after the other, and then calibrates them on their held-out answers.
 class Trainer {
@@ -63,7 +35,7 @@ class Trainer {
     if (!targets.sizes.empty()) learn_numbers(targets.sizes, "sizing");
     if (targets.label) learn_classes();
     learn_familiarity();
-    calibrate();
+    for (std::size_t i = 0; i < held_out_.size(); ++i) calibrate(result_.model.estimators[i], held_out_[i]);
     naming_source([&] { return learn_sizing(targets); });
 
     result_.case_count = signals_.cases.size();
@@ -75,6 +47,11 @@ class Trainer {
       result_.notes.push_back("Measurement effects were added: " + effects + ".");
     if (plan_.hold_out == "label")
       result_.notes.emplace_back("Numbers were validated on whole classes that their training had left out.");
+    for (const NumberScore& number : result_.validation.numbers)
+      if (number.truths.size() < 20)
+        result_.notes.push_back(fmt::format(
+            "The intervals of {} rest on only {} held-out cases, and may hold fewer than 90 % of new ones.",
+            number.name, number.truths.size()));
     if (!grouping_.caveat.empty()) result_.notes.push_back(grouping_.caveat);
     return std::move(result_);
   }
@@ -124,7 +101,7 @@ class Trainer {
             : groups_of_first(defect_count_);
     Estimator estimator;
     for (const std::string& name : names) estimator.numbers.push_back({name, infinity, -infinity});
-    widen_ranges(estimator.numbers, targets.numbers);
+    estimator.widen_ranges(targets.numbers);
     learn(std::move(estimator), targets, stage);
     if (result_.model.estimators.back().is_locator()) pass_on_positions(targets.numbers);
   }
@@ -157,30 +134,32 @@ class Trainer {
     model.familiarity = Familiarity(view, rows_, specimens, !model.inputs.uses_whole_readings, seed_);
   }
 
-  void calibrate() {
-    for (std::size_t e = 0; e < held_out_.size(); ++e) {
-      Estimator& estimator = result_.model.estimators[e];
-      const HeldOut& held_out = held_out_[e];
-      std::vector<double> strengths;
-      std::vector<CaseInfo> cases;
-      for (const auto& verdict :
-           result_.model.familiarity.judge(learning::select_rows(rows_, held_out.rows))) {
-        cases.push_back(signals_.cases[held_out.rows[strengths.size()]]);
-        strengths.push_back(verdict.strength);
-      }
-      for (Index j = 0; j < std::ssize(estimator.numbers); ++j) {
-        const learning::Row errors =
-            (held_out.outputs.col(j) - number_targets(cases, {estimator.numbers[j].name}).numbers)
-                .transpose();
-        estimator.numbers[j].band = learning::ErrorBand::around({errors.begin(), errors.end()}, strengths);
-      }
-      std::vector<Answer> answers(cases.size());
-      for (Index i = 0; i < std::ssize(cases); ++i)
-        estimator.explain(held_out.outputs.row(i), strengths[i], answers[i]);
-      Scores scores = score(answers, cases, estimator.classes);
-      result_.validation.classes = std::move(scores.classes);
-      for (NumberScore& number : scores.numbers) result_.validation.numbers.push_back(std::move(number));
+  /// Fits an estimator's intervals to its held-out errors, and scores its held-out answers.
+  void calibrate(Estimator& estimator, const HeldOut& held_out) {
+    std::vector<CaseInfo> cases;
+    std::vector<Answer> answers(held_out.rows.size());
+    for (Index i = 0; i < std::ssize(answers); ++i) {
+      cases.push_back(signals_.cases[held_out.rows[i]]);
+      estimator.explain(held_out.outputs.row(i), answers[i]);
     }
+    const Matrix clues = estimator.numbers.empty() ? Matrix() : error_clues(held_out.rows);
+    for (Index j = 0; j < std::ssize(estimator.numbers); ++j) {
+      PredictedNumber& number = estimator.numbers[j];
+      const Matrix errors = held_out.outputs.col(j) - number_targets(cases, {number.name}).numbers;
+      number.band = learning::ErrorBand::around(errors.transpose(), clues);
+      for (Index i = 0; i < std::ssize(answers); ++i)
+        number.add_interval(clues.row(i), answers[i].numbers[j]);
+    }
+    Scores scores = score(answers, cases, estimator.classes);
+    result_.validation.classes = std::move(scores.classes);
+    for (NumberScore& number : scores.numbers) result_.validation.numbers.push_back(std::move(number));
+  }
+
+  [[nodiscard]] Matrix error_clues(const learning::Indices& rows) const {
+    const std::vector<Answer> answers = result_.model.estimate(learning::select_rows(rows_, rows));
+    Matrix clues(std::ssize(rows), result_.model.error_clues(answers.at(0)).size());
+    for (Index i = 0; i < clues.rows(); ++i) clues.row(i) = result_.model.error_clues(answers[i]);
+    return clues;
   }
 
   void learn_sizing(const TargetNames& targets) {
@@ -211,28 +190,6 @@ class Trainer {
   Training result_;
 };
 
-Signals training_cases(Signals signals) {
-  signals = cases_with_role(std::move(signals), false);
-  if (signals.cases.empty()) throw InputError("{}: there is no case to train on", signals.source);
-  return signals;
-}
-
-void update_estimator(Estimator& estimator, Matrix& rows, const std::vector<CaseInfo>& cases, Index defects) {
-  if (estimator.numbers.empty()) {
-    for (const std::string& label : classes_of(cases))
-      if (std::ranges::find(estimator.classes, label) == estimator.classes.end())
-        estimator.classes.push_back(label);
-    return estimator.learner.update(rows, class_targets(cases, estimator.classes));
-  }
-  const Targets targets =
-      number_targets({cases.begin(), cases.begin() + defects}, names_of(estimator.numbers));
-  estimator.learner.update(rows.topRows(defects), targets);
-  widen_ranges(estimator.numbers, targets.numbers);
-  if (!estimator.is_locator()) return;
-  rows.rightCols(1) = estimator.learner.predict(rows);
-  rows.topRightCorner(defects, 1) = targets.numbers;
-}
-
 }  // namespace
 
 double Training::fit_seconds() const {
@@ -245,39 +202,6 @@ Training train(Signals signals, const TrainingPlan& plan, std::uint64_t seed, co
   return Trainer(training_cases(std::move(signals)), plan, seed, progress).run();
 }
 
-Training update(Model model, Signals signals) {
-  for (const Estimator& estimator : model.estimators)
-    if (estimator.learner.find<learning::Elm>() == nullptr)
-      throw InputError("a model of the method {} cannot be updated; train it with --method elm or kpca-elm",
-                       estimator.method);
-  signals = training_cases(std::move(signals));
-  Training result{.case_count = signals.cases.size(),
-                  .validation = score(model.infer(signals), signals.cases, classes_of(model)),
-                  .notes = {"The scores are those of the model before the update, on the new cases. Its "
-                            "confidences, intervals and sizing lines stay as they were."}};
-  signals = conform(model.inputs, std::move(signals), model.ignores_offsets());
-  const Index defects = move_sound_cases_last(signals);
-  Matrix rows = model.inputs.rows_of(signals);
-  for (Estimator& estimator : model.estimators) {
-    const auto start = std::chrono::steady_clock::now();
-    update_estimator(estimator, rows, signals.cases, defects);
-    result.summaries.push_back(
-        {.scheme = "the new cases",
-         .fit_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()});
-  }
-  if (model.inputs.uses_whole_readings || signals.cases[0].label != sound_label)
-    model.familiarity.add(rows.topRows(defects));
-  result.model = std::move(model);
-  return result;
-}
-
 const std::vector<std::string>& classes_of(const Model& model) { return model.estimators.back().classes; }
-
-Signals cases_with_role(Signals signals, bool is_test) {
-  std::vector<std::size_t> chosen;
-  for (std::size_t i = 0; i < signals.cases.size(); ++i)
-    if (signals.cases[i].is_test == is_test) chosen.push_back(i);
-  return chosen.size() == signals.cases.size() ? std::move(signals) : select_cases(signals, chosen);
-}
 
 }  // namespace foucault::inverse

@@ -39,7 +39,4 @@ Training update(Model model, Signals signals);
 /// The model's classes; none if it has no classifier.
 const std::vector<std::string>& classes_of(const Model& model);
 
-/// The test cases alone, or all the others.
-Signals cases_with_role(Signals signals, bool is_test);
-
 }  // namespace foucault::inverse

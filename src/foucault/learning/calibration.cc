@@ -84,35 +84,33 @@ void LineFit::exchange(const Archive& archive) {
   archive("student_t", student_t);
 }
 
-ErrorBand ErrorBand::around(const std::vector<double>& errors, const std::vector<double>& strengths) {
-  ErrorBand band{.width_at_unit_strength = 1};
-  std::vector<double> sizes;
-  for (const double error : errors) sizes.push_back(std::abs(error));
-  if (const double typical = conformal_bound(sizes, 0.5); errors.size() >= 100 && typical > 0) {
-    band.weakest = std::max(conformal_bound(strengths, 0.01), 1e-9);
-    band.strongest = std::max(conformal_bound(strengths, 0.99), band.weakest);
-    std::vector<double> log_strengths;
-    std::vector<double> log_sizes;
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      log_strengths.push_back(std::log(std::clamp(strengths[i], band.weakest, band.strongest)));
-      log_sizes.push_back(std::log(sizes[i] + 1e-3 * typical));
-    }
-    band.power = std::clamp(LineFit::through(log_strengths, log_sizes, std::ssize(sizes)).slope, -1.5, 1.5);
+ErrorBand ErrorBand::around(const Row& errors, const Matrix& clues) {
+  ErrorBand band;
+  Row sizes = errors.cwiseAbs();
+  const Index used = sizes.mean() > 0 ? std::min(clues.cols(), errors.size() / 80) : 0;
+  if (used > 0) {
+    const Matrix centred = minus_row(clues.leftCols(used), column_means(clues.leftCols(used)));
+    const Row log_sizes = (sizes.array() + 1e-3 * sizes.mean()).log();
+    band.slopes = Cholesky(column_products(centred), 5).solve(times(log_sizes, centred));
+    const Matrix fitted = times_transposed(clues.leftCols(used), band.slopes);
+    band.lowest = fitted.minCoeff();
+    band.highest = fitted.maxCoeff();
   }
-  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] /= band.half_width(strengths[i]);
-  band.width_at_unit_strength = conformal_bound(sizes, interval_level);
+  for (Index i = 0; i < sizes.size(); ++i) sizes[i] /= band.half_width(clues.row(i));
+  band.factor = conformal_bound({sizes.begin(), sizes.end()}, interval_level);
   return band;
 }
 
-double ErrorBand::half_width(double strength) const {
-  return width_at_unit_strength * std::pow(std::min(std::max(strength, weakest), strongest), power);
+double ErrorBand::half_width(const Row& clues) const {
+  const Index used = std::min(slopes.size(), clues.size());
+  return factor * std::exp(std::min(std::max(slopes.head(used).dot(clues.head(used)), lowest), highest));
 }
 
 void ErrorBand::exchange(const Archive& archive) {
-  archive("width_at_unit_strength", width_at_unit_strength);
-  archive("power", power);
-  archive("weakest", weakest);
-  archive("strongest", strongest);
+  archive("slopes", slopes);
+  archive("lowest", lowest);
+  archive("highest", highest);
+  archive("factor", factor);
 }
 
 }  // namespace foucault::learning

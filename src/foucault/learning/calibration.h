@@ -36,15 +36,16 @@ struct LineFit {
   void exchange(const Archive& archive);
 };
 
-/// A conformal interval whose width follows a power of the signal's strength, as weak signals err more.
+/// A conformal interval whose width follows clues to how hard a case is: its logarithm is linear in them.
 struct ErrorBand {
-  double width_at_unit_strength = 0;
-  double power = 0;
-  double weakest = 1;
-  double strongest = 1;
+  Row slopes;         ///< For the first clues; few errors can support only few.
+  double lowest = 0;  ///< Of slopes · clues among the errors, beyond which nothing is known.
+  double highest = 0;
+  double factor = 1;
 
-  static ErrorBand around(const std::vector<double>& errors, const std::vector<double>& strengths);
-  [[nodiscard]] double half_width(double strength) const;
+  /// One row of clues for each error, the most telling first.
+  static ErrorBand around(const Row& errors, const Matrix& clues);
+  [[nodiscard]] double half_width(const Row& clues) const;
   void exchange(const Archive& archive);
 };
 

@@ -47,7 +47,8 @@ class Tuner {
           settings[knob.name] = value;
           if (best.losses.mean() < negligible_loss || !tried.insert(settings).second) continue;
           Outcome outcome = evaluate(method, settings);
-          if (is_clearly_lower(outcome.losses, best.losses, 0.7)) best = std::move(outcome);
+          if (is_clearly_lower(outcome.losses, (1 - knob.least_gain) * best.losses, 0.7))
+            best = std::move(outcome);
         }
     return best;
   }

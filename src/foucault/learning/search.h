@@ -16,6 +16,7 @@ using Settings = std::map<std::string, double>;
 struct Knob {
   std::string name;
   std::vector<double> values;
+  double least_gain = 0;  ///< The share of the loss that another value must save, too.
 };
 
 /// A family of learners.

@@ -1,12 +1,12 @@
 #include "foucault/learning/validation.h"
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
 
 #include "foucault/learning/splits.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
+#include "foucault/support/timing.h"
 
 namespace foucault::learning {
 namespace {
@@ -68,11 +68,9 @@ class Validator {
 
   [[nodiscard]] ValidatedLearner fit(const Choice& choice, const Matrix& inputs,
                                      const Targets& targets) const {
-    const auto start = std::chrono::steady_clock::now();
     ValidatedLearner fitted{
         methods_[choice.method].build(choice.trials[choice.method].settings, inputs.rows()), choice};
-    fitted.learner.train(inputs, targets);
-    fitted.fit_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    fitted.fit_seconds = seconds_of([&] { fitted.learner.train(inputs, targets); });
     return fitted;
   }
 

@@ -194,7 +194,8 @@ report::Plot estimates_over_truth(const inverse::NumberScore& score, std::string
 report::Plot sizing_plot(const inverse::SizingFit& fit, const inverse::ModelInputs& inputs) {
   const inverse::SizingLine& sizing = fit.sizing;
   const std::string component = component_title(sizing.component(), inputs);
-  const std::string& channel = inputs.channels[sizing.peak / 3 % inputs.channels.size()];
+  const std::string& channel =
+      inputs.channels[sizing.peak / inverse::peaks_per_channel % inputs.channels.size()];
   const auto [low, high] = std::ranges::minmax(fit.peaks);
   report::Series line{.name = "least squares, 90 % prediction band"};
   for (int i = 0; i <= 20; ++i) {
@@ -204,11 +205,12 @@ report::Plot sizing_plot(const inverse::SizingFit& fit, const inverse::ModelInpu
     line.low.push_back(line.y.back() - sizing.line.half_width(peak));
     line.high.push_back(line.y.back() + sizing.line.half_width(peak));
   }
-  return {.title = fmt::format("{} from the peak of {}", sizing.target, component),
-          .caption = fmt::format("r = {:.4f}. {}", sizing.line.correlation, fmt::join(sizing.classes, ", ")),
-          .x = {fmt::format("Peak change of {} ({})", component, unit_of_channel(channel))},
-          .y = {sizing.target},
-          .series = {line, {.name = "scans", .x = fit.peaks, .y = fit.sizes, .style = Style::points}}};
+  return {
+      .title = fmt::format("{} from the peak of {}", sizing.target, component),
+      .caption = fmt::format("r = {:.4f}. {}", sizing.line.correlation, fmt::join(sizing.classes, ", ")),
+      .x = {fmt::format("The {} change of {} ({})", sizing.extreme(), component, unit_of_channel(channel))},
+      .y = {sizing.target},
+      .series = {line, {.name = "scans", .x = fit.peaks, .y = fit.sizes, .style = Style::points}}};
 }
 
 report::Plot sizing_residuals(const inverse::SizingFit& fit) {

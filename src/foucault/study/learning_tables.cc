@@ -166,14 +166,15 @@ report::Table variant_table(const Study& study) {
 }
 
 report::Table sizing_table(const Study& study) {
-  report::Table table{.title = "Straight lines through the peaks",
-                      .header = {"Size", "Classes", "Peak of", "r", "Published r", "Residual SD",
-                                 "90 % interval (±)", "Used"}};
+  report::Table table{
+      .title = "Straight lines through the peaks",
+      .header = {"Size", "Classes", "Peak", "r", "Published r", "Residual SD", "90 % interval (±)", "Used"}};
   for (const inverse::SizingFit& fit : study.training.sizing_fits) {
     const learning::LineFit& line = fit.sizing.line;
     const auto published = published_for_line(study, fit.sizing).correlation;
     table.rows.push_back({fit.sizing.target, fmt::format("{}", fmt::join(fit.sizing.classes, ", ")),
-                          component_title(fit.sizing.component(), study.training.model.inputs),
+                          fmt::format("{} {}", fit.sizing.extreme(),
+                                      component_title(fit.sizing.component(), study.training.model.inputs)),
                           fmt::format("{:.4f}", line.correlation),
                           published ? fmt::format("{:.4f}", *published) : "",
                           rounded(line.residual_spread, 2), rounded(line.half_width(line.mean_x), 2),

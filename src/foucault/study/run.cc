@@ -1,11 +1,11 @@
 #include "foucault/study/run.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "foucault/fem/simulate.h"
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/model_file.h"
+#include "foucault/inverse/roles.h"
 #include "foucault/signals/database.h"
 #include "foucault/study/run_check.h"
 #include "foucault/study/run_report.h"
@@ -13,17 +13,12 @@
 #include "foucault/study/variants.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
+#include "foucault/support/timing.h"
 
 namespace foucault::study {
 namespace {
 
 const std::string single_tests_name = "single cases";
-
-double seconds_of(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 bool holds_cases_of(const std::filesystem::path& file, const Scenario& scenario) {
   try {
@@ -106,7 +101,9 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
 
   const std::string report = report_html(study, signals, progress);
   inverse::save_model(folder / "model.h5", study.training.model);
-  write_file(folder / "resolved-scenario.toml", scenario.resolved());
+  const std::filesystem::path resolved = folder / "resolved-scenario.toml";
+  if (std::error_code absent; !std::filesystem::equivalent(resolved, scenario.source(), absent))
+    write_file(resolved, scenario.resolved());
   write_file(folder / "summary.json", summary_json(study));
   write_file(folder / "report.html", report);
   return study;

@@ -1,6 +1,7 @@
 #include "foucault/study/variants.h"
 
 #include "foucault/inverse/effects.h"
+#include "foucault/inverse/roles.h"
 
 namespace foucault::study {
 namespace {

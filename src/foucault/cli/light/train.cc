@@ -1,5 +1,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
+#include "foucault/cli/measurement_options.h"
 #include "foucault/hardware/read.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/inspection/toml_keys.h"
@@ -8,25 +9,13 @@
 #include "foucault/inverse/text.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
-#include "foucault/support/spelling.h"
 
 namespace foucault::cli {
 namespace {
 
-/// The values of an option that may be repeated or hold several, separated by commas.
-std::vector<std::string> comma_separated(const std::vector<std::string>& values) {
-  std::vector<std::string> items;
-  for (const std::string& value : values)
-    for (const std::string_view item : split(value, ',')) items.emplace_back(item);
-  return items;
-}
-
 void take_word(const Arguments& arguments, const std::string& option,
                const std::vector<std::string_view>& choices, std::string& word) {
-  if (!arguments.has(option)) return;
-  word = lower_case(arguments.required(option));
-  if (std::ranges::find(choices, word) == choices.end())
-    throw InputError("--{} is '{}'{}", option, word, suggestion(word, {choices.begin(), choices.end()}));
+  if (const auto place = choice(arguments, option, {choices.begin(), choices.end()})) word = choices[*place];
 }
 
 void take_options(const Arguments& arguments, TrainingPlan& plan) {
@@ -39,13 +28,15 @@ void take_options(const Arguments& arguments, TrainingPlan& plan) {
     plan.settings.kernel.resize(1);
     take_word(arguments, "kernel", kernel_names, plan.settings.kernel[0]);
   }
-  if (arguments.has("target")) plan.targets = comma_separated(arguments.all("target"));
-  if (arguments.has("channel")) plan.channels = comma_separated(arguments.all("channel"));
+  if (arguments.has("target")) plan.targets = listed_words(arguments, "target");
+  if (arguments.has("channel")) plan.channels = listed_words(arguments, "channel");
   if (arguments.has("target") || arguments.has("size")) plan.sizing.clear();
   for (const std::string& size : arguments.all("size")) {
     const std::size_t equals = size.find('=');
     plan.sizing.push_back({.target = size.substr(0, equals)});
-    if (equals != std::string::npos) plan.sizing.back().classes = comma_separated({size.substr(equals + 1)});
+    if (equals == std::string::npos) continue;
+    for (const std::string_view label : split(std::string_view(size).substr(equals + 1), ','))
+      plan.sizing.back().classes.emplace_back(label);
   }
   if (const auto count = arguments.count("components"))
     read_toml(fmt::format("components = {}", *count), "--components", keys_of(plan.settings), [] {});
@@ -77,9 +68,9 @@ inverse::Training train_further(const Arguments& arguments, Signals signals) {
 }
 
 int run_train(const Arguments& arguments) {
-  const std::filesystem::path output = arguments.required("output");
-  if (std::error_code absent; std::filesystem::equivalent(output, arguments.operands[0], absent))
-    throw InputError("{}: the model would replace the signals; choose another name", output.string());
+  const std::filesystem::path output =
+      arguments.required(arguments.has("update") && !arguments.has("output") ? "update" : "output");
+  refuse_to_overwrite(output, {arguments.operands[0], arguments.text("study").value_or("")});
   static_cast<void>(OutputFile(output));  // a folder that cannot be written to shows before the work
   const Progress progress = console_progress(arguments);
   Signals signals = read_signals(arguments.operands[0], progress);
@@ -101,7 +92,7 @@ Command train_command() {
           "Settings are chosen by cross-validation, and cases of one group never straddle a split.\n"
           "A simulated database is trained as its scenario's [study] says; options override that.",
       .example = "foucault train scans.csv -o model.h5 --method kpca-elm",
-      .options = {{"output,o", "MODEL", "the model file to write"},
+      .options = {{"output,o", "MODEL", "the model file to write (with --update, by default that model)"},
                   {"method", "M",
                    "auto (default), lda, linear, elm, svm, mlp, kpca-elm, kpca-svm, kpca-mlp or mlp-lvq"},
                   {"target", "NAME,...",
