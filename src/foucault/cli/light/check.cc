@@ -40,10 +40,9 @@ void print_open_numbers(const Scenario& scenario) {
 
 void print_job(const Scenario& scenario) {
   const JobSize job = estimate_job(scenario);
-  print_row("job",
-            fmt::format("{} of {}, from {} with shifts along x", counted(scenario.case_count(), "case"),
-                        counted(readings_per_case(scenario.setup()), "reading"),
-                        counted(std::llround(job.distinct_specimens), "specimen")));
+  print_row("job", fmt::format("{} of {}, from {} to solve", counted(scenario.case_count(), "case"),
+                               counted(readings_per_case(scenario.setup()), "reading"),
+                               counted(std::llround(job.distinct_specimens), "specimen")));
   print_row("database", job.bytes < 1e9 ? fmt::format("{:.3g} MB", job.bytes / 1e6)
                                         : fmt::format("{:.1f} GB", job.bytes / 1e9));
   const auto threads =
