@@ -257,6 +257,5 @@ def test_a_virtual_scan_goes_through_infer_and_finds_its_defect(lab, foucault, p
     foucault("train", folder / "known.h5", "-o", folder / "model.h5")
     lab.bench("--noise-ohm", 1e-3, specimen="scan.toml")
     lab.acquire()
-    foucault("import", lab.output, "--baseline", "-o", folder / "scan.h5")
-    [answer] = json.loads(foucault("infer", folder / "model.h5", folder / "scan.h5", "--json").stdout)
+    [answer] = json.loads(foucault("infer", folder / "model.h5", lab.output, "--json").stdout)
     assert answer["label"] == "far" and answer["x_mm"] == pytest.approx(2.3, abs=0.3)
