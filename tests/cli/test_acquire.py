@@ -254,7 +254,7 @@ def test_a_virtual_scan_goes_through_infer_and_finds_its_defect(lab, foucault, p
         case.format(side, 20, "{ min = -5, max = 5 }") for side in ("near", "far")))
     (folder / "scan.toml").write_text(setup + case.format("far", 1, 2.3))
     foucault("simulate", folder / "known.toml", "-o", folder / "known.h5")
-    foucault("train", folder / "known.h5", "-o", folder / "model.h5")
+    foucault("train", folder / "known.h5", "--baseline", "offset", "-o", folder / "model.h5")
     lab.bench("--noise-ohm", 1e-3, specimen="scan.toml")
     lab.acquire()
     [answer] = json.loads(foucault("infer", folder / "model.h5", lab.output, "--json").stdout)
