@@ -86,7 +86,7 @@ def test_change_from_air_matches_dodd_deeds(foucault, tmp_path, geometry, freque
     assert abs(change / expected - 1) < 1e-5
 
 
-@pytest.mark.parametrize("name, case", [("heat-exchanger-tube", "support-ring"), ("lap-joint", "two-voids"),
+@pytest.mark.parametrize("name, case", [("support-ring", "both"), ("lap-joint", "two-voids"),
                                         ("coil-sweep", None), ("team15-900hz", "slot")])
 def test_fields_open_in_vtk_and_are_finite(foucault, project, tmp_path, name, case):
     from vtkmodules.util.numpy_support import vtk_to_numpy

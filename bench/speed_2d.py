@@ -1,0 +1,67 @@
+#!/usr/bin/python3
+"""Times the 2D solver beside the FreeFEM script, on one thread, and prints the ratios."""
+import argparse
+import tempfile
+from pathlib import Path
+
+from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, scan_errors, timed
+
+ACCURACY = 1.5e-3  # our default tolerance plus the references' own error
+
+
+def best_time(*command: object) -> float:
+    return min(timed(*command).cpu_s for _ in range(5))
+
+
+def our_run(name: str, folder: Path) -> tuple[float, float]:
+    """The whole process's seconds, and its error."""
+    seconds = best_time(FOUCAULT, "simulate", CASES / f"{name}.toml", "-o", folder / "ours.csv", "--threads", 1)
+    return seconds, max(scan_errors(folder / "ours.csv", CASES / f"{name}.csv"))
+
+
+def cheapest_freefem(name: str, folder: Path) -> tuple[float, float, str]:
+    """The quickest of the script's settings that is accurate enough: its seconds, error and options."""
+    passing = []
+    for order in (2, 3):
+        for size in (6, 4, 3, 2, 1.5, 1, 0.8, 0.6, 0.45):
+            seconds = freefem(CASES / f"{name}.toml", folder / "theirs.csv", "--order", order, "--size", size)
+            error = max(scan_errors(folder / "theirs.csv", CASES / f"{name}.csv"))
+            if error <= ACCURACY:
+                passing.append((seconds, error, f"--order {order} --size {size}"))
+                break
+    return min(passing)
+
+
+def training_set(folder: Path) -> None:
+    seconds, error = our_run("random-voids", folder)
+    baseline = baseline_seconds_per_void()
+    print(f"random voids: {seconds / 200 * 1e3:.2f} ms a case with start-up, error {error:.1e}; "
+          f"FreeFEM {baseline * 1e3:.0f} ms; {baseline * 200 / seconds:.0f} times faster")
+
+
+def reference_cases(folder: Path) -> None:
+    for name in ("tube-bobbin", "lap-joint", "thin-skin-slots"):
+        seconds, error = our_run(name, folder)
+        start_up = best_time(FOUCAULT, "simulate", "--help")
+        theirs, their_error, options = cheapest_freefem(name, folder)
+        print(f"{name}: {seconds - start_up:.3f} s after {start_up:.2f} s of start-up, error {error:.1e}; FreeFEM "
+              f"{theirs:.2f} s ({options}), error {their_error:.1e}; {theirs / (seconds - start_up):.0f} times faster")
+
+
+def classic_study(folder: Path) -> None:
+    scenario = PROJECT / "scenarios/magnetic-plate.toml"
+    seconds = min(timed(FOUCAULT, "run", scenario, "-o", folder / f"study-{i}").cpu_s for i in range(3))
+    theirs = freefem(CASES / "magnetic-plate.toml", folder / "theirs.csv", "--size", 0.6)
+    print(f"classic study: {seconds:.2f} s for the whole run; FreeFEM {theirs:.1f} s for its database alone; "
+          f"{theirs / seconds:.0f} times faster")
+
+
+if __name__ == "__main__":
+    parts = {"voids": training_set, "references": reference_cases, "study": classic_study}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    with tempfile.TemporaryDirectory() as scratch:
+        for part_name, part in parts.items():
+            if only in (None, part_name):
+                part(Path(scratch))
