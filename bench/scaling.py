@@ -32,14 +32,16 @@ def simulate(count: int, threads: int, *launcher: object) -> Run:
 def compare_sizes(count: int) -> None:
     for cases in (count, 10 * count):
         run = simulate(cases, 1)
-        print(f"{cases:>6} cases: {run.cpu_s / cases * 1e3:.2f} ms of CPU a case, peak {run.peak_mb:.0f} MB", flush=True)
+        case_ms = run.cpu_s / cases * 1e3
+        print(f"{cases:>6} cases: {case_ms:.2f} ms of CPU a case, peak {run.peak_mb:.0f} MB", flush=True)
 
 
 def compare_workers(count: int) -> None:
     one = simulate(count, 1).wall_s
     print(f"{count:>6} cases: {one:.1f} s on one thread", flush=True)
     print(f"  two threads: {one / simulate(count, 2).wall_s:.2f} times as fast", flush=True)
-    print(f"    two ranks: {one / simulate(count, 1, 'mpirun', '--allow-run-as-root', '-n', 2).wall_s:.2f} times as fast")
+    ranks = simulate(count, 1, "mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 2)
+    print(f"    two ranks: {one / ranks.wall_s:.2f} times as fast")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ def test_bash_completes_commands_and_options(program, typed, completed):
 
 PAST_THE_LIMITS = {
     "positions": lambda text: text.replace("step = 2", "step = 1e-9"),
-    "raster": lambda text: text.replace("planar", "plate").replace("step = 2 }", "step = 1e-3 }\nz_mm = {from = 0, to = 9, step = 1e-3}"),
+    "raster": lambda text: text.replace("planar", "plate")
+                               .replace("step = 2 }", "step = 1e-3 }\nz_mm = {from = 0, to = 9, step = 1e-3}"),
     "readings": lambda text: text.replace("step = 2", "step = 3e-5"),
     "frequencies": lambda text: text.replace("[1000.0, 5000.0]", str(list(range(1, 20_000)))),
     "cases": lambda text: text + "[[case]]\ncount = 9000000\n" * 2,

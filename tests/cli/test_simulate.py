@@ -119,7 +119,8 @@ def test_csv_holds_exactly_what_hdf5_does(foucault, scenario, whole, tmp_path):
     foucault("simulate", scenario, "-o", tmp_path / "a.csv", "--threads", 1)
     with open(tmp_path / "a.csv", newline="") as file, h5py.File(whole) as database:
         rows = list(csv.DictReader(file))
-        assert [complex(float(row["delta_re"]), float(row["delta_im"])) for row in rows] == list(database["delta"][:].flat)
+        deviations = [complex(float(row["delta_re"]), float(row["delta_im"])) for row in rows]
+        assert deviations == list(database["delta"][:].flat)
         width = database["parameter"].asstr()[:].tolist().index("defects.0.width_mm")
         assert float(rows[0]["defects.0.width_mm"]) == database["parameters"][0, width]
     assert (rows[-1]["label"], rows[-1]["role"], float(rows[-1]["delta_re"])) == ("sound", "test", 0)
