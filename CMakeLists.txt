@@ -16,9 +16,7 @@ include(cmake/library.cmake)
 
 # In dependency order: a folder includes only those before it.
 foreach(folder support inspection signals learning fem hardware inverse report study cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/foucault/${folder}/CMakeLists.txt)
-    add_subdirectory(src/foucault/${folder})
-  endif()
+  add_subdirectory(src/foucault/${folder})
 endforeach()
 
 include(cmake/install.cmake)

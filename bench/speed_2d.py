@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, scan_errors, timed
+from common import CASES, FOUCAULT, baseline_seconds_per_void, freefem, scan_errors, timed
 
 ACCURACY = 1.5e-3  # our default tolerance plus the references' own error
 
@@ -48,16 +48,8 @@ def reference_cases(folder: Path) -> None:
               f"{theirs:.2f} s ({options}), error {their_error:.1e}; {theirs / (seconds - start_up):.0f} times faster")
 
 
-def classic_study(folder: Path) -> None:
-    scenario = PROJECT / "scenarios/magnetic-plate.toml"
-    seconds = min(timed(FOUCAULT, "run", scenario, "-o", folder / f"study-{i}").cpu_s for i in range(3))
-    theirs = freefem(CASES / "magnetic-plate.toml", folder / "theirs.csv", "--size", 0.6)
-    print(f"classic study: {seconds:.2f} s for the whole run; FreeFEM {theirs:.1f} s for its database alone; "
-          f"{theirs / seconds:.0f} times faster")
-
-
 if __name__ == "__main__":
-    parts = {"voids": training_set, "references": reference_cases, "study": classic_study}
+    parts = {"voids": training_set, "references": reference_cases}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

@@ -1,4 +1,7 @@
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+# Two false alarms of GCC 12: one takes the sources of a unity build for headers, and the other fires
+# inside std::string (GCC bug 105329).
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-restrict>")
 add_link_options(LINKER:--as-needed)
 
 # foucault_library(NAME [PUBLIC libraries...] [PRIVATE libraries...])

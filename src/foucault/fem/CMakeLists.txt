@@ -4,9 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/dealii.cmake)
 add_compile_options(-fcx-limited-range)
 
 foreach(part core section plate)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 set(MPI_CXX_SKIP_MPICXX ON)

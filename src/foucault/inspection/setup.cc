@@ -27,19 +27,18 @@ Material Setup::material_at(double depth) const {
 }
 
 std::vector<Channel> channels_of(const Setup& setup) {
-  using Quantity = Channel::Quantity;
+  using enum Channel::Quantity;
   std::vector<Channel> channels;
   for (std::size_t i = 0; i < setup.probe.coils.size(); ++i) {
     const Coil& coil = setup.probe.coils[i];
     const bool driven = coil.current != 0;
-    channels.push_back(
-        {coil.name + (driven ? ".Z" : ".V"), driven ? Quantity::impedance : Quantity::voltage, i});
+    channels.push_back({coil.name + (driven ? ".Z" : ".V"), driven ? impedance : voltage, i});
   }
   for (std::size_t i = 0; i < setup.probe.sensors.size(); ++i) {
     const std::string& name = setup.probe.sensors[i].name;
-    channels.push_back({name + ".Bx", Quantity::bx, i});
-    channels.push_back({name + ".By", Quantity::by, i});
-    if (setup.geometry == Geometry::plate) channels.push_back({name + ".Bz", Quantity::bz, i});
+    channels.push_back({name + ".Bx", bx, i});
+    channels.push_back({name + ".By", by, i});
+    if (setup.geometry == Geometry::plate) channels.push_back({name + ".Bz", bz, i});
   }
   return channels;
 }
