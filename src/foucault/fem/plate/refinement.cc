@@ -96,7 +96,7 @@ void Refinement::require_room(int level, double error_so_far) {
   if (cost.bytes > memory_allowed())
     throw InputError(
         "solving the slots to a tolerance of {:g} at {:g} Hz needs about {:.0f} unknowns and {:.3g} GB, and "
-        "{:.3g} GB is allowed{}; loosen the tolerance, or use fewer or shorter slots",
+        "{:.3g} GB is allowed{}; loosen the tolerance, or use fewer threads or smaller slots",
         tolerance_, frequency_hz_, cost.unknowns, cost.bytes / 1e9, memory_allowed() / 1e9, so_far);
 }
 

@@ -46,8 +46,9 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
   const Eigen::Index channels = receivers.size();
   SlotScan scan{Eigen::MatrixXcd::Zero(channels, places.size()), classes.front().unknowns().size()};
 
-  // Very long scans go in batches. Factorising again for each costs little beside that many solves.
-  const std::size_t batch = 1 + std::max<std::size_t>((1 << 20) / scan.unknowns, scan.unknowns) / channels;
+  // Very long scans go in batches, each factorised again, to bound the memory of their fields.
+  const std::size_t columns = std::clamp<std::size_t>((3 << 20) / scan.unknowns, 1024, 4096);
+  const std::size_t batch = 1 + columns / channels;
   for (std::size_t first = 0; first < places.size(); first += batch) {
     std::vector<SurfacePoint> local;
     for (const SurfacePoint& place : places.subspan(first, std::min(batch, places.size() - first)))
