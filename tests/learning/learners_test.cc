@@ -225,3 +225,13 @@ TEST_CASE("The sigmoid is tanh to rounding") {
   apply_sigmoid(values);
   CHECK(largest_difference(values, expected) < 1e-14);
 }
+
+TEST_CASE("A view weighs channels by their noise where that differs") {
+  Matrix rows = 0.05 * normal_matrix(200, 100, 30);
+  const Row wave = Row::LinSpaced(50, 0, 6).array().sin();
+  rows.leftCols(50).rowwise() += wave;
+  rows.rightCols(50).rowwise() += 0.02 * wave;
+  ScanView view({.positions = {wave.begin(), wave.end()}, .series = 2});
+  view.train(rows);
+  CHECK(view.scales()[1] == Approx(view.scales()[0]).epsilon(0.05));
+}

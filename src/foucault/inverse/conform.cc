@@ -19,6 +19,15 @@ Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz
   return select_readings(signals, frequencies_hz, channels, user);
 }
 
+/// All, but mlp-lvq is a method for a field sensor's readings, so it takes those alone where there are any.
+std::vector<std::string> default_channels(const std::vector<std::string>& channels,
+                                          const std::string& method) {
+  std::vector<std::string> fields = channels;
+  std::erase_if(fields,
+                [](const std::string& name) { return !name.ends_with(".Bx") && !name.ends_with(".By"); });
+  return method == "mlp-lvq" && !fields.empty() ? fields : channels;
+}
+
 void check_probe(const ModelInputs& inputs, const Signals& signals) {
   for (const auto& [key, value] : signals.probe)
     if (const auto own = inputs.probe.find(key);
@@ -154,7 +163,8 @@ bool lacks_reference(const Signals& signals) {
 ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
   const std::vector<double> frequencies =
       plan.frequencies_hz.empty() ? signals.frequencies_hz : plan.frequencies_hz;
-  const std::vector<std::string> channels = plan.channels.empty() ? signals.channels : plan.channels;
+  const std::vector<std::string> channels =
+      plan.channels.empty() ? default_channels(signals.channels, plan.method) : plan.channels;
   signals = with_readings(std::move(signals), frequencies, channels, "the training");
   if (!plan.x_mm.values.empty()) {
     if (!signals.z_mm.empty()) throw InputError("{}: x_mm resamples line scans, not rasters", signals.source);

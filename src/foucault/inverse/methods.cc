@@ -39,18 +39,30 @@ class MethodParts {
   [[nodiscard]] MethodPart view(std::vector<double> scalings, std::vector<double> windows) const {
     const bool is_line = inputs_.z_mm.empty() && inputs_.x_mm.size() >= 5;
     std::vector<double> baselines{1, 0, 2};
-    if (windows[0] == 0) std::swap(baselines[0], baselines[1]);  // a mean would differ with the position
+    // A pair of readings less the scan's mean would differ with the defect's position.
+    if (windows[0] == 0 || (task_.is_locating && plan_.method == "mlp-lvq"))
+      std::swap(baselines[0], baselines[1]);
     if (inputs_.uses_whole_readings || inputs_.x_mm.size() < 5) baselines = {0};
     if (inputs_.uses_whole_readings) scalings = {0};
     if (!task_.knows_position || !is_line) windows = {windows[0] == 0 && task_.knows_position ? 0.0 : -1.0};
+    // A few shapes teach little about others, so a small locator starts from the envelope. One part of the
+    // readings may be more local than the other.
+    std::vector<double> parts{static_cast<double>(Component::both)};
+    if (task_.is_locating && task_.examples <= 300 && is_line) {
+      scalings = {3, 1, 2};
+      if (inputs_.parts() == 2) parts.insert(parts.end(), {1, 0});
+    }
     // Real scans have offsets that simulated ones lack, so keeping them in must pay well.
-    return {{{"baseline", baselines, 0.5}, {"scaling", scalings}, {"window", windows}},
-            [options = inputs_.view(), is_located = task_.knows_position](Chain& chain,
-                                                                          const Settings& settings, Index) {
+    std::vector<Knob> knobs{{"baseline", baselines, 0.5}, {"scaling", scalings}, {"window", windows}};
+    if (parts.size() > 1) knobs.insert(knobs.begin(), {"component", parts});
+    return {knobs, [options = inputs_.view(), is_located = task_.knows_position](
+                       Chain& chain, const Settings& settings, Index) {
               ScanView::Options chosen = options;
               const Index length = std::ssize(options.positions);
               chosen.baseline = static_cast<ScanView::Baseline>(whole(settings, "baseline"));
               chosen.scaling = static_cast<ScanView::Scaling>(whole(settings, "scaling"));
+              if (settings.contains("component") && whole(settings, "component") < 2)
+                chosen.only_series = whole(settings, "component");
               if (is_located) chosen.window = std::min(whole(settings, "window"), length);
               chain.then(ScanView(chosen));
               // Rasters and long sweeps are cut down at once, so that no later step grows with their square.
@@ -152,7 +164,7 @@ class MethodParts {
     if (method == "mlp-lvq" && task_.is_of_classes)
       return is_small ? std::vector{view({0}, {0, 1}), lvq()}
                       : std::vector{view({1}, {2, 1, 0}), whitening({1e-2, 1e-4, 1}), lvq()};
-    return is_small ? std::vector{view({1, 0, 2, 3}, {-1, 2}), whitening({1e-2, 1, 1e-4}, 16), network()}
+    return is_small ? std::vector{view({1, 0, 2}, {-1, 2}), whitening({1e-2, 1, 1e-4}, 16), network()}
                     : std::vector{view({1, 0}, {3, -1}), whitening({1e-4, 1e-2}, 32), network()};
   }
 
@@ -228,6 +240,7 @@ std::string setting_text(const std::string& name, double value) {
   const auto place = static_cast<std::size_t>(std::max(value, 0.0));
   if (name == "baseline") return std::string(baseline_names.at(place));
   if (name == "scaling") return std::string(scaling_names.at(place));
+  if (name == "component") return std::string(component_names.at(place));
   if (name == "kernel") return std::string(kernel_names.at(place));
   return fmt::format("{:g}", value);
 }

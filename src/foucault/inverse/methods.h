@@ -10,6 +10,7 @@ struct Task {
   bool is_of_classes = false;
   bool knows_position = false;  ///< The last column of the inputs holds the located x.
   Index examples = 0;
+  bool is_locating = false;
 };
 
 /// The methods that the plan allows for a task, simplest first, each with the settings to try.

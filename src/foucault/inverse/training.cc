@@ -76,7 +76,7 @@ class Trainer {
   }
 
   void learn(Estimator estimator, const Targets& targets, const std::string& stage) {
-    const Task task{targets.are_classes(), located_rows_.size() > 0, targets.rows()};
+    const Task task{targets.are_classes(), located_rows_.size() > 0, targets.rows(), estimator.is_locator()};
     const Matrix defect_rows =
         targets.rows() < rows_.rows() ? Matrix(rows_.topRows(targets.rows())) : Matrix();
     learning::ValidatedLearner validated = naming_source([&] {

@@ -16,9 +16,9 @@ void KernelPca::fit(const Matrix& inputs, const Targets& /*targets*/) {
   kernel_means_ = column_means(gram);
   const Eigenpairs pairs = largest_eigenpairs(centred(gram), options_.components);
   const Index kept = (pairs.values.array() > 1e-12 * gram.cwiseAbs().maxCoeff()).count();
-  if (kept == 0) throw InputError("kernel PCA finds no component: the samples do not differ");
   coefficients_ =
       pairs.vectors.topRows(kept).array().colwise() * pairs.values.head(kept).transpose().array().rsqrt();
+  if (kept == 0) coefficients_.setZero(1, landmarks_.rows());  // all rows are equal
 }
 
 // New rows are centred on the training set's means, never on their own batch.

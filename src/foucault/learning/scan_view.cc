@@ -1,12 +1,26 @@
 #include "foucault/learning/scan_view.h"
 
 #include "foucault/support/error.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault::learning {
 namespace {
 
 // The extra inputs are kept small beside a row of unit length, so that they do not rule its distances.
 constexpr double extra_input_weight = 0.25;
+
+/// Two rows: each series' sum of squares, and the part of it that is white noise. Fourth differences show
+/// that part, if the series is long enough to be smooth.
+Matrix signal_and_noise_power(const Matrix& scans, Index length) {
+  Matrix power = Matrix::Zero(2, scans.cols() / length);
+  for (Index s = 0; s < power.cols(); ++s) {
+    power(0, s) = scans.middleCols(s * length, length).squaredNorm();
+    if (length < 20) continue;
+    const auto from = [&](Index first) { return scans.middleCols(s * length + first, length - 4); };
+    power(1, s) = (from(0) + from(4) - 4 * (from(1) + from(3)) + 6 * from(2)).squaredNorm() / 70;
+  }
+  return power;
+}
 
 Matrix power_shares(const Matrix& scans, Index length) {
   Matrix power = Matrix::Zero(scans.rows(), length);
@@ -29,15 +43,23 @@ void ScanView::fit(const Matrix& inputs, const Targets& /*targets*/) {
     throw InputError("{} inputs do not hold {} series of {} points with a window of {}", inputs.cols(),
                      options_.series, length(), options_.window);
   scales_ = Row::Ones(options_.series);
-  const Matrix power = parallel_sum(block_count(inputs.rows()), [&](std::size_t block) -> Matrix {
-    return levelled(row_block(inputs, block)).array().square().colwise().sum();
+  const Matrix power = parallel_sum(block_count(inputs.rows()), [&](std::size_t block) {
+    return signal_and_noise_power(levelled(row_block(inputs, block)), length());
   });
   const Index per_channel = options_.series_per_channel;
+  const Index kept = options_.only_series < 0 ? per_channel : 1;
   const double rows_and_channels = static_cast<double>(inputs.rows()) * per_channel / options_.series;
-  for (Index first = 0; first < options_.series; first += per_channel) {
-    const double sum = power.middleCols(first * length(), per_channel * length()).sum();
-    if (sum > 0) scales_.segment(first, per_channel).setConstant(std::sqrt(sum / rows_and_channels));
+  Row noise_shares = Row::Constant(options_.series, infinity);
+  scales_.setConstant(infinity);
+  for (Index start = std::max<Index>(options_.only_series, 0); start < options_.series;
+       start += per_channel) {
+    const double sum = power.row(0).segment(start, kept).sum();
+    scales_.segment(start, kept).setConstant(sum > 0 ? std::sqrt(sum / rows_and_channels) : 1);
+    noise_shares.segment(start, kept)
+        .setConstant(sum > 0 ? power.row(1).segment(start, kept).sum() / sum : 1);
   }
+  // A noisy channel at full weight would drown a clean one, so it gets only as much noise as that has.
+  scales_.array() *= (noise_shares.array() / std::max(noise_shares.minCoeff(), 1e-4)).max(1.0).sqrt();
 }
 
 Matrix ScanView::levelled(const MatrixView& inputs) const {

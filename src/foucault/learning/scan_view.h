@@ -22,6 +22,7 @@ class ScanView : public Learner {
     std::vector<double> positions;
     Index series = 1;
     Index series_per_channel = 1;  ///< A channel's series share a scale, which evens out the channels.
+    Index only_series = -1;        ///< If not negative, each channel's other series count as zero.
     Baseline baseline = Baseline::none;
     Scaling scaling = Scaling::plain;
     Index window = whole_scan;  ///< Keeps the nearest position and so many on each side.
