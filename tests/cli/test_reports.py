@@ -107,7 +107,7 @@ def test_a_study(foucault, browser, project, tmp_path):
     text = (project / "scenarios/magnetic-plate.toml").read_text()
     (tmp_path / "study.toml").write_text(text.replace('label = "square"', f'label = "{HOSTILE}"'))
     foucault("run", tmp_path / "study.toml", "-o", tmp_path / "study")
-    assert HOSTILE in check(browser, tmp_path / "study/report.html", ["Set-up"])
+    assert HOSTILE in check(browser, tmp_path / "study/report.html", ["Set-up", "Flux lines"])
 
 
 def test_a_foreign_file_leaves_the_earlier_report(foucault, tmp_path):

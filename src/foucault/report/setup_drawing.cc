@@ -129,11 +129,14 @@ void set_window(Plot& plot, const SectionBox& window) {
 }
 
 /// Frames what the plot holds, and lays the specimen under it. A thick block runs out of the picture.
-void add_specimen(Plot& plot, const Setup& setup, double margin) {
+void add_specimen(Plot& plot, const Setup& setup, double margin, double least_aspect) {
   SectionBox window = window_round(plot);
   window.top = std::min(window.top, 0.0);
   window.bottom = std::max(window.bottom, std::min(setup.wall_thickness(), 0.5 * window.width()));
   window = with_margin(window, margin);
+  const double lacking = std::max(0.0, least_aspect * window.height() - window.width());
+  window.left -= lacking / 2;
+  window.right += lacking / 2;
   set_window(plot, window);
   plot.x.title = "x (mm)";
   plot.y.title = "depth (mm)";
@@ -228,10 +231,12 @@ Plot setup_drawing(const Inspection& inspection, double probe_x) {
   if (setup.geometry == Geometry::tube)
     plot.caption = "One wall of the tube, whose axis lies above the coils.";
   if (setup.scan.x_mm.size() > 1 && setup.scan.z_mm.empty()) {
-    const double above_probe = with_margin(window_round(plot), 0.08).top / millimetre;
+    SectionBox window = window_round(plot);
+    enclose(window, setup.scan.x_mm, std::vector(setup.scan.x_mm.size(), 0.0));
+    const double above_probe = with_margin(window, 0.05).top / millimetre;
     plot.series.push_back(scan_path(setup.scan, std::vector(setup.scan.x_mm.size(), above_probe)));
   }
-  add_specimen(plot, setup, 0.06);
+  add_specimen(plot, setup, 0.06, 1.3);
   return plot;
 }
 
@@ -265,7 +270,7 @@ Plot top_view(const Inspection& inspection, double probe_x) {
 
 Plot defect_drawing(const Inspection& inspection) {
   Plot plot{.title = "The defect, to scale", .regions = defect_regions(inspection, SlotView::along_length)};
-  add_specimen(plot, inspection.setup, 0.25);
+  add_specimen(plot, inspection.setup, 0.2, 1.6);
   if (!inspection.slots.empty()) plot.x.title = "along the slot (mm)";
   return plot;
 }
@@ -273,7 +278,7 @@ Plot defect_drawing(const Inspection& inspection) {
 Plot flux_picture(const Inspection& inspection, double probe_x, const std::vector<Polyline>& flux_lines) {
   Plot plot = probe_and_defects(inspection, probe_x);
   plot.title = "Flux lines";
-  add_specimen(plot, inspection.setup, 0.35);
+  add_specimen(plot, inspection.setup, 0.35, 1.7);
   for (const Polyline& line : flux_lines) plot.series.push_back(series_of("", line, Series::Style::guide));
   return plot;
 }

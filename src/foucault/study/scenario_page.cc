@@ -30,9 +30,11 @@ void add_flux_picture(report::Page& page, const Inspection& inspection) {
 report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
   const Case first = scenario.draw(0);
   const Signals signals = simulate_first(scenario, first.inspection.slots.empty() ? 12 : 2, {progress});
-  report::Page page(
-      std::filesystem::path(scenario.source()).filename().string(),
-      fmt::format("Simulated signals of {} of its {} cases", signals.cases.size(), scenario.case_count()));
+  report::Page page(std::filesystem::path(scenario.source()).filename().string(),
+                    signals.cases.size() == scenario.case_count()
+                        ? "Simulated signals"
+                        : fmt::format("Simulated signals of the first {} of its {} cases",
+                                      signals.cases.size(), scenario.case_count()));
   report::add_signal_summary(page, signals);
   page.section("Set-up");
   page.paragraph(fmt::format("The first case, {}.", first.name));

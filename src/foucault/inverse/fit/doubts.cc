@@ -23,12 +23,12 @@ void add_doubts_of_unknown(const Range& range, double estimate, const Interval& 
     add("on-bound", fmt::format("sits on its {} bound, {:.4g}; the true value may lie beyond it",
                                 estimate < 0.5 ? "lower" : "upper", estimate < 0.5 ? range.min : range.max));
   const bool is_open = interval.low < on_bound || interval.high > 1 - on_bound;
-  if (interval.rival)
+  if (interval.own_width > (is_open ? 0.35 : 0.6))
+    add("undetermined", fmt::format("is not determined by these data: anything from {:.3g} to {:.3g} fits",
+                                    range.at(interval.low), range.at(interval.high)));
+  else if (interval.rival)
     add("second-solution",
         fmt::format("fits about as well at {:.4g}; its interval spans both", range.at(*interval.rival)));
-  if (interval.own_width > (is_open ? 0.35 : 0.6))
-    add("undetermined", fmt::format("is not determined by these data: anything from {:.4g} to {:.4g} fits",
-                                    range.at(interval.low), range.at(interval.high)));
 }
 
 /// Two unknowns that trade off, where that leaves them uncertain.

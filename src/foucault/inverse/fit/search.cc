@@ -24,15 +24,17 @@ class MultiStart {
       descend_from(*guess);
       if (leaves_only_noise()) return std::move(minima_);
     }
-    // A cheap model goes on after a good fit, to find out whether another is as good.
+    // It goes on after a good fit, to find out whether another is as good.
     const bool is_costly = problem_.model.is_costly();
-    const std::size_t fewest = is_costly ? 1 : 3,
-                      most = is_costly ? 3 : 4 + 2 * problem_.model.unknowns().size();
+    const std::size_t fewest = is_costly ? 2 : 3,
+                      most = (is_costly ? 1 : 2) * (2 + problem_.model.unknowns().size());
     std::size_t tried = 0;
     for (const Point& start : promising_starts(problem_, weighting_)) {
       descend_from(start);
       ++tried;
-      if (tried == most || (tried >= fewest && (leaves_only_noise() || confirmations_ >= fewest))) break;
+      if (tried == most ||
+          (tried >= fewest && (leaves_only_noise() || confirmations_ >= (is_costly ? 1 : 3))))
+        break;
     }
     if (minima_.empty()) std::rethrow_exception(failure_);
     return std::move(minima_);

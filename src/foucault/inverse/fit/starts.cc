@@ -114,7 +114,7 @@ double dissimilarity(const Vector& model, const Vector& data) {
 
 std::vector<Point> promising_starts(Problem& problem, const Weighting& weighting) {
   const std::vector<Range>& ranges = problem.model.unknowns();
-  const std::size_t count = problem.model.is_costly() ? ranges.size() + 1 : 4 * ranges.size() + 4;
+  const std::size_t count = (problem.model.is_costly() ? 2 : 4) * (ranges.size() + 1);
   const auto places = signal_places_mm(weighting);
   const Vector data = weighting(problem.observations.data());
   std::vector<std::pair<double, Point>> scored;

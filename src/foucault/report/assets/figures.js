@@ -17,7 +17,7 @@ const theme = {
           labelColor: muted, titleColor: ink, domainColor: rule, tickColor: rule, gridColor: grid,
           titlePadding: 8, labelPadding: 4, labelOverlap: true, labelSeparation: 6 },
   legend: { labelFont: font, titleFont: font, labelFontSize: 12, titleFontSize: 12, titleFontWeight: 500,
-            labelColor: ink, titleColor: ink, columnPadding: 16, rowPadding: 4, offset: 10 },
+            labelColor: ink, titleColor: ink, columnPadding: 16, rowPadding: 3, clipHeight: 16, offset: 10 },
   text: { font, fontSize: 11, fill: ink },
 };
 const axisMargin = 66;
