@@ -162,7 +162,8 @@ def show_standards(folder: Path) -> None:
 def show_independent(folder: Path) -> None:
     for name in INDEPENDENT:
         for case, (is_first, error) in independent_errors(folder, name).items():
-            print(f"{name} {case}: worst error {error:.2%} of its smaller size, shape {'right' if is_first else 'WRONG'}")
+            shape = "right" if is_first else "WRONG"
+            print(f"{name} {case}: worst error {error:.2%} of its smaller size, shape {shape}")
 
 
 def show_noisy_fits(folder: Path, title: str, *options: object) -> None:

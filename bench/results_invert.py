@@ -12,7 +12,8 @@ def main() -> None:
         page = Path(folder, "fit.html")
         timed(FOUCAULT, "invert", PROJECT / "scenarios/invert-team15.toml",
               PROJECT / "examples/measured/team15-900hz.csv", "-o", page)
-        save_figures(page, RESULTS / "invert-team15.png", ["The defect found", "reactance", "resistance", "residual"], 900)
+        figures = ["The defect found", "reactance", "resistance", "residual"]
+        save_figures(page, RESULTS / "invert-team15.png", figures, width=900)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,8 @@ def test_a_sweep(foucault, browser, project, tmp_path):
 
 
 def test_a_raster(foucault, browser, tmp_path):
-    rows = [f"a,1000,{x},{z},coil.Z,1,1,{1 / (4 + x * x + z * z)},{x / 100}" for z in range(-5, 6) for x in range(-9, 9)]
+    rows = [f"a,1000,{x},{z},coil.Z,1,1,{1 / (4 + x * x + z * z)},{x / 100}"
+            for z in range(-5, 6) for x in range(-9, 9)]
     header = "case,frequency_hz,x_mm,z_mm,channel,base_re,base_im,delta_re,delta_im"
     (tmp_path / "raster.csv").write_text("\n".join([header, *rows]))
     foucault("report", tmp_path / "raster.csv", "-o", tmp_path / "r.html")

@@ -46,7 +46,8 @@ std::string case_text(const CaseInversion& result) {
 std::string estimate_text(const fit::Estimate& estimate, double number) {
   const double size = std::max(std::abs(estimate.low), std::abs(estimate.high)) + 1e-300;
   // The second digit of the interval's width is the last that counts, but a size shows two of its own.
-  const double width = std::min(std::max(estimate.high - estimate.low, 1e-4 * size), estimate.low > 0 ? estimate.low : infinity);
+  const double width = std::min(std::max(estimate.high - estimate.low, 1e-4 * size),
+                                estimate.low > 0 ? estimate.low : infinity);
   const int last = static_cast<int>(std::floor(std::log10(width))) - 1;
   if (size >= 1e5) return fmt::format("{:.{}f}e6", number / 1e6, std::max(0, 6 - last));
   return fmt::format("{:.{}f}", number, std::clamp(-last, 0, 9));

@@ -4,14 +4,13 @@
 #include <filesystem>
 #include <set>
 
-#include "foucault/fem/field_pictures.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/signals_report.h"
 #include "foucault/study/learning_figures.h"
 #include "foucault/study/learning_tables.h"
 #include "foucault/study/published.h"
-#include "foucault/support/error.h"
+#include "foucault/study/scenario_page.h"
 
 namespace foucault::study {
 namespace {
@@ -102,13 +101,7 @@ void add_inspection(report::Page& page, const Scenario& scenario, const Progress
   // The probe stands a little to one side, where the defect bends the flux most.
   const std::vector<double>& x_mm = inspection.setup.scan.x_mm;
   const double probe_x = x_mm[(x_mm.size() - 1) / 3] * millimetre;
-  try {
-    const auto lines = flux_lines(inspection, inspection.setup.frequencies_hz.front(), probe_x);
-    if (!lines.empty())
-      page.figure(report::flux_picture(inspection, probe_x, lines), report::Page::Width::full);
-  } catch (const Error& fault) {
-    progress.warn(std::string("the report has no flux lines: ") + fault.what());
-  }
+  add_flux_picture(page, inspection, probe_x, progress);
 }
 
 }  // namespace

@@ -7,17 +7,28 @@
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/signals_report.h"
+#include "foucault/support/error.h"
 
 namespace foucault {
+namespace {
 
-void add_flux_picture(report::Page& page, const Inspection& inspection) {
-  double probe_x = inspection.slots.empty() ? 0 : inspection.slots.front().x;
-  if (!inspection.flaws.empty()) {
-    const SectionBox box = bounding_box(inspection.flaws.front());
-    probe_x = (box.left + box.right) / 2;
-  }
+double first_defect_x(const Inspection& inspection) {
+  if (inspection.flaws.empty()) return inspection.slots.empty() ? 0 : inspection.slots.front().x;
+  const SectionBox box = bounding_box(inspection.flaws.front());
+  return (box.left + box.right) / 2;
+}
+
+}  // namespace
+
+void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
+                      const Progress& progress) {
   const double frequency_hz = inspection.setup.frequencies_hz.front();
-  const auto lines = flux_lines(inspection, frequency_hz, probe_x);
+  std::vector<report::Polyline> lines;
+  try {
+    lines = flux_lines(inspection, frequency_hz, probe_x);
+  } catch (const Error& fault) {
+    progress.warn(fmt::format("the report has no flux lines: {}", fault.what()));
+  }
   if (lines.empty()) return;
   report::Plot picture = report::flux_picture(inspection, probe_x, lines);
   picture.caption =
@@ -39,7 +50,7 @@ report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
   page.section("Set-up");
   page.paragraph(fmt::format("The first case, {}.", first.name));
   report::add_setup(page, first.inspection);
-  add_flux_picture(page, first.inspection);
+  add_flux_picture(page, first.inspection, first_defect_x(first.inspection), progress);
   page.section("Signals");
   report::add_signal_figures(page, signals);
   report::add_signal_details(page, signals);

@@ -6,9 +6,9 @@
 
 namespace foucault {
 
-/// Adds the flux lines at the first frequency, with the probe over the first defect, if there are any to
-/// draw.
-void add_flux_picture(report::Page& page, const Inspection& inspection);
+/// Adds the flux lines at the first frequency, if there are any. A failure is only a warning.
+void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
+                      const Progress& progress);
 
 /// A first look at a scenario: its set-up, flux lines, and the simulated signals of its first cases.
 report::Page scenario_page(const Scenario& scenario, const Progress& progress = {});
