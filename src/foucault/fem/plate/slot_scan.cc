@@ -55,6 +55,7 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
       local.push_back(plan.layout.local(place));
     std::vector<Eigen::MatrixXcd> received = projector.project(receivers, local);
     std::vector<Eigen::MatrixXcd> driving;
+    driving.reserve(received.size());
     for (const Eigen::MatrixXcd& fields : received) driving.push_back(driving_fields(receivers, fields));
     drop_rounding(received);
     drop_rounding(driving);
