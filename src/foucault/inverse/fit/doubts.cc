@@ -23,7 +23,10 @@ void add_doubts_of_unknown(const Range& range, double estimate, const Interval& 
     add("on-bound", fmt::format("sits on its {} bound, {:.4g}; the true value may lie beyond it",
                                 estimate < 0.5 ? "lower" : "upper", estimate < 0.5 ? range.min : range.max));
   const bool is_open = interval.low < on_bound || interval.high > 1 - on_bound;
-  if (interval.own_width > (is_open ? 0.35 : 0.6))
+  // In a range of several decades, a useless interval can still be a small part of it.
+  const bool spans_a_factor = range.min > 0 && !is_defect_position(range) && !interval.rival &&
+                              range.at(interval.high) > 5 * range.at(interval.low);
+  if (spans_a_factor || interval.own_width > (is_open ? 0.35 : 0.6))
     add("undetermined", fmt::format("is not determined by these data: anything from {:.3g} to {:.3g} fits",
                                     range.at(interval.low), range.at(interval.high)));
   else if (interval.rival)

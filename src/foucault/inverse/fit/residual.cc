@@ -30,7 +30,7 @@ ResidualSummary summarise_residual(const Weighting& weighting, const Vector& pre
   }
   const bool is_systematic = shared > 2.5 * std::sqrt(chance);
   const double correlation = is_systematic ? std::min(shared / power, 1.0) : 0;
-  return {.rms_of_peak = std::sqrt(power / rows),
+  return {.rms_of_peak = relative.norm() / std::sqrt(rows),
           .systematic = std::sqrt(correlation * power / rows),
           .independent_count = 2 * rows * (1 - correlation) / (1 + correlation),
           .can_tell = pairs >= 16};
