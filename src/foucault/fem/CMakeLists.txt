@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/dealii.cmake)
 
 # Complex products without the checks for infinities that C requires, which halve their speed.
-add_compile_options(-fcx-limited-range)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 
 foreach(part core section plate)
   add_subdirectory(${part})

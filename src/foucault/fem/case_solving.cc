@@ -18,6 +18,7 @@ class UnitSolver {
  public:
   UnitSolver(const Scenario& scenario, const SolverFactory& factory, bool verify)
       : scenario_(scenario),
+        factory_(factory),
         solver_(factory(scenario.setup().geometry, scenario.tolerance())),
         finer_(verify ? factory(scenario.setup().geometry, verifying_tolerance(scenario)) : nullptr) {}
 
@@ -30,7 +31,12 @@ class UnitSolver {
     if (!finer_) return solved;
     responses = checked(finer_->solve_shifted(inspection, unit.shifts));
     for (std::size_t i = 0; i < solved.size(); ++i) {
-      const Response& finer = responses.at(i);
+      Response& finer = responses.at(i);
+      // A grid that met both tolerances would only confirm itself.
+      if (finer.estimated_error > 0 && finer.delta == solved[i].response.delta) {
+        const auto stricter = factory_(inspection.setup.geometry, 0.9 * finer.estimated_error);
+        finer = checked(stricter->solve_shifted(inspection, {&unit.shifts[i], 1})).front();
+      }
       solved[i].verified_error =
           std::max(scan_error(inspection.setup, solved[i].response.delta, finer),
                    scan_error(inspection.setup, solved[i].response.base, {finer.base, finer.base}));
@@ -52,6 +58,7 @@ class UnitSolver {
   }
 
   const Scenario& scenario_;
+  const SolverFactory& factory_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> finer_;
 };

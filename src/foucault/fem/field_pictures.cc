@@ -26,7 +26,8 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_in_millimetres(const FieldMap& fields)
   vtkNew<vtkPoints> points;
   points->SetDataTypeToDouble();
   for (const FieldSample& sample : fields.samples)
-    points->InsertNextPoint(sample.position[0] / millimetre, sample.position[1] / millimetre, sample.position[2] / millimetre);
+    points->InsertNextPoint(sample.position[0] / millimetre, sample.position[1] / millimetre,
+                            sample.position[2] / millimetre);
   const bool is_flat = fields.cell_kind == FieldMap::CellKind::triangle;
   vtkNew<vtkCellArray> cells;
   for (std::size_t i = 0; i < fields.cells.size(); ++i) {
@@ -41,7 +42,8 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_in_millimetres(const FieldMap& fields)
 
 /// `value(sample, component)` fills it.
 template <class Value>
-void add_point_array(vtkUnstructuredGrid& grid, const FieldMap& fields, const std::string& name, int components, const Value& value) {
+void add_point_array(vtkUnstructuredGrid& grid, const FieldMap& fields, const std::string& name,
+                     int components, const Value& value) {
   vtkNew<vtkDoubleArray> array;
   array->SetName(name.c_str());
   array->SetNumberOfComponents(components);
@@ -76,8 +78,10 @@ vtkSmartPointer<vtkPolyData> contours_of(vtkUnstructuredGrid* grid, const char* 
 void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
   const auto add_phasor = [&](const std::string& name, std::array<Complex, 3> FieldSample::*field) {
-    add_point_array(*grid, fields, name + "_re", 3, [&](const FieldSample& at, int i) { return (at.*field)[i].real(); });
-    add_point_array(*grid, fields, name + "_im", 3, [&](const FieldSample& at, int i) { return (at.*field)[i].imag(); });
+    add_point_array(*grid, fields, name + "_re", 3,
+                    [&](const FieldSample& at, int i) { return (at.*field)[i].real(); });
+    add_point_array(*grid, fields, name + "_im", 3,
+                    [&](const FieldSample& at, int i) { return (at.*field)[i].imag(); });
     add_point_array(*grid, fields, name + "_abs", 1, [&](const FieldSample& at, int) {
       return std::sqrt(std::norm((at.*field)[0]) + std::norm((at.*field)[1]) + std::norm((at.*field)[2]));
     });
@@ -85,7 +89,8 @@ void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
   add_phasor("A", &FieldSample::a);
   add_phasor("B", &FieldSample::b);
   add_phasor("J", &FieldSample::j);
-  add_point_array(*grid, fields, "loss_density", 1, [](const FieldSample& at, int) { return at.loss_density; });
+  add_point_array(*grid, fields, "loss_density", 1,
+                  [](const FieldSample& at, int) { return at.loss_density; });
   grid->GetPointData()->SetActiveScalars("B_abs");
 
   vtkNew<vtkXMLUnstructuredGridWriter> writer;
@@ -96,19 +101,25 @@ void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
   write_file(file, writer->GetOutputString());
 }
 
-std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {
+std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz,
+                                                  double probe_x) {
   const Setup& setup = inspection.setup;
-  const Coil& driver = *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
-  const auto is_off_axis = [&](const Coil& coil) { return coil.current != 0 && (coil.x != driver.x || coil.z != driver.z); };
+  const Coil& driver =
+      *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
+  const auto is_off_axis = [&](const Coil& coil) {
+    return coil.current != 0 && (coil.x != driver.x || coil.z != driver.z);
+  };
   if (setup.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis)) return {};
 
   constexpr double picture_tolerance = 1e-2;
-  const FieldMap fields = make_solver(setup.geometry, picture_tolerance)->fields({setup, inspection.flaws}, frequency_hz, probe_x, -driver.z);
+  const FieldMap fields = make_solver(setup.geometry, picture_tolerance)
+                              ->fields({setup, inspection.flaws}, frequency_hz, probe_x, -driver.z);
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
   // The flux between a point and the axis is 2πrA; in a planar problem it is A itself.
   add_point_array(*grid, fields, "flux", 1, [&](const FieldSample& at, int) {
     if (setup.geometry == Geometry::planar) return at.a[2].real();
-    return at.a[2].real() * (setup.geometry == Geometry::tube ? at.position[1] : at.position[0] - probe_x - driver.x);
+    return at.a[2].real() *
+           (setup.geometry == Geometry::tube ? at.position[1] : at.position[0] - probe_x - driver.x);
   });
 
   const vtkSmartPointer<vtkPolyData> contours = contours_of(grid, "flux");
@@ -119,7 +130,8 @@ std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, 
     for (const vtkIdType id : *ids) {
       const double* point = contours->GetPoint(id);
       const double y = point[1] * millimetre;
-      line.push_back({point[0] * millimetre, setup.geometry == Geometry::tube ? y - setup.tube_inner_radius : -y});
+      line.push_back(
+          {point[0] * millimetre, setup.geometry == Geometry::tube ? y - setup.tube_inner_radius : -y});
     }
   }
   return lines;

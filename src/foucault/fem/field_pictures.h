@@ -14,6 +14,7 @@ void write_fields(const FieldMap& fields, const std::filesystem::path& file);
 
 /// Flux lines at the instant of peak current, with equal flux between neighbours and the probe at `probe_x`.
 /// Over a plate they are those of the sound specimen, and none unless the driven coils share an axis.
-std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz, double probe_x);
+std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz,
+                                                  double probe_x);
 
 }  // namespace foucault

@@ -67,9 +67,10 @@ void add_curve_figures(Page& page, const Comparison& comparison, const Compariso
   add(deviation_curves(set, Component::real), "Real part");
   add(deviation_curves(set, Component::imaginary), "Imaginary part");
   add(impedance_plane(set), "Impedance plane");
-  Plot residual{.x = deviation_curves(set, Component::real).x,
-                .y = {"Residual (% of the measured peak)"},
-                .series = {{"real part", model.along}, {"imaginary part", model.along}}};
+  Plot residual;
+  residual.x = deviation_curves(set, Component::real).x;
+  residual.y.title = "Residual (% of the measured peak)";
+  residual.series = {{"real part", model.along}, {"imaginary part", model.along}};
   const double peak =
       std::abs(std::ranges::max(reading.values, {}, [](Complex value) { return std::norm(value); }));
   for (std::size_t i = 0; i < model.values.size(); ++i) {

@@ -26,7 +26,8 @@ void report_simulation(const SimulateSummary& summary, const Scenario& scenario,
              summary.written == 1 ? "" : "s", scenario.tolerance());
   if (is_verified)
     fmt::print(
-        "verified against a tolerance of {:g}: the largest error is {:.2e} of the peak, in case '{}'\n",
+        "verified against a tolerance of {:g} or less: the largest error is {:.2e} of the peak, in case "
+        "'{}'\n",
         verifying_tolerance(scenario), summary.verified_error, summary.worst_case);
   std::fflush(stdout);
   if (summary.failed > 0)
