@@ -30,8 +30,8 @@ def test_the_classic_study_locates_the_unknowns_and_names_the_known(classic):
 
 
 def test_its_model_answers_another_solvers_signals_alike(foucault, project, classic):
-    answers = json.loads(foucault("infer", classic / "model.h5", project / "tests/data/cases/magnetic-plate-unknown.csv",
-                                  "--json").stdout)
+    unknown = project / "tests/data/cases/magnetic-plate-unknown.csv"
+    answers = json.loads(foucault("infer", classic / "model.h5", unknown, "--json").stdout)
     assert np.mean(np.abs([answer["x_mm"] for answer in answers] - np.array(UNKNOWN_X_MM))) < 0.4 * 5
     assert [a["x_mm"] for a in answers] == pytest.approx([a["x_mm"] for a in summary_of(classic)["tests"]], abs=0.1)
     known = json.loads(foucault("infer", classic / "model.h5", project / "tests/data/cases/magnetic-plate.csv",
@@ -52,9 +52,9 @@ def test_signals_are_used_again_until_the_cases_change(foucault, project, classi
     text = (project / "scenarios/magnetic-plate.toml").read_text()
     database = tmp_path / "signals.h5"
     database.write_bytes((classic / "signals.h5").read_bytes())
-    for changed, is_reused in (text.replace("Voids in a", "<script>"), True), (text.replace("turns = 100", "turns = 50"), False):
+    for old, new, is_reused in ("Voids in a", "<script>", True), ("turns = 100", "turns = 50", False):
         before = database.read_bytes()
-        (tmp_path / "study.toml").write_text(changed)
+        (tmp_path / "study.toml").write_text(text.replace(old, new))
         foucault("run", tmp_path / "study.toml", "-o", tmp_path)
         assert (database.read_bytes() == before) == is_reused
         assert ("&lt;script&gt; magnetic" in (tmp_path / "report.html").read_text()) == is_reused

@@ -59,7 +59,8 @@ def infer(foucault, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("options, least", [((), 0.99), (("--method", "kpca-elm"), 0.96), (("--method", "kpca-svm"), 0.89)])
+@pytest.mark.parametrize("options, least", [((), 0.99), (("--method", "kpca-elm"), 0.96),
+                                            (("--method", "kpca-svm"), 0.89)])
 def test_fresh_repeats_are_classified(train, infer, scans, options, least):
     summary = train(scans[0], *options)
     assert summary["accuracy"] >= least - 0.04 and summary["fit_s"] > 0
@@ -135,7 +136,8 @@ def test_a_sweep_finds_the_slots_in_a_long_scan(train, infer, scans, tmp_path):
     for case, centre in ("L1-0", 30), ("D2-0", 85):
         slot = np.array([complex(float(r["delta_re"]), float(r["delta_im"])) for r in rows if r["case"] == case])
         signal += np.interp(x - centre, np.linspace(-5, 5, 101), slot - np.r_[slot[:3], slot[-3:]].mean(), 0, 0)
-    long_scan = [rows[0] | {"case": "long", "x_mm": a, "delta_re": z.real, "delta_im": z.imag} for a, z in zip(x, signal)]
+    long_scan = [rows[0] | {"case": "long", "x_mm": a, "delta_re": z.real, "delta_im": z.imag}
+                 for a, z in zip(x, signal)]
     found = infer(write_rows(tmp_path / "long.csv", long_scan), "--sweep")
     assert [answer["label"] for answer in found] == ["L1", "D2"]
     assert [answer["x_mm"] for answer in found] == pytest.approx([30, 85], abs=0.4)
@@ -143,7 +145,8 @@ def test_a_sweep_finds_the_slots_in_a_long_scan(train, infer, scans, tmp_path):
 
 @pytest.mark.parametrize("change, options, message", [
     (lambda rows: [row | {"label": "L1"} for row in rows], (), "only one class"),
-    (lambda rows: [row | {"label": ""} if row["case"] == "L2-3" else row for row in rows], (), "'L2-3' is missing its label"),
+    (lambda rows: [row | {"label": ""} if row["case"] == "L2-3" else row for row in rows], (),
+     "'L2-3' is missing its label"),
     (lambda rows: rows[:150] + [rows[150] | {"delta_im": ""}] + rows[151:], (), "delta_im"),
     (lambda rows: rows[:190] + rows[202:], (), "ragged"),
     (lambda rows: rows, ("--method", "kpca-elm", "--components", 101), "only 100 samples"),

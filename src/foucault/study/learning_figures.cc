@@ -94,13 +94,12 @@ std::optional<report::Plot> class_map(const Study& study) {
     return std::nullopt;
   const PairAxis across(model.inputs, 0, view->scales()[0]);
   const PairAxis up(model.inputs, 1, view->scales()[1]);
-  report::Plot plot{
-      .title = "Class map",
-      .caption =
-          "The pair of readings at the probe position nearest each located x. Diamonds are the "
-          "LVQ prototypes, and crosses the test cases; each gets the nearest prototype's class.",
-      .x = {across.title},
-      .y = {up.title}};
+  report::Plot plot{.title = "Class map",
+                    .caption =
+                        "The readings at the probe position nearest each located x. A case gets the class of "
+                        "the nearest prototype (diamonds), with both channels scaled to equal RMS.",
+                    .x = {across.title},
+                    .y = {up.title}};
   const auto add_pair = [&](const std::string& name, Style style, const Matrix& pairs, Index row) {
     add_point(plot, name, style, pairs(row, 0) * across.factor, pairs(row, 1) * up.factor);
   };
@@ -116,7 +115,8 @@ std::optional<report::Plot> class_map(const Study& study) {
     const Matrix pairs = view->predict(located_rows(model, tests));
     for (Index i = 0; i < pairs.rows(); ++i) {
       add_pair("test cases", Style::crosses, pairs, i);
-      plot.series.back().labels.push_back(tests.cases[i].name);
+      plot.series.back().labels.push_back(std::to_string(i + 1));
+      plot.caption += fmt::format("{} {}: {}", i == 0 ? " Tests" : ",", i + 1, tests.cases[i].name);
     }
   }
   return plot;
