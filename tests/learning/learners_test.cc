@@ -235,3 +235,12 @@ TEST_CASE("A view weighs channels by their noise where that differs") {
   view.train(rows);
   CHECK(view.scales()[1] == Approx(view.scales()[0]).epsilon(0.05));
 }
+
+TEST_CASE("LVQ stays within classes that overlap heavily") {
+  Examples examples = blobs(3000, 31);
+  examples.inputs += 2 * normal_matrix(3000, 20, 32);
+  Lvq lvq({.prototypes = 4});
+  lvq.train(examples.inputs, examples.targets);
+  CHECK(lvq.prototypes().rowwise().norm().maxCoeff() < examples.inputs.rowwise().norm().maxCoeff());
+  CHECK(accuracy(lvq.predict(examples.inputs), examples.targets.classes) > 0.4);
+}

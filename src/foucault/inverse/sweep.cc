@@ -90,6 +90,10 @@ class ScanSweeper {
       if (!answer.is_sound && is_new) found.push_back(std::move(answer));
     }
     std::ranges::sort(found, {}, position);
+    // A neighbour's tail is an offset, which in a magnetic plate still misleads at twice the window's length.
+    for (std::size_t i = 1; i < found.size() && !model_.ignores_offsets(); ++i)
+      if (position(found[i]) - position(found[i - 1]) < 2.5 * span_)
+        found[i].is_unfamiliar = found[i - 1].is_unfamiliar = true;
     return found;
   }
 

@@ -68,7 +68,7 @@ Matrix Chain::output_of(const Learner& step, const MatrixView& inputs) const {
 }
 
 Matrix Chain::apply(const MatrixView& inputs) const {
-  const Matrix outputs = output_of(*steps_.back().learner, inputs);
+  Matrix outputs = output_of(*steps_.back().learner, inputs);
   if (target_mean_.size() == 0) return outputs;
   return minus_row(outputs, -target_mean_.cwiseQuotient(target_spread_)).array().rowwise() *
          target_spread_.array();

@@ -27,6 +27,21 @@ Indices spread_members(const Matrix& inputs, const Indices& members, Index count
   return chosen;
 }
 
+/// Where classes overlap, plain repulsion drives all prototypes out of the data. So a wrong winner gives way
+/// only within Kohonen's window round the border, and the nearest right prototype is drawn in either way.
+void learn(const Row& example, int own_class, double rate, const std::vector<double>& classes,
+           Matrix& prototypes) {
+  const Eigen::VectorXd distances = (prototypes.rowwise() - example).rowwise().squaredNorm();
+  Index winner = 0;
+  Index right = -1;
+  distances.minCoeff(&winner);
+  for (Index p = 0; p < distances.size(); ++p)
+    if (classes[p] == own_class && (right < 0 || distances[p] < distances[right])) right = p;
+  if (winner != right && distances[winner] > 0.5 * distances[right])
+    prototypes.row(winner) -= rate * (example - prototypes.row(winner));
+  prototypes.row(right) += rate * (example - prototypes.row(right));
+}
+
 }  // namespace
 
 void Lvq::place_prototypes(const Matrix& inputs, const Targets& targets) {
@@ -52,12 +67,7 @@ void Lvq::fit(const Matrix& inputs, const Targets& targets) {
   for (int epoch = 0; epoch < options_.epochs; ++epoch) {
     random.shuffle(order);
     const double rate = options_.rate * (options_.epochs - epoch) / options_.epochs;
-    for (const Index row : order) {
-      Index winner = 0;
-      (prototypes_.rowwise() - inputs.row(row)).rowwise().squaredNorm().minCoeff(&winner);
-      const double sign = class_of(winner) == targets.classes[row] ? 1 : -1;
-      prototypes_.row(winner) += sign * rate * (inputs.row(row) - prototypes_.row(winner));
-    }
+    for (const Index row : order) learn(inputs.row(row), targets.classes[row], rate, classes_, prototypes_);
   }
 }
 
