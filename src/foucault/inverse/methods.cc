@@ -30,6 +30,18 @@ struct MethodPart {
   std::function<void(Chain&, const Settings&, Index examples)> add;
 };
 
+/// The values that the plan gives for a knob; none if it leaves that to the method.
+std::vector<double> given_values(const TrainingPlan& plan, const std::string& name) {
+  if (name == "baseline" && plan.baseline != "auto") return {1.0 * place_of(baseline_names, plan.baseline)};
+  std::vector<double> values;
+  if (name == "scaling")
+    for (const std::string& word : plan.settings.scaling) values.push_back(place_of(scaling_names, word));
+  if (name == "kernel")
+    for (const std::string& word : plan.settings.kernel) values.push_back(place_of(kernel_names, word));
+  const auto numbers = plan.settings.numbers.find(name);
+  return numbers == plan.settings.numbers.end() ? values : numbers->second;
+}
+
 /// Makes the parts that methods are put together from.
 class MethodParts {
  public:
@@ -158,6 +170,9 @@ class MethodParts {
     if (method == "lda" || method == "linear") return {plain, linear()};
     if (method == "elm") return {plain, whitening({1, 1e-2, 1e-4}), elm()};
     if (method == "svm") return {plain, whitening({1, 1e-2, 1e-4}), svm()};
+    // On a few scans, an ELM would learn the noise that strong whitening brings out of the minor components.
+    if (method == "kpca-elm" && is_small && task_.is_of_classes && given_values(plan_, "components").empty())
+      return {plain, kernel_pca(), whitening({1e-1}), elm()};
     if (method == "kpca-elm") return {plain, kernel_pca(), whitening({1e-1, 1e-3, 1e-6}), elm()};
     if (method == "kpca-svm") return {plain, kernel_pca(), whitening({1e-1, 1e-3, 1e-6}), svm()};
     if (method == "kpca-mlp") return {plain, kernel_pca(), whitening({1e-1, 1e-3}), network()};
@@ -174,18 +189,6 @@ class MethodParts {
   Task task_;
   std::uint64_t seed_;
 };
-
-/// The values that the plan gives for a knob; none if it leaves that to the method.
-std::vector<double> given_values(const TrainingPlan& plan, const std::string& name) {
-  if (name == "baseline" && plan.baseline != "auto") return {1.0 * place_of(baseline_names, plan.baseline)};
-  std::vector<double> values;
-  if (name == "scaling")
-    for (const std::string& word : plan.settings.scaling) values.push_back(place_of(scaling_names, word));
-  if (name == "kernel")
-    for (const std::string& word : plan.settings.kernel) values.push_back(place_of(kernel_names, word));
-  const auto numbers = plan.settings.numbers.find(name);
-  return numbers == plan.settings.numbers.end() ? values : numbers->second;
-}
 
 learning::Method assemble(const std::string& name, const std::vector<MethodPart>& parts,
                           const TrainingPlan& plan, const Task& task) {
