@@ -55,8 +55,8 @@ def command(line: str) -> Run:
 
 def acquire_from_virtual_bench() -> Run:
     """Of the driven coil alone, as an analyzer reads one impedance."""
-    with open("bench.txt", "w") as addresses, subprocess.Popen(
-            [FOUCAULT, "virtual-bench", "coil.toml", "--pace", "1000"], stdout=addresses, stderr=subprocess.DEVNULL) as bench:
+    serve = [FOUCAULT, "virtual-bench", "coil.toml", "--pace", "1000"]
+    with open("bench.txt", "w") as out, subprocess.Popen(serve, stdout=out, stderr=subprocess.DEVNULL) as bench:
         try:
             while bench.poll() is None and not Path("bench.txt").read_text():
                 time.sleep(0.05)
@@ -73,7 +73,8 @@ def time_commands(count: int, copies: int, step: float) -> dict[str, Run]:
         Path("coil.toml").write_text("\n".join(line for line in one.splitlines() if "turns = 200" not in line))
         for line in ("one.toml -o one.h5", "set.toml -o part-1.h5 --shard 1/2", "set.toml -o part-2.h5 --shard 2/2"):
             command(f"simulate {line}")
-        return {line.split()[0]: command(line) for line in ON_A_SET + ON_A_SCAN} | {"acquire": acquire_from_virtual_bench()}
+        runs = {line.split()[0]: command(line) for line in ON_A_SET + ON_A_SCAN}
+        return runs | {"acquire": acquire_from_virtual_bench()}
 
 
 if __name__ == "__main__":

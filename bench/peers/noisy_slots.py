@@ -8,12 +8,13 @@ import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import Iterator
 
 import numpy as np
 from scipy.interpolate import CubicSpline
 
 
-def scans(repeats, seed, noise=2e-3):
+def scans(repeats: int, seed: int, noise: float = 2e-3) -> Iterator[tuple[str, int, np.ndarray, complex, np.ndarray]]:
     """Yield (label, repeat, positions in mm, base, deviation)."""
     rng, slots = np.random.default_rng(seed), defaultdict(list)
     with open(Path(__file__).resolve().parents[2] / "tests/data/cases/aluminium-slots.csv") as file:
@@ -31,4 +32,5 @@ if __name__ == "__main__":
     print("case,frequency_hz,x_mm,channel,base_re,base_im,delta_re,delta_im,label")
     for label, repeat, xs, base, signal in scans(int(sys.argv[1]), int(sys.argv[2]), *map(float, sys.argv[3:])):
         for x, z in zip(xs, signal):
-            print(f"{label}-{repeat},450000,{x:g},coil.Z,{base.real:.7g},{base.imag:.7g},{z.real:.6g},{z.imag:.6g},{label}")
+            print(f"{label}-{repeat},450000,{x:g},coil.Z,{base.real:.7g},{base.imag:.7g},"
+                  f"{z.real:.6g},{z.imag:.6g},{label}")

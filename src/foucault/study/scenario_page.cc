@@ -35,7 +35,7 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
       fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
                   report::frequency_text(frequency_hz),
                   inspection.slots.empty() ? "" : " They are those of the sound plate.");
-  page.figure(picture, report::Page::Width::full);
+  page.figure(picture);
 }
 
 report::Page scenario_page(const Scenario& scenario, const Progress& progress) {

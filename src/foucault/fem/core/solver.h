@@ -18,6 +18,13 @@ struct Response {
   std::size_t unknowns = 0;    ///< Of the largest linear system.
 };
 
+/// A channel's reading per unit of its flux linkage or, for a sensor, of its flux density.
+inline Complex reading_per_flux(const Probe& probe, const Channel& channel, double frequency_hz) {
+  if (!channel.is_coil()) return 1;
+  const double current = probe.coils[channel.part].current;
+  return {0, angular_frequency(frequency_hz) / (current != 0 ? current : 1)};
+}
+
 /// Turns inspections into readings, to a tolerance: the error of a scan over its peak. It throws Error
 /// where it cannot reach that. One thread uses it at a time. It keeps work that later inspections can
 /// reuse, but no result depends on what it solved before.

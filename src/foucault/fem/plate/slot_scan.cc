@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "foucault/fem/core/skeleton.h"
+#include "foucault/fem/core/solver.h"
 #include "foucault/fem/plate/projector.h"
 #include "foucault/fem/plate/slot_system.h"
-#include "foucault/fem/plate/sound_plate.h"
 
 namespace foucault::plate {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "foucault/fem/core/gauss.h"
 #include "foucault/fem/core/layer_wave.h"
+#include "foucault/fem/core/solver.h"
 #include "foucault/fem/plate/wavenumber_rule.h"
 #include "foucault/fem/plate/winding.h"
 #include "foucault/support/error.h"
@@ -125,12 +126,6 @@ std::vector<Complex> sound_readings(const Setup& setup) {
                          (direct[i] + (reflected.col(i) * reflection).sum()));
   }
   return readings;
-}
-
-Complex reading_per_flux(const Probe& probe, const Channel& channel, double frequency_hz) {
-  if (!channel.is_coil()) return 1;
-  const double current = probe.coils[channel.part].current;
-  return {0, angular_frequency(frequency_hz) / (current != 0 ? current : 1)};
 }
 
 }  // namespace foucault::plate

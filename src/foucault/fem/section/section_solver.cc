@@ -122,9 +122,7 @@ class SectionSolver : public Solver {
     Response response;
     for (const Eigen::Index row : rows) {
       for (std::size_t i = 0; i < channels.size(); ++i) {
-        Complex scale = channels[i].is_coil() ? Complex(0, angular_frequency(frequency_hz)) : 1;
-        if (channels[i].quantity == Channel::Quantity::impedance)
-          scale /= setup.probe.coils[channels[i].part].current;
+        const Complex scale = reading_per_flux(setup.probe, channels[i], frequency_hz);
         response.base.push_back(scale * sound->reading(i));
         response.delta.push_back(scale * readings(row, i));
       }

@@ -164,11 +164,14 @@ ComplexRows SymmetricSolver::inverse_form(ComplexRows right_sides) const {
   factors_->substitute_back(blended_solution);
   check_residual(matrix_, blended_solution, blended_side);
 
-  const ComplexRows halfway = right_sides(reached, Eigen::all);
-  ComplexRows scaled(halfway.rows(), halfway.cols());
-  for (Eigen::Index i = 0; i < scaled.rows(); ++i)
-    scaled.row(i) = halfway.row(i) * factors_->inverse_pivot(reached[i]);
-  return transposed_product(halfway, scaled);
+  // With Y = D^-½ L⁻¹ B, packed into the first rows, the form is YᵀY.
+  for (Eigen::Index i = 0; i < std::ssize(reached); ++i) {
+    const Complex scale = std::sqrt(factors_->inverse_pivot(reached[i]));
+    for (Eigen::Index k = 0; k < right_sides.cols(); ++k)
+      right_sides(i, k) = right_sides(reached[i], k) * scale;
+  }
+  right_sides.conservativeResize(std::ssize(reached), Eigen::NoChange);
+  return transposed_product(right_sides, right_sides);
 }
 
 }  // namespace foucault::section
