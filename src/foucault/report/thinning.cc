@@ -70,9 +70,8 @@ std::vector<std::size_t> points_to_draw(const Series& series, std::size_t budget
   return kept;
 }
 
-BinnedImage binned(const Image& image, std::size_t most_cells_per_side) {
-  BinnedImage grid{cell_edges(image.x_values, most_cells_per_side),
-                   cell_edges(image.y_values, most_cells_per_side)};
+BinnedImage binned(const Image& image, std::size_t most_per_side) {
+  BinnedImage grid{cell_edges(image.x_values, most_per_side), cell_edges(image.y_values, most_per_side)};
   const std::size_t columns = grid.x_edges.size() - 1;
   grid.values.assign(columns * (grid.y_edges.size() - 1), not_a_number);
   for (std::size_t i = 0; i < image.values.size(); ++i) {

@@ -20,6 +20,6 @@ struct BinnedImage {
   std::vector<double> values;  ///< Row by row; NaN where there is no point.
 };
 
-BinnedImage binned(const Image& image, std::size_t most_cells_per_side);
+BinnedImage binned(const Image& image, std::size_t most_per_side);
 
 }  // namespace foucault::report

@@ -66,6 +66,7 @@ void cut_corner_rings(const Inspection& inspection, const MeshPlan& plan, Mesh& 
       if (vertex < std::ssize(touching)) touching[vertex].push_back(index);
 
   std::vector<Rings> rings;
+  rings.reserve(touching.size());
   for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner)
     rings.push_back(rings_needed(inspection, plan, mesh, patches, corner,
                                  sectors_around(corner, touching[corner], patches)));

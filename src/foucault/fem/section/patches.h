@@ -9,7 +9,7 @@ namespace foucault::section {
 
 /// A convex piece of a coarse triangle. Refinement cuts these and leaves the diagonals for last, since
 /// each later cut through a diagonal would double the cells.
-struct Patch {
+struct Patch {  // NOLINT(bugprone-exception-escape): moving a small_vector never allocates
   boost::container::small_vector<int, 8> vertices;
   int parent = 0;
 };

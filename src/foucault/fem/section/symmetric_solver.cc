@@ -60,7 +60,6 @@ using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
       double* __restrict target = numbers + lower.innerIndexPtr()[entry] * width;
       const double real = lower.valuePtr()[entry].parts[0];
       const double imaginary = lower.valuePtr()[entry].parts[1];
-#pragma GCC ivdep
       for (Eigen::Index i = 0; i < width; ++i)
         target[i] = target[i] - real * source[i] - imaginary * times_j[i];
     }
