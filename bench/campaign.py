@@ -39,7 +39,13 @@ def error_against_finer(seed: int, tolerance: float) -> float:
     with tempfile.TemporaryDirectory() as folder:
         scenario = Path(folder, f"random-{seed}.toml")
         scenario.write_text(tomli_w.dumps(random_scenario(seed)))
-        return worst_error(simulate(scenario, tolerance), simulate(scenario, max(tolerance / 100, 5e-6)))
+        result = simulate(scenario, tolerance)
+        try:
+            reference = simulate(scenario, max(tolerance / 100, 5e-6))
+        except RuntimeError:
+            print(f"seed {seed}: its reference is only ten times finer", flush=True)
+            reference = simulate(scenario, tolerance / 10)
+        return worst_error(result, reference)
 
 
 def error_against_freefem(seed: int, tolerance: float) -> float:

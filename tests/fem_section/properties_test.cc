@@ -96,6 +96,15 @@ TEST_CASE("a defect in two overlapping pieces is the defect in one") {
   CHECK(scan_error(whole.setup, solve_section(pieces).delta, solve_section(whole)) < 1e-3);
 }
 
+TEST_CASE("a small circle may graze a long flat ellipse, whichever comes first") {
+  Inspection inspection = simple_inspection(Geometry::planar, {1e7}, 1e3);
+  inspection.flaws = {{{}, Ellipse{{-0.8 * mm, 0.0459 * mm}, 0.0447 * mm, 0.0447 * mm}},
+                      {{}, Ellipse{{0, 0.0452 * mm}, 20.4 * mm, 0.0452 * mm}}};
+  const Response circle_first = solve_section(inspection);
+  std::swap(inspection.flaws[0], inspection.flaws[1]);
+  CHECK(scan_error(inspection.setup, solve_section(inspection).delta, circle_first) < 1e-3);
+}
+
 TEST_CASE("nearby responses give the derivatives of finite differences") {
   Random random(6, GENERATE(range(0, 4)));
   Inspection centre = random_inspection(random);

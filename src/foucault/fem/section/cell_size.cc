@@ -80,6 +80,18 @@ bool bends_too_far(const Inspection& inspection, const Outline& outline, const O
   return std::max(arc.turn(), std::abs(arc.sweep)) > 0.8;
 }
 
+/// The fraction of an edge that lies over a fraction of its chord. They differ along a flat ellipse.
+double fraction_facing(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge,
+                       double of_chord) {
+  double fraction = of_chord;
+  for (int step = 0; step < 12 && edge.is_arc; ++step) {
+    const double reached = fraction_along(point_on(inspection, outline, edge, fraction),
+                                          outline.points[edge.from], outline.points[edge.to]);
+    fraction = std::clamp(fraction + 0.8 * (of_chord - reached), fraction / 2, (1 + fraction) / 2);
+  }
+  return fraction;
+}
+
 void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outline& outline) {
   const Point centre = plan.centre();
   const std::vector<double> radii = far_radii(plan);
@@ -178,7 +190,8 @@ void match_across_gaps(const Inspection& inspection, Outline& outline, std::size
       const double to_nearer_end = std::min(foot, std::norm(along) - foot);
       const double gap = std::abs(cross(along, point - from));
       if (to_nearer_end > gap && gap < 0.25 * std::norm(along) && point != from + along && gap > 0)
-        cut_edge(inspection, outline, edge, foot / std::norm(along));
+        cut_edge(inspection, outline, edge,
+                 fraction_facing(inspection, outline, outline.edges[edge], foot / std::norm(along)));
     }
   }
 }

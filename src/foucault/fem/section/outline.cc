@@ -78,7 +78,8 @@ class OutlineTracer {
     for (const double level : levels_)
       add_line_crossings(ellipse, {ellipse.centre.x, level}, {ellipse.centre.x + 1, level}, false);
     for (const Segment& segment : segments_) add_line_crossings(ellipse, segment.from, segment.to, true);
-    for (int other = 0; other < flaw; ++other)
+    // Each samples the other, as one much larger may step over a small overlap.
+    for (int other = 0; other < std::ssize(flaws_); ++other)
       if (flaws_[other].ellipse && flaws_[other].ellipse != ellipse)
         add_curve_crossings(ellipse, flaws_[other]);
   }
