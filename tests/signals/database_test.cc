@@ -8,6 +8,9 @@
 #include "foucault/support/random.h"
 #include "harness.h"
 
+// HDF5 1.10 never frees the cache of a file that a full disk keeps from closing.
+extern "C" const char* __lsan_default_suppressions() { return "leak:^H5"; }
+
 namespace foucault::testing {
 namespace {
 
