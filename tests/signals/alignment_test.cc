@@ -1,4 +1,4 @@
-#include "foucault/signals/builder.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/random.h"

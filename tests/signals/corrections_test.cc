@@ -1,7 +1,7 @@
 #include "foucault/signals/corrections.h"
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/channels.h"
+#include "foucault/signals/known.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "foucault/signals/builder.h"
+#include "foucault/signals/known.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 

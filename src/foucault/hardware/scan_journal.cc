@@ -6,9 +6,9 @@
 
 #include <cstring>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/case_columns.h"
 #include "foucault/signals/csv.h"
+#include "foucault/signals/known.h"
 #include "foucault/support/error.h"
 
 namespace foucault {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "foucault/hardware/column_map.h"
-#include "foucault/signals/builder.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/error.h"

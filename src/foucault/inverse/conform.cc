@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/corrections.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/error.h"

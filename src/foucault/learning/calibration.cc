@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 
+#include "foucault/support/line_fit.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault::learning {
@@ -51,19 +52,16 @@ double conformal_bound(std::vector<double> values, double level) {
 }
 
 LineFit LineFit::through(const std::vector<double>& x, const std::vector<double>& y, Index independent) {
-  const Eigen::Map<const Row> xs(x.data(), std::ssize(x));
-  const Eigen::Map<const Row> ys(y.data(), std::ssize(y));
-  const Row dx = xs.array() - xs.mean();
-  const Row dy = ys.array() - ys.mean();
-  const double weight = static_cast<double>(independent) / xs.size();
-  LineFit line{.mean_x = xs.mean(), .scatter_x = weight * dx.squaredNorm()};
-  line.count = independent;
-  if (dx.norm() > 0 && dy.norm() > 0) {
-    line.slope = dx.dot(dy) / dx.squaredNorm();
-    line.correlation = dx.dot(dy) / (dx.norm() * dy.norm());
-  }
-  line.intercept = ys.mean() - line.slope * line.mean_x;
-  line.residual_spread = std::sqrt(weight * (dy - line.slope * dx).squaredNorm() / (line.count - 2));
+  foucault::LineFit<double> fit;
+  const double weight = static_cast<double>(independent) / x.size();
+  for (std::size_t i = 0; i < x.size(); ++i) fit.add(x[i], y[i], weight);
+  LineFit line{.slope = fit.slope(),
+               .intercept = fit.at(0),
+               .correlation = fit.correlation(),
+               .mean_x = fit.mean_x(),
+               .scatter_x = fit.scatter_x(),
+               .count = static_cast<double>(independent)};
+  line.residual_spread = std::sqrt(fit.residual_squares() / (line.count - 2));
   line.student_t = quantile(boost::math::students_t(line.count - 2), (1 + interval_level) / 2);
   return line;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -9,13 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "foucault/signals/known.h"
 #include "foucault/signals/signals.h"
 
 namespace foucault {
-
-inline constexpr Complex not_read{not_a_number, not_a_number};
-
-inline bool is_known(Complex value) { return !std::isunordered(value.real(), value.imag()); }
 
 /// Gathers readings, in any order, into signals on the union of their grids, sorted by frequency and
 /// position.

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foucault/signals/builder.h"
+#include "foucault/signals/signals.h"
 #include "foucault/signals/table.h"
 #include "foucault/support/progress.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/corrections.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/scans.h"
 #include "foucault/signals/text.h"

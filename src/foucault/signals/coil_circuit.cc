@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/corrections.h"
-#include "foucault/signals/line_fit.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/scans.h"
 #include "foucault/support/error.h"
+#include "foucault/support/line_fit.h"
 
 namespace foucault {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/comparison_fit.h"
 #include "foucault/signals/corrections.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/signals/scans.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
 
-#include "foucault/signals/builder.h"
-#include "foucault/signals/line_fit.h"
+#include "foucault/signals/gain_fit.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/error.h"
 

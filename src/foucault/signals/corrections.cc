@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/builder.h"
-#include "foucault/signals/line_fit.h"
+#include "foucault/signals/gain_fit.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/signals/scans.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
+#include "foucault/support/line_fit.h"
 
 namespace foucault {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
-#include "foucault/signals/builder.h"
 #include "foucault/signals/case_columns.h"
 #include "foucault/signals/csv.h"
+#include "foucault/signals/known.h"
 
 namespace foucault {
 namespace {

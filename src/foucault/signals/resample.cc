@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "foucault/signals/builder.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/scans.h"
 
 namespace foucault {

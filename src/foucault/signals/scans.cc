@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "foucault/signals/builder.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 #include "foucault/support/spelling.h"

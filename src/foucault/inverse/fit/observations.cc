@@ -5,8 +5,8 @@
 #include <map>
 #include <numeric>
 
-#include "foucault/signals/builder.h"
-#include "foucault/signals/line_fit.h"
+#include "foucault/signals/gain_fit.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/support/error.h"
 

@@ -25,14 +25,18 @@ class LineFit {
   }
 
   [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] double mean_x() const { return mean_x_; }
   [[nodiscard]] Value mean() const { return mean_y_; }
   /// 0 while there is only one x.
   [[nodiscard]] Value slope() const { return xx_ > 0 ? xy_ / xx_ : Value(); }
   [[nodiscard]] Value at(double x) const { return mean_y_ + slope() * (x - mean_x_); }
+  /// The weighted sums of squares: of x about its mean, and of the values about the line.
+  [[nodiscard]] double scatter_x() const { return xx_; }
+  [[nodiscard]] double residual_squares() const { return std::max(0.0, yy_ - std::norm(slope()) * xx_); }
+  /// 0 unless both x and the values vary.
+  [[nodiscard]] Value correlation() const { return yy_ > 0 ? slope() * std::sqrt(xx_ / yy_) : Value(); }
   /// The standard error, from three points on.
-  [[nodiscard]] double slope_error() const {
-    return std::sqrt(std::max(0.0, yy_ / xx_ - std::norm(slope())) / (count_ - 2.0));
-  }
+  [[nodiscard]] double slope_error() const { return std::sqrt(residual_squares() / xx_ / (count_ - 2.0)); }
 
  private:
   std::size_t count_ = 0;
@@ -42,22 +46,6 @@ class LineFit {
   double xx_ = 0;
   Value xy_{};
   double yy_ = 0;
-};
-
-/// The complex factor that best turns one list of values into another. Pairs with a NaN are skipped.
-class GainFit {
- public:
-  void add(std::complex<double> from, std::complex<double> to) {
-    if (std::isnan(std::norm(from + to))) return;
-    product_ += std::conj(from) * to;
-    power_ += std::norm(from);
-  }
-  /// NaN if all of `from` is 0.
-  [[nodiscard]] std::complex<double> gain() const { return product_ / power_; }
-
- private:
-  std::complex<double> product_;
-  double power_ = 0;
 };
 
 }  // namespace foucault
