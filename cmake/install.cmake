@@ -17,7 +17,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foucault)
 install(TARGETS ${libraries} EXPORT foucault-targets)
 install(EXPORT foucault-targets NAMESPACE foucault:: DESTINATION ${package_folder})
 install(DIRECTORY src/foucault TYPE INCLUDE
-  FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE PATTERN assets EXCLUDE)
+  FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE PATTERN assets EXCLUDE PATTERN hdf5_handle.h EXCLUDE)
 write_basic_package_version_file(foucault-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/foucault-config.cmake cmake/dealii.cmake cmake/serial_hdf5.cmake
   ${PROJECT_BINARY_DIR}/foucault-config-version.cmake DESTINATION ${package_folder})

@@ -8,9 +8,6 @@
 #include "foucault/support/random.h"
 #include "harness.h"
 
-// HDF5 1.10 never frees the cache of a file that a full disk keeps from closing.
-extern "C" const char* __lsan_default_suppressions() { return "leak:^H5"; }
-
 namespace foucault::testing {
 namespace {
 
@@ -82,6 +79,18 @@ TEST_CASE("a truncated, foreign or newer database is refused by name") {
   CHECK(mentions(failure(), "truncated"));
 }
 
+TEST_CASE("a database whose axes make no sense is refused") {
+  const ScratchFolder folder;
+  const auto failure_with = [&](const Signals& signals) {
+    write_database(folder / "a.h5", signals);
+    return failure_of([&] { read_database(folder / "a.h5"); });
+  };
+  CHECK(mentions(failure_with(stored_raster(0)), "no readings"));
+  Signals signals = stored_raster(1);
+  signals.x_mm[1] = not_a_number;
+  CHECK(mentions(failure_with(signals), "must be finite"));
+}
+
 TEST_CASE("a disk that fills at any point harms no earlier database") {
   const ScratchFolder folder;
   const auto file = folder / "a.h5";
@@ -92,7 +101,7 @@ TEST_CASE("a disk that fills at any point harms no earlier database") {
   rlimit before{};
   getrlimit(RLIMIT_FSIZE, &before);
   std::signal(SIGXFSZ, SIG_IGN);
-  for (std::size_t room = 1; room < needed; room += needed / 23) {
+  for (std::size_t room = 1; room < needed; room += needed / 97) {
     const rlimit limit{room, before.rlim_max};
     setrlimit(RLIMIT_FSIZE, &limit);
     const std::string message = failure_of([&] { write_database(file, large); });

@@ -29,6 +29,10 @@ Signals read_database_header(const hdf5::Group& root) {
   return header;
 }
 
+bool are_finite(const std::vector<double>& axis) {
+  return std::ranges::all_of(axis, [](double value) { return std::isfinite(value); });
+}
+
 void write_provenance(const hdf5::Group& root, const Signals& header) {
   root.set_attribute("origin", std::string(stored_origins.at(static_cast<std::size_t>(header.origin))));
   root.set_attribute("scenario", header.scenario);
@@ -62,6 +66,11 @@ DatabaseReader::DatabaseReader(const std::filesystem::path& file)
   for (const char* name : {"base", "delta"})
     expect(name, {case_count_, header_.frequencies_hz.size(), header_.x_mm.size(), header_.channels.size()});
   if (root_.has("z_mm")) expect("z_mm", {header_.x_mm.size()});
+  if (case_count_ == 0 || header_.values_per_case() == 0)
+    throw InputError("{}: there are no readings in it", header_.source);
+  if (!are_finite(header_.x_mm) || !are_finite(header_.z_mm) || !are_finite(header_.frequencies_hz) ||
+      std::ranges::min(header_.frequencies_hz) <= 0)
+    throw InputError("{}: its positions must be finite, and its frequencies above 0", header_.source);
   if (!root_.has("parameter")) return;
   number_keys_ = root_.read<std::string>("parameter");
   expect("parameters", {case_count_, number_keys_.size()});

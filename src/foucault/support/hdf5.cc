@@ -1,77 +1,16 @@
 #include "foucault/support/hdf5.h"
 
-#include <hdf5.h>
 #include <hdf5_hl.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <type_traits>
 
 #include "foucault/support/error.h"
+#include "foucault/support/hdf5_handle.h"
 
 namespace foucault::hdf5 {
 namespace {
-
-/// Holds one reference to anything that HDF5 hands out.
-class Id {
- public:
-  explicit Id(hid_t id) : id_(id) {}
-  Id(Id&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
-  ~Id() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
-
-void start_library() {
-  // After a failed write, HDF5's own clean-up at exit closes the file a second time and crashes.
-  [[maybe_unused]] static const herr_t once = H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
-/// The system's reason if a system call failed, else HDF5's innermost message.
-std::string last_cause() {
-  std::string cause;
-  const auto keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
-    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
-    return 0;
-  };
-  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
-  constexpr std::string_view marker = "errno = ";
-  const std::size_t at = cause.find(marker);
-  return at == std::string::npos ? cause : std::strerror(std::atoi(cause.c_str() + at + marker.size()));
-}
-
-/// Where an object is, for messages.
-struct Place {
-  std::string file;
-  std::string path;
-  bool writing = false;
-
-  [[nodiscard]] Place child(const std::string& name) const {
-    return {file, path.empty() ? name : path + '/' + name, writing};
-  }
-
-  [[noreturn]] void fail(const std::string& cause) const {
-    if (writing) throw Error("{}: cannot write it: {}", file, cause);
-    throw InputError("{}: cannot read {}: {}; the file is damaged or incomplete", file,
-                     path.empty() ? "it" : "'" + path + "'", cause);
-  }
-
-  template <class Result>
-  Result check(Result result) const {
-    if (result < 0) fail(last_cause());
-    return result;
-  }
-
-  [[nodiscard]] Id own(hid_t id) const { return Id(check(id)); }
-};
 
 template <class Value>
 Id type_of() {
@@ -110,13 +49,20 @@ std::vector<Value> receive(std::size_t count, const Transfer& transfer) {
   return values;
 }
 
+/// Calls `transfer(type, buffer)` to store the values. Numbers have their room already, and texts get it
+/// here.
 template <class Value, class Transfer>
-void send(std::span<const Value> values, const Transfer& transfer) {
+void send(const Handle& owner, std::span<const Value> values, const Transfer& transfer) {
   if constexpr (std::is_same_v<Value, std::string>) {
+    constexpr std::size_t heap_entry = 24;
+    std::size_t bytes = 0;
+    for (const std::string& text : values) bytes += text.size() + heap_entry;
+    owner.make_room(2 * bytes);  // a heap may be half empty
     std::vector<const char*> texts(values.size());
     std::ranges::transform(values, texts.begin(), &std::string::c_str);
     transfer(type_of<Value>(), texts.data());
   } else {
+    owner.make_room(0);
     transfer(type_of<Value>(), values.data());
   }
 }
@@ -133,36 +79,6 @@ double value_count(const Shape& shape) {
   return count;
 }
 
-/// Without time stamps, so that the same content gives the same bytes.
-Id creation_settings(hid_t kind) {
-  Id settings(H5Pcreate(kind));
-  H5Pset_obj_track_times(settings, false);
-  return settings;
-}
-
-Id access_settings() {
-  Id settings(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_libver_bounds(settings, H5F_LIBVER_V18, H5F_LIBVER_LATEST);  // from 1.8 on, metadata has checksums
-  H5Pset_file_locking(settings, false, true);  // cluster file systems lack it, and no file changes in place
-  H5Pset_sieve_buf_size(settings, 0);  // a write then fails at once, not unseen when its dataset closes
-  return settings;
-}
-
-}  // namespace
-
-struct Object::Handle {
-  Id id;
-  Place place;
-};
-
-namespace {
-
-using Handle = Object::Handle;
-
-std::shared_ptr<const Handle> make_handle(hid_t id, const Place& place) {
-  return std::make_shared<const Handle>(Handle{place.own(id), place});
-}
-
 template <class Value>
 Value read_attribute(const Handle& owner, const std::string& name) {
   const Place place = owner.place.child(name);
@@ -170,15 +86,6 @@ Value read_attribute(const Handle& owner, const std::string& name) {
   if (H5Sget_simple_extent_npoints(place.own(H5Aget_space(attribute))) != 1)
     place.fail("it is not a single value");
   return receive<Value>(1, [&](hid_t type, void* data) { place.check(H5Aread(attribute, type, data)); })[0];
-}
-
-template <class Value>
-void write_attribute(const Handle& owner, const std::string& name, const Value& value) {
-  send<Value>({&value, 1}, [&](hid_t type, const void* data) {
-    const Id attribute =
-        owner.place.own(H5Acreate2(owner.id, name.c_str(), type, space_of({}), H5P_DEFAULT, H5P_DEFAULT));
-    owner.place.check(H5Awrite(attribute, type, data));
-  });
 }
 
 /// The part of a dataset that starts at row `first` and has the shape `block`.
@@ -205,29 +112,18 @@ std::vector<Value> read_block(const Handle& dataset, std::size_t first, const Sh
   });
 }
 
-Group open_root(const std::filesystem::path& file) {
-  start_library();
-  const Place place{file.string()};
-  const Id opened = place.own(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access_settings()));
-  return Group(make_handle(H5Gopen2(opened, "/", H5P_DEFAULT), place));
-}
-
-std::string format_name(const Group& root) {
-  try {
-    return root.has_attribute("format_version") ? root.text_attribute("format") : "";
-  } catch (const InputError&) {
-    return "";  // another program's attributes of the same names
-  }
-}
-
-std::shared_ptr<const Handle> create_file(const std::filesystem::path& draft, const std::string& name) {
-  start_library();
-  return make_handle(
-      H5Fcreate(draft.c_str(), H5F_ACC_TRUNC, creation_settings(H5P_FILE_CREATE), access_settings()),
-      {name, "", true});
-}
-
 }  // namespace
+
+template <class Value>
+void write_attribute(const Handle& owner, const std::string& name, const Value& value) {
+  send<Value>(owner, {&value, 1}, [&](hid_t type, const void* data) {
+    const Id attribute =
+        owner.place.own(H5Acreate2(owner.id, name.c_str(), type, space_of({}), H5P_DEFAULT, H5P_DEFAULT));
+    owner.place.check(H5Awrite(attribute, type, data));
+  });
+}
+
+template void write_attribute(const Handle&, const std::string&, const std::int64_t&);
 
 bool Object::has_attribute(const std::string& name) const {
   return handle_->place.check(H5Aexists(handle_->id, name.c_str())) > 0;
@@ -289,7 +185,7 @@ void Dataset::write_rows(std::size_t first, std::span<const Value> values) const
   }
   if (value_count(block) != static_cast<double>(values.size()))
     handle_->place.fail(fmt::format("the values do not fill whole rows of '{}'", handle_->place.path));
-  send(values, [&](hid_t type, const void* data) {
+  send(*handle_, values, [&](hid_t type, const void* data) {
     handle_->place.check(
         H5Dwrite(handle_->id, type, space_of(block), select_rows(*handle_, first, block), H5P_DEFAULT, data));
   });
@@ -299,6 +195,7 @@ void Dataset::attach_scales(const std::vector<Dataset>& scales) const {
   const Place& place = handle_->place;
   for (unsigned dimension = 0; dimension < scales.size(); ++dimension) {
     const Handle& scale = *scales[dimension].handle_;
+    scale.make_room(0);
     if (H5DSis_scale(scale.id) <= 0) place.check(H5DSset_scale(scale.id, scale.place.path.c_str()));
     place.check(H5DSattach_scale(handle_->id, scale.id, dimension));
     place.check(H5DSset_label(handle_->id, dimension, scale.place.path.c_str()));
@@ -329,6 +226,7 @@ Dataset Group::dataset(const std::string& name) const {
 
 Group Group::create_group(const std::string& name) const {
   const Id settings = creation_settings(H5P_GROUP_CREATE);
+  handle_->make_room(0);
   return Group(make_handle(H5Gcreate2(handle_->id, name.c_str(), H5P_DEFAULT, settings, H5P_DEFAULT),
                            handle_->place.child(name)));
 }
@@ -338,6 +236,9 @@ Dataset Group::create_dataset(const std::string& name, const Shape& shape) const
   const Id type = type_of<Value>();
   const Id space = space_of(shape);
   const Id settings = creation_settings(H5P_DATASET_CREATE);
+  H5Pset_alloc_time(settings, H5D_ALLOC_TIME_EARLY);
+  constexpr std::size_t widest_value = 16;  // a complex number, or a text's place in a heap
+  handle_->make_room(static_cast<std::size_t>(value_count(shape)) * std::min(sizeof(Value), widest_value));
   return Dataset(
       make_handle(H5Dcreate2(handle_->id, name.c_str(), type, space, H5P_DEFAULT, settings, H5P_DEFAULT),
                   handle_->place.child(name)));
@@ -354,44 +255,5 @@ FOUCAULT_HDF5_VALUE(Complex)
 FOUCAULT_HDF5_VALUE(std::int64_t)
 FOUCAULT_HDF5_VALUE(std::string)
 #undef FOUCAULT_HDF5_VALUE
-
-bool is_hdf5(const std::filesystem::path& file) {
-  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
-  std::error_code is_missing;
-  if (!std::filesystem::is_regular_file(file, is_missing)) return false;  // a pipe can be read only once
-  std::string start(signature.size(), ' ');
-  std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return start == signature;
-}
-
-std::string format_of(const std::filesystem::path& file) { return format_name(open_root(file)); }
-
-Group open(const std::filesystem::path& file, const Format& format) {
-  if (!std::ifstream(file)) throw InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
-  if (!is_hdf5(file)) throw InputError("{}: it is not a {} file: it is not HDF5", file.string(), format.name);
-  Group root = open_root(file);
-  if (const std::string found = format_name(root); found != format.name)
-    throw InputError("{}: it is not a {} file but {}", file.string(), format.name,
-                     found.empty() ? "another program's HDF5" : "a " + found + " file");
-  if (const double version = root.number_attribute("format_version"); version > format.version)
-    throw InputError("{}: it has version {} of the {} format, and this foucault reads up to {}; upgrade it",
-                     file.string(), version, format.name, format.version);
-  return root;
-}
-
-Writer::Writer(const std::filesystem::path& file, const Format& format)
-    : output_(file),
-      file_(create_file(output_.draft(), file.string())),
-      root_(make_handle(H5Gopen2(file_->id, "/", H5P_DEFAULT), file_->place)) {
-  root_.set_attribute("format", std::string(format.name));
-  write_attribute<std::int64_t>(*file_, "format_version", format.version);
-}
-
-void Writer::commit() {
-  file_->place.check(H5Fflush(file_->id, H5F_SCOPE_GLOBAL));
-  root_ = Group(nullptr);
-  file_.reset();
-  output_.commit();
-}
 
 }  // namespace foucault::hdf5
