@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import resource
 import select
 import signal
 import subprocess
@@ -151,6 +152,18 @@ def test_a_broken_link_keeps_the_readings_and_the_scan_resumes(lab, options, cau
     assert "other settings" in lab.acquire("--level-v", 0.1, code=2)
     assert "resuming: 4 of 12" in lab.acquire()
     assert lab.stored() == 12
+
+
+def test_a_full_disk_keeps_whole_readings_and_the_scan_resumes(lab):
+    lab.bench()
+    lab.output = lab.folder / "scan.h5"
+    lab.journal = lab.folder / "scan.h5.journal.csv"
+    for room, said in ((600, "of 12 readings are in"), (5000, "12 of 12 readings are in")):  # the journal, the output
+        process = lab.begin(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        message = process.communicate(timeout=60)[1]
+        assert process.returncode == 1 and "File too large" in message and said in message
+        assert lab.journal.read_text().endswith("\n") and lab.stored(lab.journal) > 0 and not lab.output.exists()
+    assert "resuming: 12 of 12" in lab.acquire()
 
 
 def test_a_point_that_stays_invalid_is_left_out_and_tried_again(lab):

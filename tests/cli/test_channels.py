@@ -29,7 +29,7 @@ def tube(foucault, project, tmp_path_factory):
 
 def test_the_mix_cancels_the_ring_and_uncovers_the_groove(foucault, tube):
     done = foucault("channels", tube / "tube.csv", "--difference", "lead,trail", "--ring-case", "ring",
-                    "--keep", "lead-trail", "-o", tube / "mixed.csv")
+                    "--keep", "lead-trail,lead-trail.Z", "-o", tube / "mixed.csv")
     assert "difference: lead-trail.Z" in done.stdout and "mix of 400000 Hz" in (tube / "mixed.csv").read_text()
     plain, mixed = scans(tube / "tube.csv"), {key[0]: scan for key, scan in scans(tube / "mixed.csv").items()}
     before = {name: plain[name, 4e5, "lead.Z"] - plain[name, 4e5, "trail.Z"] for name in mixed}

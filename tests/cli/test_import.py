@@ -2,6 +2,8 @@
 import cmath
 import csv
 import math
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -72,6 +74,7 @@ def test_a_measured_change_has_no_base(imported, project):
     ("f (Hz),R (ohm),X (ohm)\n1000,3,5,4,2\n", "decimal commas"),
     ("f (Hz);R (ohm);X (ohm)\n1.000;3,5;4\n", "decimals or thousands"),
     ("f (Hz),x (mm),y (mm),R (ohm),X (ohm)\n1,0,0,3,4\n1,1,0,3,4\n1,0,1,3,5\n1,1,1,3,5\n", "differ in 'y (mm)'"),
+    ("f (Hz),pickup.Re (V),pickup.Im (T)\n1000,3,4\n", "different kinds"),
     ("BEGIN CH1_DATA\nFrequency(Hz), R(Ohm)-data, X(Ohm)-data\n1,2,3\n", "cut short"),
     ("# Hz S RI R 50\n1 0 0 0 0 0 0 0 0\n", "two-port"),
     ("Dear all,\nno numbers today.\n", "no table"),
@@ -88,6 +91,8 @@ def test_nothing_ambiguous_or_broken_is_guessed(imported, tmp_path, text, cause)
     ("a,b,c\n1,3,-4\n", ["--columns", "frequency_khz,r_ohm,minus_x_ohm"]),
     ("Ch A (ohm),Ch B,x (mm)\n3,4,0\n", ["--columns", "Ch A=r,2=x_ohm", "--frequency", "1000"]),
     ("f (Hz);R (ohm);X (ohm)\n1.000;3,0;4\n", ["--decimal", "comma"]),
+    ("case;frequency_hz;x_mm;channel;base_re;base_im;delta_re;delta_im\na;1.000;0;Z;3,0;4;0;0\n", ["--decimal=comma"]),
+    ("# Hz Z RI R 1\n1000 3,000 4\n", ["--decimal", "comma"]),
 ])
 def test_options_say_what_the_file_does_not(imported, text, options):
     [row] = imported(text, *options)
@@ -119,6 +124,25 @@ def test_many_files_become_one_labelled_set_with_repeats_in_groups(imported, fou
     rows = imported(Path("--quiet"), "--list", tmp_path / "list.csv")
     assert {(r["label"], r["depth_mm"]) for r in rows} == {("'=deep", "1.5"), ("shallow", "0.5")}
     assert "replace an input" in foucault("import", tmp_path / "pit/a.csv", "-o", tmp_path / "pit/a.csv", code=2).stderr
+
+
+@pytest.mark.parametrize("header, row", [
+    ("case,frequency_hz,x_mm,channel,base_re,base_im,delta_re,delta_im,note", "a,1000,{},Z,3,4,0,0,"),
+    ("f (Hz),x (mm),R (ohm),X (ohm),note", "1000,{},3,4,")], ids=["signals", "plain"])
+def test_a_table_is_not_held_in_memory(program, tmp_path, header, row):
+    """The peak is read while the command waits for the end of a pipe, by which time 100 MB have gone in."""
+    with subprocess.Popen([program, "import", "/dev/stdin", "-o", tmp_path / "out.h5"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as process:
+        def peak_mb():
+            return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
+        process.stdin.write(header + "\n")
+        for x in range(10000):
+            process.stdin.write(row.format(x) + "n" * 10000 + "\n")
+            if x == 1000:
+                early_mb = peak_mb()
+        growth_mb = peak_mb() - early_mb
+        assert "positions 10000" in process.communicate()[0]
+    assert growth_mb < 30 or "asan" in subprocess.getoutput(f"ldd {program}")  # which holds freed memory back
 
 
 def test_real_exports_give_their_known_readings(imported, shared):

@@ -91,6 +91,7 @@ def test_merged_shards_equal_one_run(foucault, scenario, whole, tmp_path):
     for shard in shards:
         foucault("simulate", scenario, "-o", shard, "--shard", f"{shard.stem}/2")
     assert "75 of the 150 cases are missing" in foucault("merge", shards[0], "-o", tmp_path / "a.h5", code=2).stderr
+    assert "replace an input" in foucault("merge", *shards, "-o", shards[0], code=2).stderr
     foucault("merge", *shards, "-o", tmp_path / "a.h5")
     assert_same_database(tmp_path / "a.h5", whole)
 

@@ -11,7 +11,7 @@ namespace {
 void import_and_check(const std::string& bytes, const foucault::ImportOptions& options) {
   using namespace foucault;
   try {
-    const Signals signals = import_text(Lines("fuzz", decode_text(bytes, "fuzz")), options);
+    const Signals signals = import_text(Lines("fuzz", bytes), options);
     if (signals.delta.empty() || signals.delta.size() != signals.cases.size() * signals.values_per_case())
       std::abort();
     for (const double frequency_hz : signals.frequencies_hz)

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "foucault/signals/known.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 
@@ -16,9 +17,7 @@ using namespace testing;
 
 const std::string csv_header = "case,frequency_hz,x_mm,channel,base_re,base_im,delta_re,delta_im";
 
-Signals parse_csv(const std::string& bytes) {
-  return parse_signal_csv(Lines("t.csv", decode_text(bytes, "t.csv")));
-}
+Signals parse_csv(const std::string& bytes) { return parse_signal_csv(Lines("t.csv", bytes)); }
 
 double any_double(Random& random) {
   const double value = std::bit_cast<double>(random.bits());
@@ -59,7 +58,7 @@ TEST_CASE("any signals round-trip through CSV bit for bit") {
     Random random(seed);
     const Signals written = any_signals(random);
     write_signal_csv(folder / "s.csv", written);
-    INFO(read_text(folder / "s.csv"));
+    INFO(read_file(folder / "s.csv", largest_text_file));
     const Signals read = read_signal_csv(folder / "s.csv");
     REQUIRE(read.cases == written.cases);
     REQUIRE(std::tie(read.frequencies_hz, read.x_mm, read.z_mm, read.channels, read.history, read.delta) ==
@@ -77,7 +76,7 @@ TEST_CASE("text that a spreadsheet would run is written as text") {
                                       .channels = {"Z"},
                                       .base = {not_read},
                                       .delta = {{-1, 2}}});
-  CHECK(read_text(folder / "s.csv") == csv_header + ",label\n'=1+1,1,-2,Z,,,-1,2,'@x\n");
+  CHECK(read_file(folder / "s.csv", largest_text_file) == csv_header + ",label\n'=1+1,1,-2,Z,,,-1,2,'@x\n");
 }
 
 TEST_CASE("re-saved signal tables read the same") {
@@ -98,6 +97,23 @@ TEST_CASE("re-saved signal tables read the same") {
   CHECK(read.delta == std::vector<Complex>{{-0.25, 1e-3}, {0.125, 0}});
 }
 
+TEST_CASE("the order of the rows changes nothing") {
+  Random random(GENERATE(range(0, 20)));
+  std::vector<std::string> rows;
+  for (int i = 0; i < 3 * 2 * 5 * 2; ++i)
+    rows.push_back(fmt::format("c{},{},{},{},{},0,0,{}\n", i / 20, 1 + i / 10 % 2, i / 2 % 5,
+                               i % 2 == 0 ? "a.Z" : "b.Z", i, i));
+  // Cases and channels keep the order in which they first come.
+  std::string text = csv_header + "\n" + rows[0] + rows[1] + rows[20];
+  std::rotate(rows.begin(), rows.begin() + random.below(rows.size()), rows.end());
+  for (std::size_t swaps = random.below(30); swaps > 0; --swaps)
+    std::swap(rows[random.below(rows.size())], rows[random.below(rows.size())]);
+  for (const std::string& row : rows) text += row;
+  const Signals read = parse_csv(text);
+  REQUIRE(read.delta.size() == rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) CHECK(read.base[i] + read.delta[i] == Complex(i, i));
+}
+
 TEST_CASE("cases on different grids share their union") {
   const Signals read = parse_csv(csv_header + "\na,1,2,Z,,,1,0\na,1,0,Z,,,2,0\nb,1,1,Z,,,3,0\n");
   REQUIRE(read.x_mm == std::vector{0.0, 1.0, 2.0});
@@ -114,6 +130,8 @@ TEST_CASE("a faulty signal table is refused with its line and the cause") {
        {"a,1,0,Z,1,2,3,4\na,1,1,Z,1,2", "t.csv:3: 'delta_re' is empty"},
        {"a,1,0,Z,1,2,3,4,5\n", "decimal commas need semicolons"},
        {"a,1,0,Z,1,2,3,4\na,1,0,Z,1,2,3,5\n", "t.csv:3: case 'a' already has another reading"},
+       {"a,1,0,Z,1,2,3,4\na,1,1,Z,1,2,3,4\n\na,1,0,Z,1,2,3,4\na,1,1,Z,1,2,3,5\n",
+        "t.csv:6: case 'a' already"},
        {"a,\"1,000\",0.5,Z,1,2,3,4\n", "decimals or thousands"},
        {"a,0,0,Z,1,2,3,4\n", "must be above 0"},
        {"\"a,1,0,Z,1,2,3,4\n", "never closed"},

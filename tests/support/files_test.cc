@@ -12,6 +12,15 @@ TEST_CASE("an output that is never committed leaves the earlier file and nothing
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 }
 
+TEST_CASE("a private file stays private when it is replaced") {
+  using std::filesystem::perms;
+  const ScratchFolder folder;
+  write_file(folder / "result.txt", "earlier");
+  permissions(folder / "result.txt", perms::owner_read | perms::owner_write);
+  write_file(folder / "result.txt", "later");
+  CHECK(status(folder / "result.txt").permissions() == (perms::owner_read | perms::owner_write));
+}
+
 TEST_CASE("a missing file, a folder and an oversized file are refused by name") {
   const ScratchFolder folder;
   write_file(folder / "large.txt", std::string(101, 'x'));
@@ -19,6 +28,7 @@ TEST_CASE("a missing file, a folder and an oversized file are refused by name") 
   CHECK(mentions(failure_of([&] { read_file(folder.path(), 100); }), "directory"));
   CHECK(mentions(failure_of([&] { read_file(folder / "large.txt", 100); }), "over the limit"));
   CHECK(mentions(failure_of([&] { write_file(folder.path(), ""); }), "not an ordinary file"));
+  CHECK(mentions(failure_of([&] { write_file(folder / "large.txt/a/b", ""); }), "Not a directory"));
 }
 
 }  // namespace foucault::testing

@@ -73,12 +73,14 @@ class Acquisition {
         for (const StagePoint point : path_) read_position(case_name(repeat), point);
       if (is_motorised()) move_to({0, 0});
     } catch (const std::exception& fault) {
-      const std::string_view stopped = stop_stage();
-      throw Error("{}. {}{} of {} readings are in {}; run the same command to carry on", fault.what(),
-                  stopped, journal_.size(), total(), journal_.file().string());
+      break_off(fault, stop_stage());
     }
     if (journal_.size() == 0) throw Error("the analyzer gave no valid reading; check the probe's leads");
-    write_signals(output_, finished_signals());
+    try {
+      write_signals(output_, finished_signals());
+    } catch (const std::exception& fault) {
+      break_off(fault, "");
+    }
     if (missing_ == 0) journal_.discard();
     return {journal_.size(), resumed, missing_};
   }
@@ -88,6 +90,11 @@ class Acquisition {
   [[nodiscard]] std::size_t total() const { return options_.repeats * path_.size() * frequencies_hz_.size(); }
   [[nodiscard]] std::string case_name(std::size_t repeat) const {
     return options_.repeats == 1 ? options_.case_name : fmt::format("{}-{}", options_.case_name, repeat);
+  }
+
+  [[noreturn]] void break_off(const std::exception& fault, std::string_view stage_outcome) const {
+    throw Error("{}. {}{} of {} readings are in {}; run the same command to carry on", fault.what(),
+                stage_outcome, journal_.size(), total(), journal_.file().string());
   }
 
   /// Tries every frequency before anything moves.

@@ -39,7 +39,7 @@ void ReadingCollector::choose_case(std::string_view name, std::string_view repea
 
 void ReadingCollector::add_table(LabTable& table) {
   using Kind = ColumnRole::Kind;
-  const ColumnMap columns(table.headings(), table.width(), options_, table.lines());
+  const ColumnMap columns(table.headings(), table.width(), options_, table.lines().place());
   const auto case_column = columns.find(Kind::case_name);
   const auto repeat_column = columns.find(Kind::repeat);
   const auto channel_column = columns.find(Kind::channel);
@@ -66,15 +66,15 @@ void ReadingCollector::add_table(LabTable& table) {
     case_columns.read_row(table, info);
     if (repeat_column && info.group.empty() && !case_columns.has("group")) info.group = case_name_;
     if (channel_column) channel_ = full_channel_name(std::string(text(*channel_column)));
-    add_row(columns, row, table.lines());
+    add_row(columns, row, table.lines().place());
   }
   for (const std::size_t i : case_columns.varying()) varying_length_ = columns.headings()[i].text;
 }
 
-void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at) {
+void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at) {
   if (std::ranges::any_of(columns.numeric_columns(),
                           [&](std::size_t i) { return is_overload_code(row[i]); })) {
-    if (overloads_++ == 0) first_overload_line_ = at.number();
+    if (overloads_++ == 0) first_overload_line_ = at.line;
     return;
   }
   const double frequency_hz = columns.frequency_hz(row);
@@ -95,13 +95,13 @@ void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double>
   }
 }
 
-void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, const Lines& at) {
+void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, TextPlace at) {
   if (!is_known(impedance)) at.fail("these numbers give no finite reading");
   const std::string channel = full_channel_name(options_.channel.value_or(std::string(unnamed_impedance)));
   add_reading({.frequency_hz = frequency_hz, .channel = channel, .base = impedance}, at);
 }
 
-void ReadingCollector::add_reading(SignalBuilder::Reading reading, const Lines& at) {
+void ReadingCollector::add_reading(SignalBuilder::Reading reading, TextPlace at) {
   if (!(reading.frequency_hz > 0)) at.fail("the frequency must be above 0");
   if (std::isinf(std::norm(reading.base)) || !std::isfinite(std::norm(reading.delta) + reading.frequency_hz))
     at.fail("these numbers give no finite reading");

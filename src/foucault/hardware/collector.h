@@ -24,15 +24,15 @@ class ReadingCollector {
   [[nodiscard]] const ImportOptions& options() const { return options_; }
 
   void add_table(LabTable& table);
-  /// For formats that assemble their rows themselves. `at` stands on the row.
-  void add_row(const ColumnMap& columns, std::span<const double> row, const Lines& at);
-  void add_impedance(double frequency_hz, Complex impedance, const Lines& at);
+  /// For formats that assemble their rows themselves.
+  void add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at);
+  void add_impedance(double frequency_hz, Complex impedance, TextPlace at);
 
   Signals finish(std::string_view format_name);
 
  private:
   void choose_case(std::string_view name, std::string_view repeat);
-  void add_reading(SignalBuilder::Reading reading, const Lines& at);
+  void add_reading(SignalBuilder::Reading reading, TextPlace at);
   void warn_of_doubts(const Signals& signals) const;
 
   std::string file_;

@@ -19,7 +19,7 @@ std::string full_channel_name(const std::string& name) {
 }
 
 ColumnMap::ColumnMap(std::vector<Heading> headings, std::size_t width, const ImportOptions& options,
-                     const Lines& header)
+                     TextPlace header)
     : header_(header), headings_(std::move(headings)), given_frequency_hz_(options.frequency_hz) {
   if (headings_.empty() && options.columns.empty())
     ask_for_columns(fmt::format("the table's {} columns have no headings", width));
@@ -142,37 +142,42 @@ void ColumnMap::find_channels(const ImportOptions& options) {
     ChannelColumns channel{.whole = find_pair(coil, false), .change = find_pair(coil, true)};
     if (!channel.whole && !channel.change) continue;
     char quantity = 'Z';
-    for (const auto& pair : {channel.whole, channel.change}) {
-      if (!pair) continue;
-      use_column(pair->first);
-      use_column(pair->second);
-      const Unit::Dimension dimension = roles_[pair->first]->unit->dimension;
-      quantity = dimension == Unit::Dimension::voltage        ? 'V'
-                 : dimension == Unit::Dimension::flux_density ? 'B'
-                                                              : 'Z';
-      if (roles_[pair->second]->kind != Kind::phase && roles_[pair->second]->unit &&
-          (quantity == 'Z') != (roles_[pair->second]->unit->dimension < Unit::Dimension::angle))
-        ask_for_columns("the two parts of a reading have units of different kinds");
-    }
-    const std::string name = coil.empty() ? options.channel.value_or("") : coil;
-    channel.name = name.empty()          ? std::string(1, quantity)
-                   : contains(name, ".") ? full_channel_name(name)
-                                         : name + '.' + quantity;
-    const bool fits =
-        name.empty() ? quantity == 'Z' || find(Kind::channel)
-                     : contains(channel.name, std::string{'.', quantity}) && !channel.name.ends_with(".B");
-    if (!fits)
-      header_.fail(
-          fmt::format("the readings need a channel that suits their unit, such as 'import --channel {}'",
-                      quantity == 'B'   ? "sensor.By"
-                      : quantity == 'V' ? "pickup.V"
-                                        : "coil"));
+    for (const auto& pair : {channel.whole, channel.change})
+      if (pair) quantity = use_pair(*pair);
+    channel.name = channel_name(coil.empty() ? options.channel.value_or("") : coil, quantity);
     channels_.push_back(std::move(channel));
   }
   if (channels_.empty())
     ask_for_columns(
         "there is no pair of columns such as R and X, |Z| and phase, L and R, or the changes of R and of X "
         "or L");
+}
+
+/// Returns the letter of its quantity: Z, V or B.
+char ColumnMap::use_pair(Pair pair) {
+  using enum Unit::Dimension;
+  use_column(pair.first);
+  use_column(pair.second);
+  const auto quantity_of = [](const Unit& unit) {
+    return unit.dimension == voltage ? 'V' : unit.dimension == flux_density ? 'B' : 'Z';
+  };
+  const char quantity = quantity_of(*roles_[pair.first]->unit);
+  const ColumnRole& second = *roles_[pair.second];
+  if (second.kind != Kind::phase && second.unit && quantity_of(*second.unit) != quantity)
+    ask_for_columns("the two parts of a reading have units of different kinds");
+  return quantity;
+}
+
+std::string ColumnMap::channel_name(const std::string& given, char quantity) const {
+  if (given.empty() && (quantity == 'Z' || find(Kind::channel))) return {quantity};
+  std::string name = contains(given, ".") ? full_channel_name(given) : given + '.' + quantity;
+  if (given.empty() || !contains(name, std::string{'.', quantity}) || name.ends_with(".B"))
+    header_.fail(
+        fmt::format("the readings need a channel that suits their unit, such as 'import --channel {}'",
+                    quantity == 'B'   ? "sensor.By"
+                    : quantity == 'V' ? "pickup.V"
+                                      : "coil"));
+  return name;
 }
 
 void ColumnMap::use_column(std::optional<std::size_t> column) {
@@ -226,8 +231,8 @@ void ColumnMap::ask_for_columns(std::string_view cause) const {
   throw InputError(
       "{}:{}: {}; say what the columns hold, as in 'import --columns frequency_hz,r_ohm,x_ohm' or "
       "'--columns x_mm,delta_r_ohm,delta_l_uH'{}{}",
-      header_.file(), std::max<std::size_t>(header_.number(), 1), cause,
-      texts.empty() ? "" : ". The headings are ", fmt::join(texts, ", "));
+      header_.file, std::max<std::size_t>(header_.line, 1), cause, texts.empty() ? "" : ". The headings are ",
+      fmt::join(texts, ", "));
 }
 
 }  // namespace foucault

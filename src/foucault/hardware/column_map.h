@@ -32,8 +32,7 @@ class ColumnMap {
     std::optional<Pair> change;
   };
 
-  ColumnMap(std::vector<Heading> headings, std::size_t width, const ImportOptions& options,
-            const Lines& header);
+  ColumnMap(std::vector<Heading> headings, std::size_t width, const ImportOptions& options, TextPlace header);
 
   /// With those of --columns in place of the file's.
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
@@ -56,12 +55,14 @@ class ColumnMap {
   void settle_typed_columns();
   void find_channels(const ImportOptions& options);
   [[nodiscard]] std::optional<Pair> find_pair(const std::string& coil, bool is_change) const;
+  char use_pair(Pair pair);
+  [[nodiscard]] std::string channel_name(const std::string& given, char quantity) const;
   void use_column(std::optional<std::size_t> column);
   [[nodiscard]] double scaled(std::span<const double> row, std::size_t column) const;
   [[nodiscard]] double coordinate(std::span<const double> row, std::optional<std::size_t> column) const;
   [[noreturn]] void ask_for_columns(std::string_view cause) const;
 
-  Lines header_;
+  TextPlace header_;
   std::vector<Heading> headings_;
   std::vector<std::optional<ColumnRole>> roles_;
   std::vector<std::size_t> typed_columns_;

@@ -59,9 +59,7 @@ class FileJoiner {
     }
     make_names_unique(part, entry);
     builder_.add(part);
-    if (files_.size() == 1) {
-      header_ = select_cases(part, {});
-    }
+    if (files_.size() == 1) header_ = select_cases(part, {});
     if (is_change_from_air(part) != is_change_from_air(header_))
       throw InputError("{}: of it and {}, only one holds the change from air", part.source, header_.source);
     if (part.origin != header_.origin) header_.origin = Signals::Origin::unknown;
@@ -114,24 +112,24 @@ Signals with_named_channel(Signals signals, const ImportOptions& options) {
 
 }  // namespace
 
-Signals import_text(const Lines& lines, const ImportOptions& options, const Progress& progress) {
-  if (is_signal_csv(lines)) return with_named_channel(parse_signal_csv(lines, progress), options);
+Signals import_text(Lines lines, const ImportOptions& options, const Progress& progress) {
+  if (is_signal_csv(lines))
+    return with_named_channel(parse_signal_csv(std::move(lines), options.decimal_mark, progress), options);
   const std::array formats{touchstone_format(), keysight_e4990a_format(), keysight_4294a_format(),
                            zplot_format(),      labview_format(),         smart_format(),
                            wayne_kerr_format(), plain_table_format()};
-  constexpr std::size_t telling_bytes = 1 << 16;
-  const std::string start = lower_case(lines.rest().substr(0, telling_bytes));
-  const auto* format = std::ranges::find_if(
-      formats, [&](const ImportFormat& one) { return one.recognises(Lines(lines.file(), start)); });
+  const Lines start = lines.ahead_in_lower_case();
+  const auto* format =
+      std::ranges::find_if(formats, [&](const ImportFormat& one) { return one.recognises(start); });
   ReadingCollector collector(lines.file(), options, progress);
-  format->read(lines, collector);
+  format->read(std::move(lines), collector);
   return collector.finish(format->name);
 }
 
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress) {
   if (hdf5::is_hdf5(file)) return with_named_channel(read_database(file), options);
-  return import_text(Lines(file.string(), read_text(file)), options, progress);
+  return import_text(Lines(file), options, progress);
 }
 
 Signals read_signals(const std::filesystem::path& file, const Progress& progress) {
@@ -139,13 +137,11 @@ Signals read_signals(const std::filesystem::path& file, const Progress& progress
 }
 
 std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
-  const std::string name = list.string();
-  const std::string text = read_text(list);
   const auto is_known = [](const Heading& heading) {
     return heading.key == "file" || heading.key == "label" || heading.key == "group" ||
            heading.key == "role" || !heading.unit.empty();
   };
-  LabTable table(Lines(name, text), {.is_known = is_known});
+  LabTable table(Lines(list), {.is_known = is_known});
   std::vector<std::size_t> others;
   std::optional<std::size_t> file_column;
   for (std::size_t i = 0; i < table.headings().size(); ++i) {
@@ -155,7 +151,7 @@ std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
       others.push_back(i);
   }
   if (!file_column)
-    throw InputError("{}: a list of files needs the column 'file' and one such as 'label'", name);
+    throw InputError("{}: a list of files needs the column 'file' and one such as 'label'", list.string());
   CaseColumns columns(table, table.headings(), others);
   std::vector<LabelledFile> files;
   while (table.next_row()) {

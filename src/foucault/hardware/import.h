@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "foucault/signals/corrections.h"
+#include "foucault/signals/lines.h"
 #include "foucault/signals/signals.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/progress.h"
@@ -25,7 +26,7 @@ struct ImportOptions {
 /// Reads signals, or an export of any known format, which is told by its content.
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress = {});
-Signals import_text(const Lines& lines, const ImportOptions& options, const Progress& progress = {});
+Signals import_text(Lines lines, const ImportOptions& options, const Progress& progress = {});
 
 struct LabelledFile {
   std::filesystem::path file;

@@ -9,6 +9,7 @@
 #include "foucault/signals/case_columns.h"
 #include "foucault/signals/csv.h"
 #include "foucault/signals/known.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -56,8 +57,7 @@ ScanJournal::~ScanJournal() {
 }
 
 void ScanJournal::load(const std::string& text, const std::string& identity) {
-  const std::string name = file_.string();
-  Lines lines(name, text);
+  Lines lines(file_.string(), text);
   const std::string_view title = lines.next().value_or("");
   if (!title.starts_with(journal_title))
     lines.fail("this is no scan journal; move it away, or choose another output");
@@ -81,7 +81,7 @@ void ScanJournal::load(const std::string& text, const std::string& identity) {
   }
   if (!has_rows) return;
   if (!origin_) lines.fail("the journal has lost its origin; import it, or delete it");
-  const Signals stored = parse_signal_csv(Lines(name, text));
+  const Signals stored = parse_signal_csv(Lines(file_.string(), text));
   for (std::size_t c = 0; c < stored.cases.size(); ++c)
     for (std::size_t f = 0; f < stored.frequencies_hz.size(); ++f)
       for (std::size_t p = 0; p < stored.x_mm.size(); ++p)
@@ -91,10 +91,12 @@ void ScanJournal::load(const std::string& text, const std::string& identity) {
 }
 
 void ScanJournal::append(std::string_view text) {
-  const auto written = write(descriptor_, text.data(), text.size());
-  if (written != static_cast<ssize_t>(text.size()) || fdatasync(descriptor_) != 0)
-    throw Error("{}: cannot write it: {}", file_.string(),
-                written < 0 ? std::strerror(errno) : "the disk is full or failing");
+  const off_t size = lseek(descriptor_, 0, SEEK_END);
+  if (write_all(descriptor_, text) && fdatasync(descriptor_) == 0) return;
+  const std::string cause = std::strerror(errno);
+  // Half a line would run into the next note.
+  [[maybe_unused]] const int best_effort = ftruncate(descriptor_, size);
+  throw Error("{}: cannot write it: {}", file_.string(), cause);
 }
 
 bool ScanJournal::has(const std::string& case_name, double frequency_hz, StagePoint scan_point) const {

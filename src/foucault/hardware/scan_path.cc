@@ -31,8 +31,7 @@ StagePoint scan_origin(const ScanJournal& journal, StagePoint position, AcquireO
     return *journal.origin();
   throw InputError(
       "{}: {}, so the scan's zero is in doubt. Either home the stage and add --origin kept, or put the probe "
-      "back "
-      "at the scan's zero and add --origin here",
+      "back at the scan's zero and add --origin here",
       journal.file().string(),
       journal.last_leg() ? "the stage is not where this scan left it"
                          : "the stage lost its position during this scan");
@@ -56,8 +55,7 @@ void check_travel(const std::vector<StagePoint>& path, StagePoint origin, const 
     if (low < travel.low - rounding_mm || high > travel.high + rounding_mm)
       throw InputError(
           "the scan runs from {0} = {1} to {2} mm, and the stage can travel only from {3:g} to {4:g} mm; "
-          "nothing has moved. "
-          "Start elsewhere or, if these limits are wrong, give --travel-{0}-mm",
+          "nothing has moved. Start elsewhere or, if these limits are wrong, give --travel-{0}-mm",
           name, low, high, travel.low, travel.high);
     if (high - low > travel.length)
       throw InputError("the scan spans {} mm along {}, and the stage's travel is {} mm; nothing has moved",

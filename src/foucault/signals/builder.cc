@@ -8,42 +8,52 @@
 
 namespace foucault {
 
-std::size_t SignalBuilder::Axis::Hash::operator()(const Coordinate& coordinate) const {
-  return std::hash<double>()(coordinate.first) * 31 + std::hash<double>()(coordinate.second);
+namespace {
+
+/// The distinct values of one coordinate of some points, sorted.
+template <class Coordinate>
+class GridAxis {
+ public:
+  template <class Points, class CoordinateOf>
+  GridAxis(const Points& points, CoordinateOf coordinate_of) {
+    for (const auto& point : points)
+      if (values.empty() || values.back() != coordinate_of(point)) values.push_back(coordinate_of(point));
+    if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+  }
+
+  std::size_t index_of(Coordinate value) {
+    // Tables step along their axes, so the answer is nearly always the last one or the next.
+    for (const std::size_t guess : {last_, last_ + 1})
+      if (guess < values.size() && values[guess] == value) return last_ = guess;
+    return last_ = std::ranges::lower_bound(values, value) - values.begin();
+  }
+
+  std::vector<Coordinate> values;
+
+ private:
+  std::size_t last_ = 0;
+};
+
+}  // namespace
+
+void SignalBuilder::append(std::vector<Run>& runs, Run reading) {
+  if (!runs.empty()) {
+    Run& run = runs.back();
+    if (reading.case_index == run.case_index && reading.point == run.point + run.count &&
+        reading.line == (run.line == 0 ? 0 : run.line + run.count)) {
+      ++run.count;
+      return;
+    }
+  }
+  runs.push_back(reading);
 }
 
-std::uint32_t SignalBuilder::Axis::index_of(Coordinate coordinate) {
-  // Tables step along their axes, so the answer is nearly always the last one or the next.
-  for (const std::uint32_t guess : {last_, last_ + 1})
-    if (guess < coordinates.size() && coordinates[guess] == coordinate) return last_ = guess;
-  // The coordinates that came in rising order need no hash table.
-  if (indices_.empty() && (coordinates.empty() || coordinates.back() < coordinate)) {
-    coordinates.push_back(coordinate);
-    return last_ = coordinates.size() - 1;
-  }
-  const auto rising_end = coordinates.end() - indices_.size();
-  if (const auto found = std::lower_bound(coordinates.begin(), rising_end, coordinate);
-      found != rising_end && *found == coordinate)
-    return last_ = found - coordinates.begin();
-  const auto [place, is_new] = indices_.try_emplace(coordinate, coordinates.size());
-  if (is_new) coordinates.push_back(coordinate);
-  return last_ = place->second;
-}
-
-std::vector<std::uint32_t> SignalBuilder::Axis::sort() {
-  std::vector<std::uint32_t> order(coordinates.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (indices_.empty()) return order;
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return coordinates[i]; });
-  std::vector<std::uint32_t> new_indices(order.size());
-  std::vector<Coordinate> sorted;
-  for (const std::uint32_t old_index : order) {
-    new_indices[old_index] = sorted.size();
-    sorted.push_back(coordinates[old_index]);
-  }
-  coordinates = std::move(sorted);
-  indices_.clear();
-  return new_indices;
+template <class Visit>
+void SignalBuilder::for_each_reading(Visit visit) const {
+  for (const Run& run : runs_)
+    for (std::uint32_t i = 0; i < run.count; ++i)
+      visit(Run{run.case_index, run.point + i, run.line == 0 ? 0 : run.line + i});
 }
 
 std::size_t SignalBuilder::case_named(std::string_view name) {
@@ -63,11 +73,21 @@ std::uint32_t SignalBuilder::channel_named(std::string_view name) {
   return index;
 }
 
+/// A table goes on as an earlier case did, or starts its last run or the whole scan again.
+std::uint32_t SignalBuilder::point_index(const Point& point) {
+  if (!runs_.empty())
+    for (const std::uint32_t guess : {runs_.back().point + runs_.back().count, runs_.back().point, 0U})
+      if (guess < points_.size() && points_[guess] == point) return guess;
+  points_.push_back(point);
+  return points_.size() - 1;
+}
+
 void SignalBuilder::add(const Reading& reading) {
-  entries_.push_back({static_cast<std::uint32_t>(reading.case_index),
-                      frequencies_.index_of({reading.frequency_hz, 0}),
-                      positions_.index_of({reading.z_mm, reading.x_mm}), channel_named(reading.channel),
-                      static_cast<std::uint32_t>(reading.line), reading.base, reading.delta});
+  const Point point{reading.frequency_hz, reading.z_mm, reading.x_mm, channel_named(reading.channel)};
+  append(runs_, {static_cast<std::uint32_t>(reading.case_index), point_index(point),
+                 static_cast<std::uint32_t>(reading.line)});
+  base_.push_back(reading.base);
+  delta_.push_back(reading.delta);
 }
 
 void SignalBuilder::add(const Signals& signals) {
@@ -90,26 +110,47 @@ void SignalBuilder::add(const Signals& signals) {
   }
 }
 
+/// Signals with the points' frequencies, positions and channels, and nothing else.
+Signals SignalBuilder::settle_grid(const std::string& source) {
+  const auto position_of = [](const Point& point) { return std::pair(point.z_mm, point.x_mm); };
+  GridAxis<double> frequencies(points_, [](const Point& point) { return point.frequency_hz; });
+  GridAxis<std::pair<double, double>> positions(points_, position_of);
+  const bool is_raster = std::ranges::any_of(points_, [](const Point& point) { return point.z_mm != 0; });
+  Signals grid{.frequencies_hz = frequencies.values, .channels = channels_, .source = source};
+  grid.x_mm.reserve(positions.values.size());
+  for (const auto& [z, x] : positions.values) {
+    grid.x_mm.push_back(x);
+    if (is_raster) grid.z_mm.push_back(z);
+  }
+  check_size(grid, cases_.size());
+  for (Point& point : points_)
+    point.offset = grid.index(0, frequencies.index_of(point.frequency_hz),
+                              positions.index_of(position_of(point)), point.channel);
+  return grid;
+}
+
 /// Cases that share no points would need memory that grows with the square of the rows.
-void SignalBuilder::check_size(const Signals& signals, std::size_t case_count) const {
+void SignalBuilder::check_size(const Signals& grid, std::size_t case_count) const {
   const double values =
-      1.0 * case_count * signals.frequencies_hz.size() * signals.x_mm.size() * signals.channels.size();
-  if (values <= std::max(4.0 * entries_.size(), 8e6)) return;
+      1.0 * case_count * grid.frequencies_hz.size() * grid.x_mm.size() * grid.channels.size();
+  if (values <= std::max(4.0 * delta_.size(), 8e6)) return;
   throw InputError(
       "{}: {} readings are spread too thinly over {} cases, {} frequencies and {} positions; bring the cases "
       "to one grid, as 'import --grid' does file by file",
-      signals.source, entries_.size(), case_count, signals.frequencies_hz.size(), signals.x_mm.size());
+      grid.source, delta_.size(), case_count, grid.frequencies_hz.size(), grid.x_mm.size());
 }
 
 /// The n-th reading of a point goes to the n-th repeat of its case.
 void SignalBuilder::split_repeats(const Signals& grid) {
-  std::vector<std::uint32_t> seen(cases_.size() * grid.values_per_case());
-  std::vector<std::uint32_t> repeat_of;
+  const std::size_t per_case = grid.values_per_case();
+  std::vector<std::uint32_t> seen(cases_.size() * per_case);
+  const auto next_repeat = [&](const Run& reading) {
+    return seen[reading.case_index * per_case + points_[reading.point].offset]++;
+  };
   std::vector<std::uint32_t> repeat_counts(cases_.size(), 1);
-  for (const Entry& entry : entries_) {
-    repeat_of.push_back(seen[grid.index(entry.case_index, entry.frequency, entry.position, entry.channel)]++);
-    repeat_counts[entry.case_index] = std::max(repeat_counts[entry.case_index], repeat_of.back() + 1);
-  }
+  for_each_reading([&](const Run& reading) {
+    repeat_counts[reading.case_index] = std::max(repeat_counts[reading.case_index], next_repeat(reading) + 1);
+  });
   check_size(grid, std::reduce(repeat_counts.begin(), repeat_counts.end(), std::size_t{0}));
   std::vector<CaseInfo> repeats;
   std::vector<std::uint32_t> first_repeats;
@@ -124,45 +165,45 @@ void SignalBuilder::split_repeats(const Signals& grid) {
     }
   }
   cases_ = std::move(repeats);
-  auto repeat = repeat_of.begin();
-  for (Entry& entry : entries_) entry.case_index = first_repeats[entry.case_index] + *repeat++;
+  std::ranges::fill(seen, 0);
+  std::vector<Run> runs;
+  for_each_reading([&](const Run& reading) {
+    append(runs, {first_repeats[reading.case_index] + next_repeat(reading), reading.point, reading.line});
+  });
+  runs_ = std::move(runs);
 }
 
-Signals SignalBuilder::finish(const std::string& source, Repeats repeats) {
-  if (entries_.empty()) throw InputError("{}: there are no readings in it", source);
-  const auto new_frequencies = frequencies_.sort();
-  const auto new_positions = positions_.sort();
-  for (Entry& entry : entries_) {
-    entry.frequency = new_frequencies[entry.frequency];
-    entry.position = new_positions[entry.position];
-  }
-  Signals signals{.channels = channels_, .source = source};
-  for (const Coordinate& frequency : frequencies_.coordinates)
-    signals.frequencies_hz.push_back(frequency.first);
-  for (const auto& [z, x] : positions_.coordinates) {
-    signals.x_mm.push_back(x);
-    signals.z_mm.push_back(z);
-  }
-  if (std::ranges::all_of(signals.z_mm, [](double z) { return z == 0; })) signals.z_mm = {};
-  check_size(signals, cases_.size());
-  if (repeats == Repeats::keep_as_cases) split_repeats(signals);
-  signals.cases = std::move(cases_);
-  signals.base.assign(signals.cases.size() * signals.values_per_case(), not_read);
-  signals.delta = signals.base;
-  for (; !entries_.empty(); entries_.pop_front()) {
-    const Entry& entry = entries_.front();
-    const std::size_t i = signals.index(entry.case_index, entry.frequency, entry.position, entry.channel);
-    const auto differs = [](Complex earlier, Complex value) { return is_known(earlier) && earlier != value; };
-    if (differs(signals.base[i], entry.base) || differs(signals.delta[i], entry.delta))
+std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, const Signals& grid) const {
+  const std::size_t per_case = grid.values_per_case();
+  const auto index_of = [&](const Run& reading) {
+    return reading.case_index * per_case + points_[reading.point].offset;
+  };
+  std::size_t in_order = 0;
+  for_each_reading([&](const Run& reading) { in_order += index_of(reading) == in_order ? 1 : 0; });
+  if (in_order == values.size() && in_order == grid.cases.size() * per_case) return values;
+  std::vector<Complex> ordered(grid.cases.size() * per_case, not_read);
+  auto value = values.begin();
+  for_each_reading([&](const Run& reading) {
+    const Point& point = points_[reading.point];
+    Complex& stored = ordered[index_of(reading)];
+    if (is_known(stored) && stored != *value)
       throw InputError(
           "{}:{}: case {} already has another reading of {} at {} Hz and x = {} mm; give each repeat its own "
           "case name",
-          source, entry.line, excerpt(signals.cases[entry.case_index].name),
-          excerpt(channels_[entry.channel]), signals.frequencies_hz[entry.frequency],
-          signals.x_mm[entry.position]);
-    signals.base[i] = entry.base;
-    signals.delta[i] = entry.delta;
-  }
+          grid.source, reading.line, excerpt(grid.cases[reading.case_index].name),
+          excerpt(channels_[point.channel]), point.frequency_hz, point.x_mm);
+    stored = *value++;
+  });
+  return ordered;
+}
+
+Signals SignalBuilder::finish(const std::string& source, Repeats repeats) {
+  if (runs_.empty()) throw InputError("{}: there are no readings in it", source);
+  Signals signals = settle_grid(source);
+  if (repeats == Repeats::keep_as_cases) split_repeats(signals);
+  signals.cases = std::move(cases_);
+  signals.base = in_grid_order(std::move(base_), signals);
+  signals.delta = in_grid_order(std::move(delta_), signals);
   return signals;
 }
 

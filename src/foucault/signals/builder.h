@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "foucault/signals/known.h"
@@ -14,7 +12,7 @@
 namespace foucault {
 
 /// Gathers readings, in any order, into signals on the union of their grids, sorted by frequency and
-/// position.
+/// position. Where cases go through the same points in the same order, it holds little but their values.
 class SignalBuilder {
  public:
   struct Reading {
@@ -25,7 +23,7 @@ class SignalBuilder {
     std::string_view channel;
     Complex base;
     Complex delta;
-    std::size_t line = 0;  ///< For messages.
+    std::size_t line = 0;  ///< For messages; 0 if there is none.
   };
 
   /// What a second, different reading of one point of a case means.
@@ -43,39 +41,37 @@ class SignalBuilder {
   Signals finish(const std::string& source, Repeats repeats = Repeats::refuse);
 
  private:
-  using Coordinate = std::pair<double, double>;
-
-  /// Numbers the distinct coordinates as they come.
-  class Axis {
-   public:
-    std::uint32_t index_of(Coordinate coordinate);
-    /// Sorts the coordinates, and returns the new index of each old one.
-    std::vector<std::uint32_t> sort();
-    std::vector<Coordinate> coordinates;
-
-   private:
-    struct Hash {
-      std::size_t operator()(const Coordinate& coordinate) const;
-    };
-    std::unordered_map<Coordinate, std::uint32_t, Hash> indices_;
-    std::uint32_t last_ = 0;
+  struct Point {
+    double frequency_hz, z_mm, x_mm;
+    std::uint32_t channel;
+    std::uint32_t offset = 0;  ///< Among one case's values, once the grid is known.
+    bool operator==(const Point&) const = default;
   };
 
-  struct Entry {
-    std::uint32_t case_index, frequency, position, channel, line;
-    Complex base, delta;
+  /// Readings of one case that came one after another, at consecutive `points_` and on consecutive lines.
+  struct Run {
+    std::uint32_t case_index, point, line;
+    std::uint32_t count = 1;
   };
 
+  static void append(std::vector<Run>& runs, Run reading);
+  /// Calls `visit` with a run of one for each reading, in the order in which they came.
+  template <class Visit>
+  void for_each_reading(Visit visit) const;
   std::uint32_t channel_named(std::string_view name);
-  void check_size(const Signals& signals, std::size_t case_count) const;
+  std::uint32_t point_index(const Point& point);
+  Signals settle_grid(const std::string& source);
+  void check_size(const Signals& grid, std::size_t case_count) const;
   void split_repeats(const Signals& grid);
+  [[nodiscard]] std::vector<Complex> in_grid_order(std::vector<Complex> values, const Signals& grid) const;
 
   std::vector<CaseInfo> cases_;
   std::unordered_map<std::string, std::size_t> case_indices_;
-  Axis frequencies_;
-  Axis positions_;
   std::vector<std::string> channels_;
-  std::deque<Entry> entries_;
+  std::vector<Point> points_;  ///< May hold a point more than once.
+  std::vector<Run> runs_;
+  std::vector<Complex> base_;
+  std::vector<Complex> delta_;
 };
 
 }  // namespace foucault

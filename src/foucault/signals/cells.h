@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "foucault/signals/lines.h"
 #include "foucault/signals/text.h"
 
 namespace foucault {

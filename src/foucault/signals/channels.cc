@@ -219,7 +219,9 @@ void derive_channels(Signals& signals, ChannelPlan plan) {
   if (plan.lift_off) add_differences(*plan.lift_off, plan);
   // Dropped last, as a difference may need the angle of its coils.
   std::vector<std::size_t> kept;
-  for (const std::string& name : plan.kept) kept.push_back(channel_or_coil(signals, name));
+  for (const std::string& name : plan.kept)
+    if (const std::size_t channel = channel_or_coil(signals, name); std::ranges::count(kept, channel) == 0)
+      kept.push_back(channel);
   if (plan.ring) {
     const auto [primary_hz, auxiliary_hz] = plan.mix_hz ? *plan.mix_hz : default_mix(signals);
     if (plan.lift_off) mix_frequencies(*plan.lift_off, *plan.ring, primary_hz, auxiliary_hz);

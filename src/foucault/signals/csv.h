@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "foucault/signals/lines.h"
 #include "foucault/signals/signals.h"
-#include "foucault/signals/text.h"
 #include "foucault/support/files.h"
 #include "foucault/support/progress.h"
 
@@ -17,7 +18,7 @@ inline constexpr std::string_view history_separator = " | ";
 /// Reads a signal table, also as a spreadsheet re-saves it. Frequencies and positions come out sorted.
 /// Cases on different grids share the union of those grids, with NaN where a case has no row.
 Signals read_signal_csv(const std::filesystem::path& file);
-Signals parse_signal_csv(const Lines& lines, const Progress& progress = {});
+Signals parse_signal_csv(Lines lines, std::optional<char> decimal_mark = {}, const Progress& progress = {});
 
 /// Whether the text has a signal table's header, rather than that of some other table.
 bool is_signal_csv(const Lines& lines);

@@ -34,7 +34,8 @@ bool is_signal_column(const Heading& heading) {
 
 class SignalTableReader {
  public:
-  explicit SignalTableReader(const Lines& lines) : table_(lines, {.is_known = is_signal_column}) {
+  SignalTableReader(Lines lines, std::optional<char> decimal_mark)
+      : table_(std::move(lines), {.is_known = is_signal_column, .decimal_mark = decimal_mark}) {
     columns_.fill(absent_column);
     for (std::size_t i = 0; i < table_.headings().size(); ++i) {
       const auto* key = std::ranges::find(signal_column_keys, table_.headings()[i].key);
@@ -95,7 +96,7 @@ class SignalTableReader {
     reading.base = value(base_re, base_im);
     reading.delta = value(delta_re, delta_im);
     reading.line = table_.lines().number();
-    if (!is_known(reading.delta) && table_.lines().rest().empty() && table_.cell(columns_[delta_re]).empty())
+    if (!is_known(reading.delta) && table_.cell(columns_[delta_re]).empty() && !table_.lines().peek())
       table_.fail_at(columns_[delta_re], "is empty; the file may be cut short");
   }
 
@@ -124,7 +125,7 @@ class SignalTableReader {
 
 bool is_signal_csv(const Lines& lines) {
   constexpr std::size_t searched_bytes = 1 << 15;
-  const std::string start = lower_case(lines.rest().substr(0, searched_bytes));
+  const std::string start = lower_case(lines.ahead().substr(0, searched_bytes));
   // Two such words may be prose, as in "database record" and "delta resistance"; one may be missing.
   const auto is_there = [&](std::string_view key) {
     return contains(start, key) || contains(start, replaced(std::string(key), "_", " "));
@@ -132,12 +133,10 @@ bool is_signal_csv(const Lines& lines) {
   return std::count_if(&signal_column_keys[base_re], &signal_column_keys[delta_im + 1], is_there) >= 3;
 }
 
-Signals parse_signal_csv(const Lines& lines, const Progress& progress) {
-  return SignalTableReader(lines).read(progress);
+Signals parse_signal_csv(Lines lines, std::optional<char> decimal_mark, const Progress& progress) {
+  return SignalTableReader(std::move(lines), decimal_mark).read(progress);
 }
 
-Signals read_signal_csv(const std::filesystem::path& file) {
-  return parse_signal_csv(Lines(file.string(), read_text(file)));
-}
+Signals read_signal_csv(const std::filesystem::path& file) { return parse_signal_csv(Lines(file)); }
 
 }  // namespace foucault

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "foucault/signals/block_writer.h"
+#include "foucault/signals/text.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/error.h"
 
@@ -116,6 +117,7 @@ void mark_as_shard(CaseInfo& info, std::size_t index, std::size_t case_count, st
 MergeSummary merge_shards(const std::vector<std::filesystem::path>& files,
                           const std::filesystem::path& output, bool allow_missing) {
   output_format(output);
+  refuse_to_overwrite(output, files);
   if (files.empty()) throw InputError("there are no shards to merge");
   std::vector<ShardContents> shards(files.size());
   std::ranges::transform(files, shards.begin(), survey_shard);

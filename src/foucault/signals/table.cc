@@ -53,7 +53,7 @@ std::vector<Heading> parse_headings(std::string_view line, char separator) {
 }
 
 LabTable::LabTable(Lines lines, const TableOptions& options)
-    : lines_(lines), numbers_(options.decimal_mark), headings_(options.headings) {
+    : lines_(std::move(lines)), numbers_(options.decimal_mark), headings_(options.headings) {
   const bool has_header = !headings_.empty() || find_known_header(options);
   separator_ = options.separator ? *options.separator
                                  : find_separator(lines_, has_header ? 50 : most_title_rows, separator_);
@@ -86,7 +86,7 @@ bool LabTable::find_known_header(const TableOptions& options) {
       most_known = known;
       separator_ = separator;
       headings_ = std::move(headings);
-      header_lines_ = {*line};
+      header_lines_ = {std::string(*line)};
       lines_ = lines;
       rows_of_numbers = 0;
     }
@@ -113,7 +113,7 @@ void LabTable::find_header_above_numbers() {
     lines_ = titles.back().second;
     headings_ = parse_headings(titles.back().first, separator_);
     if (headings_.size() < width_) headings_.clear();
-    if (!headings_.empty()) header_lines_ = {titles.back().first};
+    if (!headings_.empty()) header_lines_.emplace_back(titles.back().first);
     return;
   }
   throw InputError("{}: there is no table of numbers in it", lines_.file());
@@ -147,7 +147,7 @@ void LabTable::read_units_row() {
   if (!is_units_row && !has_only_dashes) return;
   for (std::size_t i = 0; i < row_.size(); ++i)
     if (headings_[i].unit.empty() && !unit_in(i).starts_with('-')) headings_[i].unit = unit_in(i);
-  header_lines_.push_back(*line);
+  header_lines_.emplace_back(*line);
   lines_ = lines;
 }
 
@@ -164,8 +164,9 @@ bool LabTable::next_row() {
       if (row_.size() > width_ || 2 * row_.count_numbers() + 2 < row_.size() || row_.count_numbers() < 2)
         continue;
     }
+    if (repeats_the_header(*line)) continue;
     row_.cut(*line, separator_, &lines_);
-    if (row_.size() == 0 || repeats_the_header(*line)) continue;
+    if (row_.size() == 0) continue;
     // Where blanks separate, a missing cell would move the others into the wrong columns.
     if (row_.size() > width_ || (separator_ == ' ' && row_.size() < width_))
       lines_.fail(fmt::format("the row has {} cells and the table {} columns{}", row_.size(), width_,

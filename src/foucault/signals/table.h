@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -53,7 +54,7 @@ class LabTable {
   NumberReader numbers_;
   char separator_ = ',';
   std::vector<Heading> headings_;
-  std::vector<std::string_view> header_lines_;
+  std::vector<std::string> header_lines_;
   std::size_t width_ = 0;
   Cells row_;
 };

@@ -1,51 +1,15 @@
 #include "foucault/signals/text.h"
 
 #include <fast_float/fast_float.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include "foucault/support/encoding.h"
-#include "foucault/support/error.h"
-#include "foucault/support/files.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault {
-
-std::string decode_text(std::string bytes, std::string_view file) {
-  if (bytes.starts_with("PK\x03\x04"))
-    throw InputError("{}: this is a workbook or an archive; save the sheet as CSV", file);
-  std::optional<std::string> text = as_utf8(std::move(bytes));
-  if (!text) throw InputError("{}: this is not a text file; save it as CSV in UTF-8", file);
-  return std::move(*text);
-}
-
-std::string read_text(const std::filesystem::path& file) {
-  return decode_text(read_file(file, largest_text_file), file.string());
-}
-
-Lines::Lines(std::string_view file, std::string_view text) : file_(file), rest_(text) {
-  if (text.find('\n') == std::string_view::npos) line_end_ = '\r';
-}
-
-std::optional<std::string_view> Lines::next() {
-  if (rest_.empty()) return std::nullopt;
-  std::string_view line = rest_.substr(0, rest_.find(line_end_));
-  rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-  while (line.ends_with('\r')) line.remove_suffix(1);
-  ++number_;
-  constexpr std::size_t longest_line = 1 << 20;
-  if (line.size() > longest_line) fail("the line is over the limit of 1 MiB");
-  return line;
-}
-
-Lines Lines::up_to(std::string_view line) const {
-  Lines part = *this;
-  part.rest_ = rest_.substr(0, line.data() - rest_.data());
-  return part;
-}
-
-void Lines::fail(std::string_view cause) const { throw InputError("{}:{}: {}", file_, number_, cause); }
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -59,12 +23,8 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  if (!contains(text, from)) return text;
-  std::string result;
-  std::size_t done = 0;
-  for (std::size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size())
-    result.append(text, done, at - done).append(to);
-  return result.append(text, done);
+  boost::algorithm::replace_all(text, from, to);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

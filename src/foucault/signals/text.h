@@ -1,43 +1,12 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace foucault {
-
-inline constexpr std::size_t largest_text_file = std::size_t{2} << 30;
-
-/// A lab file's bytes as UTF-8. Analyzers write Windows-1252, and spreadsheets also UTF-16.
-std::string decode_text(std::string bytes, std::string_view file);
-std::string read_text(const std::filesystem::path& file);
-
-/// Walks through text whose lines end in LF, CR LF or CR.
-class Lines {
- public:
-  /// Both views must outlive this object.
-  Lines(std::string_view file, std::string_view text);
-
-  std::optional<std::string_view> next();
-  /// Of the line that `next` last gave, from 1.
-  [[nodiscard]] std::size_t number() const { return number_; }
-  [[nodiscard]] std::string_view file() const { return file_; }
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-  /// The lines from here up to one that `next` is yet to give.
-  [[nodiscard]] Lines up_to(std::string_view line) const;
-  /// Throws an InputError about the present line.
-  [[noreturn]] void fail(std::string_view cause) const;
-
- private:
-  std::string_view file_;
-  std::string_view rest_;
-  std::size_t number_ = 0;
-  char line_end_ = '\n';
-};
 
 inline std::string_view trimmed(std::string_view text) {
   const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; };

@@ -2,6 +2,7 @@
 
 #include "foucault/signals/csv.h"
 #include "foucault/signals/database.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
 namespace foucault {

@@ -1,40 +1,26 @@
 #include "foucault/support/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 
 #include "foucault/support/error.h"
+#include "foucault/support/input_file.h"
 
 namespace foucault {
 
 std::string read_file(const std::filesystem::path& file, std::size_t max_bytes) {
-  const auto refuse_past_limit = [&](std::size_t size) {
-    if (size > max_bytes)
-      throw InputError("{}: the file is over the limit of {} MiB", file.string(), max_bytes >> 20);
-  };
-  std::ifstream stream(file, std::ios::binary);
+  InputFile input(file, max_bytes);
   std::string bytes;
-  std::error_code has_no_size;  // a pipe
-  if (const auto size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
-    refuse_past_limit(size);
-    bytes.reserve(size);
-  }
-  std::array<char, 1 << 16> block{};
-  while (stream) {
-    stream.read(block.data(), block.size());
-    refuse_past_limit(bytes.size() + stream.gcount());
-    bytes.append(block.data(), stream.gcount());
-  }
-  if (!stream.eof()) throw InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
+  for (std::string piece; !(piece = input.next_piece()).empty();) bytes += piece;
   return bytes;
 }
 
 OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)) {
+  if (!target_.has_filename()) throw InputError("'{}' is not a file's name", target_.string());
   // The commit renames, which would replace a device or a folder instead of writing to it.
   std::error_code reported_by_open;
   const auto status = std::filesystem::status(target_, reported_by_open);
@@ -42,9 +28,13 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
     throw InputError("{}: cannot write it: it is not an ordinary file", target_.string());
   if (exists(status)) target_ = is_symlink(target_) ? canonical(target_) : target_;
   draft_ = target_.parent_path() / fmt::format(".{}.{}.draft", target_.filename().string(), getpid());
-  std::filesystem::create_directories(target_.parent_path(), reported_by_open);
+  std::error_code no_folder;
+  std::filesystem::create_directories(absolute(target_).parent_path(), no_folder);
+  if (no_folder) throw Error("{}: cannot write it: {}", target_.string(), no_folder.message());
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail();
+  // A file that was kept private stays so. Not every file system has permissions.
+  if (exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()) | S_IRUSR | S_IWUSR);
 }
 
 OutputFile::~OutputFile() {

@@ -10,7 +10,7 @@ namespace foucault {
 struct ImportFormat {
   std::string_view name;
   /// Gets the start of the file, in lower case.
-  bool (*recognises)(Lines start);
+  bool (*recognises)(const Lines& start);
   void (*read)(Lines lines, ReadingCollector& collector);
 };
 

@@ -11,20 +11,16 @@ struct TracePoint {
   double frequency_hz;
   double value;
   double imaginary;
-  Lines at;
+  TextPlace at;
 };
 
 /// A trace's table runs to the next trace. "FORMAT" is only the display's scale.
 std::vector<TracePoint> read_trace(Lines lines, const ReadingCollector& collector) {
-  for (Lines ahead = lines; const auto line = ahead.next();) {
-    if (!contains(*line, "TRACE:")) continue;
-    lines = lines.up_to(*line);
-    break;
-  }
-  LabTable table(lines, {.decimal_mark = collector.options().decimal_mark});
+  LabTable table(lines.take_until([](std::string_view line) { return contains(line, "TRACE:"); }),
+                 {.decimal_mark = collector.options().decimal_mark});
   std::vector<TracePoint> points;
   while (table.next_row())
-    points.push_back({table.number(0), table.number(1), table.number(2), table.lines()});
+    points.push_back({table.number(0), table.number(1), table.number(2), table.lines().place()});
   return points;
 }
 
@@ -32,10 +28,10 @@ std::vector<TracePoint> read_trace(Lines lines, const ReadingCollector& collecto
 void read_4294a(Lines lines, ReadingCollector& collector) {
   std::vector<Heading> headings{parse_heading("Frequency (Hz)"), parse_heading("Trace A"),
                                 parse_heading("Trace B")};
-  Lines header = lines;
+  TextPlace header = lines.place();
   std::vector<TracePoint> first, second;
   while (const auto line = lines.next()) {
-    if (contains(*line, "MEASURE PARAMETER")) header = lines;
+    if (contains(*line, "MEASURE PARAMETER")) header = lines.place();
     if (contains(*line, "IMPEDANCE MAG PHASE")) {
       headings[1] = parse_heading("|Z| (ohm)");
       if (contains(*line, "(DEG)") || contains(*line, "(RAD)"))
@@ -67,8 +63,8 @@ void read_4294a(Lines lines, ReadingCollector& collector) {
 
 ImportFormat keysight_4294a_format() {
   return {"a Keysight 4294A export",
-          [](Lines start) {
-            return contains(start.rest(), "measure parameter:") && contains(start.rest(), "trace:");
+          [](const Lines& start) {
+            return contains(start.ahead(), "measure parameter:") && contains(start.ahead(), "trace:");
           },
           read_4294a};
 }

@@ -7,12 +7,10 @@ namespace {
 void read_e4990a(Lines lines, ReadingCollector& collector) {
   while (const auto line = lines.next()) {
     if (!contains(lower_case(*line), "begin ch")) continue;
-    const Lines block = lines;
-    std::optional<std::string_view> end;
-    do end = lines.next();
-    while (end && !contains(lower_case(end->substr(0, 4)), "end"));
-    if (!end) block.fail("this block has no END; the file is cut short");
-    LabTable table(block.up_to(*end), collector.table_options());
+    Lines block =
+        lines.take_until([](std::string_view row) { return contains(lower_case(row.substr(0, 4)), "end"); });
+    if (!lines.next()) block.fail("this block has no END; the file is cut short");
+    LabTable table(std::move(block), collector.table_options());
     collector.add_table(table);
   }
 }
@@ -21,7 +19,9 @@ void read_e4990a(Lines lines, ReadingCollector& collector) {
 
 ImportFormat keysight_e4990a_format() {
   return {"a Keysight E4990A export",
-          [](Lines start) { return contains(start.rest(), "begin ch") && contains(start.rest(), "_data"); },
+          [](const Lines& start) {
+            return contains(start.ahead(), "begin ch") && contains(start.ahead(), "_data");
+          },
           read_e4990a};
 }
 

@@ -45,7 +45,7 @@ void read_segment(const Lines& lines, const Cells& names, const LabviewHeader& h
     (names[i] == "X_Value" ? more_x_columns : channel_columns).push_back(i);
     if (names[i] != "X_Value") headings.push_back(with_unit(names[i], header.at("Y_Unit_Label", i)));
   }
-  const ColumnMap columns(headings, headings.size(), collector.options(), lines);
+  const ColumnMap columns(headings, headings.size(), collector.options(), lines.place());
   const bool has_x_column = header.at("X_Columns") != "No";
   const double first_x = has_x_column ? 0 : header.number("X0", lines);
   const double step = has_x_column ? 0 : header.number("Delta_X", lines);
@@ -61,12 +61,17 @@ void read_segment(const Lines& lines, const Cells& names, const LabviewHeader& h
     for (const std::size_t i : more_x_columns)
       if (table.cell(i) != table.cell(0))
         table.fail_at(i, "differs from the first x; the channels must share their x values");
-    collector.add_row(columns, row, table.lines());
+    collector.add_row(columns, row, table.lines().place());
   }
 }
 
+bool starts_labview_header(std::string_view line) {
+  return line.starts_with("Channels") || line.starts_with("Notes") || line.starts_with("LabVIEW") ||
+         line.starts_with("***");
+}
+
 void read_labview(Lines lines, ReadingCollector& collector) {
-  const char separator = contains(lines.rest().substr(0, 200), "Separator,Comma") ? ',' : '\t';
+  const char separator = contains(lines.ahead().substr(0, 200), "Separator,Comma") ? ',' : '\t';
   LabviewHeader header;
   Cells cells;
   while (const auto line = lines.next()) {
@@ -77,15 +82,7 @@ void read_labview(Lines lines, ReadingCollector& collector) {
       header.add(cells);
       continue;
     }
-    Lines segment = lines;
-    for (Lines ahead = lines; const auto next = ahead.next(); lines = ahead) {
-      if (!next->starts_with("Channels") && !next->starts_with("Notes") && !next->starts_with("LabVIEW") &&
-          !next->starts_with("***"))
-        continue;
-      segment = segment.up_to(*next);
-      break;
-    }
-    read_segment(segment, cells, header, separator, collector);
+    read_segment(lines.take_until(starts_labview_header), cells, header, separator, collector);
   }
 }
 
@@ -93,7 +90,7 @@ void read_labview(Lines lines, ReadingCollector& collector) {
 
 ImportFormat labview_format() {
   return {"a LabVIEW measurement file",
-          [](Lines start) { return start.rest().starts_with("labview measurement"); }, read_labview};
+          [](const Lines& start) { return start.ahead().starts_with("labview measurement"); }, read_labview};
 }
 
 }  // namespace foucault

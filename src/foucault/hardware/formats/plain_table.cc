@@ -4,9 +4,9 @@ namespace foucault {
 
 /// Any table whose headings say what the columns hold. It is tried last.
 ImportFormat plain_table_format() {
-  return {"a plain table", [](Lines) { return true; },
+  return {"a plain table", [](const Lines&) { return true; },
           [](Lines lines, ReadingCollector& collector) {
-            LabTable table(lines, collector.table_options());
+            LabTable table(std::move(lines), collector.table_options());
             collector.add_table(table);
           }};
 }

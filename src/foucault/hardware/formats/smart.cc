@@ -6,7 +6,7 @@ namespace foucault {
 /// where the computer's locale puts semicolons in the rows.
 ImportFormat smart_format() {
   return {"a Solartron SMaRT export",
-          [](Lines start) { return contains(start.next().value_or(""), "exported smart"); },
+          [](const Lines& start) { return contains(start.peek().value_or(""), "exported smart"); },
           plain_table_format().read};
 }
 

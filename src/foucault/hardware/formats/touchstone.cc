@@ -50,7 +50,8 @@ std::optional<double> ports_by_name(std::string_view file) {
 
 class TouchstoneReader {
  public:
-  TouchstoneReader(Lines lines, ReadingCollector& collector) : lines_(lines), collector_(collector) {}
+  TouchstoneReader(Lines lines, ReadingCollector& collector)
+      : lines_(std::move(lines)), collector_(collector), numbers_(collector.options().decimal_mark) {}
 
   void read() {
     while (const auto raw = lines_.next()) {
@@ -118,7 +119,7 @@ class TouchstoneReader {
     const double magnitude = options_->notation == "db" ? std::pow(10, first / 20) : first;
     const Complex value =
         options_->notation == "ri" ? Complex(first, second) : magnitude * std::polar(1.0, second * degree);
-    collector_.add_impedance(number(words[0]) * options_->hertz_per_unit, impedance(value), lines_);
+    collector_.add_impedance(number(words[0]) * options_->hertz_per_unit, impedance(value), lines_.place());
     ++points_;
   }
 
@@ -142,9 +143,9 @@ class TouchstoneReader {
   bool awaits_reference_ = false;
 };
 
-bool is_touchstone(Lines start) {
+bool is_touchstone(const Lines& start) {
   if (ports_by_name(start.file())) return true;
-  while (const auto line = start.next())
+  for (Lines lines = start; const auto line = lines.next();)
     if (const std::string content = touchstone_content(*line); !content.empty())
       return content.starts_with("[version]") ||
              (split(content, ' ').size() > 3 && parse_option_line(content));
@@ -154,8 +155,9 @@ bool is_touchstone(Lines start) {
 }  // namespace
 
 ImportFormat touchstone_format() {
-  return {"Touchstone", is_touchstone,
-          [](Lines lines, ReadingCollector& collector) { TouchstoneReader(lines, collector).read(); }};
+  return {"Touchstone", is_touchstone, [](Lines lines, ReadingCollector& collector) {
+            TouchstoneReader(std::move(lines), collector).read();
+          }};
 }
 
 }  // namespace foucault

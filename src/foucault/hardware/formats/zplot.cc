@@ -15,8 +15,8 @@ void read_zplot(Lines lines, ReadingCollector& collector) {
   }
   for (Heading& heading : options.headings)
     if (heading.name == "z'" || heading.name == "z''") heading.unit = "ohm";
-  if (Lines ahead = lines; contains(ahead.next().value_or(""), "End Comments")) lines = ahead;
-  LabTable table(lines, options);
+  if (contains(lines.peek().value_or(""), "End Comments")) lines.next();
+  LabTable table(std::move(lines), options);
   collector.add_table(table);
 }
 
@@ -24,8 +24,8 @@ void read_zplot(Lines lines, ReadingCollector& collector) {
 
 ImportFormat zplot_format() {
   return {"a ZPlot export",
-          [](Lines start) {
-            const std::string_view first = start.next().value_or("");
+          [](const Lines& start) {
+            const std::string_view first = start.peek().value_or("");
             return contains(first, "zplot2 ascii") || contains(first, "zplotw data file");
           },
           read_zplot};

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace foucault {
+
+inline constexpr std::size_t largest_text_file = std::size_t{2} << 30;
+
+/// A line of a file, for messages.
+struct TextPlace {
+  std::string_view file;
+  std::size_t line = 0;
+
+  /// Throws an InputError.
+  [[noreturn]] void fail(std::string_view cause) const;
+};
+
+/// Walks through a file's lines, as UTF-8, whether they end in LF, CR LF or CR. The file is read as the walk
+/// goes on. A copy walks on its own, and keeps in memory all the text that others have read ahead of it: so
+/// move it to whatever reads a long table.
+class Lines {
+ public:
+  explicit Lines(const std::filesystem::path& file);
+  Lines(std::string file, std::string bytes);
+
+  /// The view lasts until the next call.
+  std::optional<std::string_view> next();
+  [[nodiscard]] std::optional<std::string_view> peek() const { return Lines(*this).next(); }
+  /// The lines before the first one that `is_end`, which `next` then gives.
+  Lines take_until(const std::function<bool(std::string_view line)>& is_end);
+
+  /// Of the line that `next` last gave, from 1.
+  [[nodiscard]] std::size_t number() const { return place_.line; }
+  [[nodiscard]] std::string_view file() const { return place_.file; }
+  [[nodiscard]] const TextPlace& place() const { return place_; }
+  [[noreturn]] void fail(std::string_view cause) const { place_.fail(cause); }
+
+  /// The text ahead that is in memory. Before the first line, that is enough to tell a file's format by.
+  [[nodiscard]] std::string_view ahead() const { return ahead_; }
+  /// That text alone.
+  [[nodiscard]] Lines ahead_in_lower_case() const;
+
+ private:
+  class Source;
+  struct Block;
+
+  explicit Lines(std::shared_ptr<Source> source);
+  void enter(std::shared_ptr<Block> block);
+
+  std::shared_ptr<Source> source_;
+  std::shared_ptr<Block> block_;
+  std::string_view ahead_;
+  TextPlace place_;
+  std::size_t last_line_ = std::numeric_limits<std::size_t>::max();
+};
+
+}  // namespace foucault
