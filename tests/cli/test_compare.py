@@ -3,6 +3,7 @@ import cmath
 import json
 import math
 import os
+import random
 
 import pytest
 
@@ -78,6 +79,29 @@ def test_sweeps_on_different_frequencies_and_against_air(compare, foucault, tmp_
     assert result["quantity"] == "change from air" and result["peak_error"] == pytest.approx(1)
     message = foucault("compare", sweep("a.csv", [6], 0), tmp_path / "b.csv", code=2).stderr
     assert "needs the frequency 1000000 Hz" in message
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_weak_frequency_is_judged_on_its_own_but_not_by_its_noise(compare, foucault, tmp_path, seed):
+    noise = random.Random(seed)
+
+    def table(name, points, gain_at_low_frequencies=1, sigma=0):
+        rows = [(f, x, f / 1e3 * lobes(x) * (gain_at_low_frequencies if f < 1e4 else 1)
+                 + complex(noise.gauss(0, sigma), noise.gauss(0, sigma))) for f, x in points]
+        (tmp_path / name).write_text("f (Hz),x (mm),dR (ohm),dX (ohm)\n"
+                                     + "".join(f"{f},{x},{z.real},{z.imag}\n" for f, x, z in rows))
+        return tmp_path / name
+    sweep = [(10 ** (e / 10), 2) for e in range(10, 61)]
+    scans = [(f, x) for f in (1e3, 1e6) for x in POSITIONS]
+    for points in (sweep, scans):
+        model = table("model.csv", points)
+        foucault("compare", model, table("noisy.csv", points, sigma=0.3), "--max-error", "1%")
+        wrong = table("wrong.csv", points, 1.25, sigma=0.001)
+        result = compare(model, wrong)
+        assert result["rms_of_peak"] < 0.001 and result["worst_part"]["highest_hz"] < 1e4
+        shape = 1 if points is sweep else math.sqrt(sum(abs(lobes(x)) ** 2 for x in POSITIONS) / 29) / abs(lobes(2))
+        assert result["worst_part"]["rms_of_peak"] == pytest.approx(0.2 * shape, rel=0.1)
+        assert "of the peak of Z " in foucault("compare", model, wrong, "--max-error", "1%", code=1).stderr
 
 
 def test_two_signal_files_give_a_page_without_loading_the_solver(foucault, model, tmp_path):

@@ -64,6 +64,11 @@ void print_comparison_json(const Comparison& comparison) {
   const Signals& measured = comparison.measured;
   nlohmann::ordered_json json = agreement_json(comparison.overall);
   if (comparison.variation) json["variation"] = agreement_json(*comparison.variation);
+  if (const auto& part = comparison.worst_part)
+    json["worst_part"] = {{"rms_of_peak", part->rms_of_peak},
+                          {"channel", part->channel},
+                          {"lowest_hz", part->lowest_hz},
+                          {"highest_hz", part->highest_hz}};
   json["points_left_out"] = comparison.points_left_out;
   json["quantity"] = comparison.quantity_name();
   json["fitted"] = nlohmann::ordered_json::object();
@@ -91,6 +96,9 @@ void print_comparison(const Comparison& comparison) {
   if (comparison.variation)
     fmt::print("variation      {:.3g} % RMS over peak, each scan less its mean: this judges the defect\n",
                100 * comparison.variation->rms_of_peak);
+  if (const auto& part = comparison.worst_part)
+    fmt::print("worst part     {:.3g} % RMS over its own peak, less the noise: {}\n", 100 * part->rms_of_peak,
+               part->name());
   if (comparison.fitted.empty()) fmt::print("fitted         nothing\n");
   for (const auto& [name, value] : comparison.fitted) fmt::print("fitted         {} = {:.5g}\n", name, value);
   for (const std::string& step : measured.history) fmt::print("measurement    {}\n", step);
@@ -102,6 +110,14 @@ void print_comparison(const Comparison& comparison) {
                measured.channels[channel],
                frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
                100 * agreement.rms_of_peak, 100 * agreement.peak_error, agreement.phase_error_deg);
+}
+
+void hold_to_limit(const Comparison& comparison, double limit) {
+  const double error = comparison.worst_rms_of_peak();
+  if (error <= limit) return;
+  const auto& part = comparison.worst_part;
+  throw Error("the RMS error of {:.3g} % of the peak{} is over --max-error, {:g} %", 100 * error,
+              part && part->rms_of_peak == error ? " of " + part->name() : "", 100 * limit);
 }
 
 int run_compare(const Arguments& arguments) {
@@ -121,9 +137,8 @@ int run_compare(const Arguments& arguments) {
   const Comparison comparison = compare(simulated, measured, options, progress);
   if (page) report::comparison_page(comparison).write(*page);
   (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);
-  if (!limit || comparison.worst_rms_of_peak() <= *limit) return 0;
-  throw Error("the RMS error of {:.3g} % of the peak is over --max-error, {:g} %",
-              100 * comparison.worst_rms_of_peak(), 100 * *limit);
+  if (limit) hold_to_limit(comparison, *limit);
+  return 0;
 }
 
 }  // namespace
@@ -141,7 +156,9 @@ Command compare_command() {
       .options = with_measurement_options(
           {{"output,o", "PAGE.html", "plot overlays, residuals and the impedance plane"},
            {"json", "", "print JSON"},
-           {"max-error", "LIMIT", "exit with 1 if RMS over peak is above this, such as 0.04 or 4%"},
+           {"max-error", "LIMIT",
+            "exit with 1 if RMS over peak, overall or of one frequency or channel, is above this, such as "
+            "4%"},
            {"case", "NAME", "the simulated case (default: pair cases by name)"},
            {"fit", "WHAT", "fit any of gain, phase, shift and offset, such as gain,phase"}}),
       .run = run_compare};

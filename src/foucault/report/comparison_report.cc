@@ -88,10 +88,15 @@ Page comparison_page(const Comparison& comparison) {
   Page page(fmt::format("{} against {}", source_name(comparison.simulated), source_name(comparison.measured)),
             fmt::format("The {} at {} points. {}", comparison.quantity_name(), overall.points,
                         comparison.fitted.empty() ? "Nothing was fitted." : "The simulation was fitted."));
-  page.key_figures({{"RMS over peak", as_percent(overall.rms_of_peak)},
-                    {"Largest difference", as_percent(overall.max_of_peak), "of the measured peak"},
-                    {"Peak error", as_percent(overall.peak_error)},
-                    {"Phase error", rounded(overall.phase_error_deg) + "°", "at the measured peak"}});
+  std::vector<KeyFigure> figures{
+      {"RMS over peak", as_percent(overall.rms_of_peak)},
+      {"Largest difference", as_percent(overall.max_of_peak), "of the measured peak"},
+      {"Peak error", as_percent(overall.peak_error)},
+      {"Phase error", rounded(overall.phase_error_deg) + "°", "at the measured peak"}};
+  if (const auto& part = comparison.worst_part)
+    figures.push_back(
+        {"Worst part", as_percent(part->rms_of_peak), "RMS over its own peak: " + part->name()});
+  page.key_figures(figures);
   if (comparison.variation)
     page.warning(
         fmt::format("A defect hardly counts in the {}. With each scan less its mean, RMS over peak is {}.",

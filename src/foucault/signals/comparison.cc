@@ -5,6 +5,7 @@
 #include <map>
 
 #include "foucault/signals/comparison_fit.h"
+#include "foucault/signals/comparison_parts.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
@@ -132,8 +133,7 @@ std::size_t measure_agreement(Comparison& comparison) {
   std::map<char, AgreementSum> by_kind;
   std::size_t points = 0;
   for (Comparison::Curve& curve : comparison.curves) {
-    const std::string& channel = comparison.measured.channels[curve.channel];
-    AgreementSum& kind = by_kind[channel[channel.rfind('.') + 1]];
+    AgreementSum& kind = by_kind[kind_of_channel(comparison.measured.channels[curve.channel])];
     AgreementSum own;
     for (const std::size_t i : compared_points(comparison, curve))
       for (AgreementSum* sum : {&own, &kind})
@@ -146,6 +146,7 @@ std::size_t measure_agreement(Comparison& comparison) {
   for (const auto& [kind, sum] : by_kind)
     if (sum.has_signal() && sum.agreement().rms_of_peak >= comparison.overall.rms_of_peak)
       comparison.overall = sum.agreement();
+  comparison.worst_part = find_worst_part(comparison);
   return points;
 }
 
@@ -159,25 +160,35 @@ bool varies_along_scan(const Signals& signals) {
   return false;
 }
 
-std::optional<Agreement> agreement_of_variation(Comparison comparison) {
-  if (comparison.measured.x_mm.size() < 2) return std::nullopt;
-  for (const Comparison::Curve& curve : comparison.curves) {
-    const std::vector<std::size_t> points = compared_points(comparison, curve);
-    for (std::vector<Complex>* values : {&comparison.simulated.delta, &comparison.measured.delta}) {
+double error_of(const std::optional<Comparison::Part>& part) { return part ? part->rms_of_peak : 0; }
+
+void measure_variation(Comparison& comparison) {
+  if (comparison.measured.x_mm.size() < 2) return;
+  Comparison centred = comparison;
+  for (const Comparison::Curve& curve : centred.curves) {
+    const std::vector<std::size_t> points = compared_points(centred, curve);
+    for (std::vector<Complex>* values : {&centred.simulated.delta, &centred.measured.delta}) {
       const Complex mean = mean_at(*values, points);
       for (const std::size_t i : points) (*values)[i] -= mean;
     }
   }
-  comparison.overall = {};
-  measure_agreement(comparison);
+  centred.overall = {};
+  measure_agreement(centred);
   // A flat measurement lacks the simulated defect altogether.
-  return comparison.overall.points > 0 ? comparison.overall : Agreement{.rms_of_peak = infinity};
+  comparison.variation = centred.overall.points > 0 ? centred.overall : Agreement{.rms_of_peak = infinity};
+  if (error_of(centred.worst_part) > error_of(comparison.worst_part))
+    comparison.worst_part = centred.worst_part;
 }
 
 }  // namespace
 
 double Comparison::worst_rms_of_peak() const {
-  return std::max(overall.rms_of_peak, variation ? variation->rms_of_peak : 0);
+  return std::max({overall.rms_of_peak, variation ? variation->rms_of_peak : 0, error_of(worst_part)});
+}
+
+std::string Comparison::Part::name() const {
+  return lowest_hz == highest_hz ? fmt::format("{} at {:.7g} Hz", channel, lowest_hz)
+                                 : fmt::format("{} from {:.7g} to {:.7g} Hz", channel, lowest_hz, highest_hz);
 }
 
 std::string Comparison::quantity_name() const {
@@ -254,7 +265,7 @@ Comparison compare(const Signals& simulated, const Signals& measured, const Comp
   if (comparison.overall.points == 0)
     throw InputError("{}: it has no signal at the positions of {}, from x = {} to {} mm", measured.source,
                      simulated.source, std::ranges::min(simulated.x_mm), std::ranges::max(simulated.x_mm));
-  if (hides_defect) comparison.variation = agreement_of_variation(comparison);
+  if (hides_defect) measure_variation(comparison);
   comparison.points_left_out = std::ranges::count_if(measured.delta, is_known) - points;
   if (comparison.points_left_out > 0)
     progress.warn(fmt::format(

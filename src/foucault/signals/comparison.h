@@ -40,6 +40,16 @@ struct Comparison {
     Agreement agreement;
   };
 
+  /// One channel at one frequency, or in one band of a sweep, over all cases.
+  struct Part {
+    std::string channel;
+    double lowest_hz = 0;
+    double highest_hz = 0;
+    double rms_of_peak = 0;  ///< Less the noise, and over the part's own peak.
+
+    [[nodiscard]] std::string name() const;
+  };
+
   struct FittedNumber {
     std::string name;  ///< Such as "shift_mm" or "coil.Z.gain".
     double value = 0;
@@ -53,12 +63,14 @@ struct Comparison {
   Agreement overall;
   /// A defect hardly counts in whole readings, so there its scans are also compared less their means.
   std::optional<Agreement> variation;
+  /// The overall figures see little but the strongest frequency and channel. This may be of the variation.
+  std::optional<Part> worst_part;
   std::vector<Curve> curves;
   std::vector<FittedNumber> fitted;
   std::size_t points_left_out = 0;  ///< Measured, but not simulated.
 
   [[nodiscard]] std::string quantity_name() const;
-  /// The larger of the overall RMS error and the variation's: what a limit should be set against.
+  /// The largest RMS error, overall, of the variation or of a part: what a limit should be set against.
   [[nodiscard]] double worst_rms_of_peak() const;
 };
 
