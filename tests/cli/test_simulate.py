@@ -155,4 +155,7 @@ def test_the_manuals_python_example_opens_the_database(project, whole, monkeypat
     assert names["delta"].shape == (CASES, 1, 10, 3) and names["delta"].dtype == complex
     np.testing.assert_array_equal(names["by"], names["delta"][..., 2])
     assert list(names["by"].x_mm) == list(range(5, 55, 5))
+    np.testing.assert_array_equal(names["at_10_mm"], names["delta"][:, :, 1])
+    by_default = names["xarray"].open_dataset("signals.h5")  # netCDF4, where that is installed
+    assert by_default.base.shape == by_default.delta.shape == names["delta"].shape
     assert 1 < names["depth"][0] < 4 and np.isnan(names["depth"][-1])

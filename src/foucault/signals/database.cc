@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <set>
 
 #include "foucault/support/error.h"
@@ -106,11 +105,11 @@ DatabaseWriter::DatabaseWriter(const std::filesystem::path& file, const Signals&
     : writer_(file, database_format), case_count_(case_count), number_keys_(std::move(number_keys)) {
   const hdf5::Group& root = writer_.root();
   write_provenance(root, header);
-  std::vector<std::int64_t> positions(header.x_mm.size());
-  std::iota(positions.begin(), positions.end(), 0);
   const hdf5::Dataset cases = root.create_dataset<std::string>("case", {case_count});
   const hdf5::Dataset frequency = root.write("frequency", header.frequencies_hz);
-  const hdf5::Dataset position = root.write("position", positions);
+  const hdf5::Dataset position = root.write("position", header.x_mm);
+  frequency.set_attribute("units", std::string("Hz"));
+  position.set_attribute("units", std::string("mm"));
   const hdf5::Dataset channel = root.write("channel", header.channels);
   root.write("frequency_hz", header.frequencies_hz).attach_scales({frequency});
   root.write("x_mm", header.x_mm).attach_scales({position});

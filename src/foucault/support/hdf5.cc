@@ -88,6 +88,16 @@ Value read_attribute(const Handle& owner, const std::string& name) {
   return receive<Value>(1, [&](hid_t type, void* data) { place.check(H5Aread(attribute, type, data)); })[0];
 }
 
+/// netCDF, xarray's default engine, skips a dataset unless it has met its type by name, in alphabetical
+/// order.
+void name_complex_type(const Handle& group) {
+  constexpr const char* name = "_complex";
+  if (group.place.check(H5Lexists(group.id, name, H5P_DEFAULT)) > 0) return;
+  group.make_room(0);
+  group.place.check(H5Tcommit2(group.id, name, type_of<Complex>(), H5P_DEFAULT,
+                               creation_settings(H5P_DATATYPE_CREATE), H5P_DEFAULT));
+}
+
 /// The part of a dataset that starts at row `first` and has the shape `block`.
 Id select_rows(const Handle& dataset, std::size_t first, const Shape& block) {
   Id space = dataset.place.own(H5Dget_space(dataset.id));
@@ -236,6 +246,7 @@ Dataset Group::create_dataset(const std::string& name, const Shape& shape) const
   const Id type = type_of<Value>();
   const Id space = space_of(shape);
   const Id settings = creation_settings(H5P_DATASET_CREATE);
+  if constexpr (std::is_same_v<Value, Complex>) name_complex_type(*handle_);
   H5Pset_alloc_time(settings, H5D_ALLOC_TIME_EARLY);
   constexpr std::size_t widest_value = 16;  // a complex number, or a text's place in a heap
   handle_->make_room(static_cast<std::size_t>(value_count(shape)) * std::min(sizeof(Value), widest_value));
