@@ -75,6 +75,9 @@ def test_a_measured_change_has_no_base(imported, project):
     ("f (Hz);R (ohm);X (ohm)\n1.000;3,5;4\n", "decimals or thousands"),
     ("f (Hz),x (mm),y (mm),R (ohm),X (ohm)\n1,0,0,3,4\n1,1,0,3,4\n1,0,1,3,5\n1,1,1,3,5\n", "differ in 'y (mm)'"),
     ("f (Hz),pickup.Re (V),pickup.Im (T)\n1000,3,4\n", "different kinds"),
+    ("x (mm);R 1,000 Hz (ohm);X 1,000 Hz (ohm)\n0;3;4\n", "is unclear"),
+    ("R 1kHz (ohm),X 1kHz (ohm),R 2kHz (ohm)\n3,4,5\n", "no partner"),
+    ("f (Hz),R 1kHz (ohm),X 1kHz (ohm)\n500,3,4\n", "a heading says 1000"),
     ("BEGIN CH1_DATA\nFrequency(Hz), R(Ohm)-data, X(Ohm)-data\n1,2,3\n", "cut short"),
     ("# Hz S RI R 50\n1 0 0 0 0 0 0 0 0\n", "two-port"),
     ("Dear all,\nno numbers today.\n", "no table"),
@@ -92,6 +95,7 @@ def test_nothing_ambiguous_or_broken_is_guessed(imported, tmp_path, text, cause)
     ("Ch A (ohm),Ch B,x (mm)\n3,4,0\n", ["--columns", "Ch A=r,2=x_ohm", "--frequency", "1000"]),
     ("f (Hz);R (ohm);X (ohm)\n1.000;3,0;4\n", ["--decimal", "comma"]),
     ("case;frequency_hz;x_mm;channel;base_re;base_im;delta_re;delta_im\na;1.000;0;Z;3,0;4;0;0\n", ["--decimal=comma"]),
+    ("0,3,4\n", ["--columns", "x_mm,r_1kHz_ohm,x_1kHz_ohm"]),
     ("# Hz Z RI R 1\n1000 3,000 4\n", ["--decimal", "comma"]),
 ])
 def test_options_say_what_the_file_does_not(imported, text, options):
@@ -103,6 +107,31 @@ def test_two_coils_in_one_raster(imported):
     rows = imported("x (m),z (mm),a.R (ohm),a.X (ohm),b.R (ohm),b.X (ohm)\n0.0003,1,1,2,3,4\n", "--frequency", "5")
     assert [(r["x_mm"], r["z_mm"], r["channel"], value(r)) for r in rows] == [
         ("0.3", "1", "a.Z", 1 + 2j), ("0.3", "1", "b.Z", 3 + 4j)]
+
+
+@pytest.mark.parametrize("form", [
+    "{part} {khz}kHz [Ohm]", "{part} (ohm) @ {khz} kHz", "{part}_{khz}khz_ohm", "{khz} kHz {part} (Ω)",
+    "{part} (Ohm, {hz} Hz)", "{part} ({khz} KHZ) / ohm", "{part} at {hz}Hz (ohm)", "{part} [ohm] (f = {khz} kHz)"])
+def test_a_pair_of_columns_for_each_frequency(imported, form):
+    header = ";".join(form.format(part=part, khz=khz, hz=hz)
+                      for khz, hz in (("1,1", 1100), (300, 300000)) for part in "RX")
+    rows = imported(f"Position [mm];{header}\n0;1;2;3;4\n0,5;5;6;7;9.9E37\n")
+    assert [(r["frequency_hz"], r["x_mm"], value(r)) for r in rows] == [
+        ("1100", "0", 1 + 2j), ("1100", "0.5", 5 + 6j), ("300000", "0", 3 + 4j)]
+
+
+def test_files_of_one_name_are_one_scan(imported, tmp_path):
+    files = [tmp_path / f"{hz}.csv" for hz in (100, 200)]
+    for file in files:
+        file.write_text("f (Hz),x (mm),R (ohm),X (ohm)\n" + "".join(f"{file.stem},{x},{x},4\n" for x in (0, 1, 0, 1)))
+    (tmp_path / "list.csv").write_text("file,case,label\n100.csv,pit,deep\n200.csv,pit,\n")
+    for options in ([*files, "--name", "pit", "--label", "deep"], [Path("--list"), tmp_path / "list.csv"]):
+        rows = imported(*options)
+        assert len(rows) == 8 and {(r["case"], r["group"], r["label"], r["frequency_hz"]) for r in rows} == {
+            (case, "pit", "deep", hz) for case in ("pit-1", "pit-2") for hz in ("100", "200")}
+    assert "another label" in imported(*files, "--name", "pit", "--label", "a", "--label", "b", code=2)
+    files[1].write_text(files[0].read_text().replace(",4", ",5"))
+    assert "another reading" in imported(*files, "--name", "pit", code=2)
 
 
 def test_overloads_are_left_out_and_a_negative_reactance_is_kept(imported):

@@ -47,7 +47,7 @@ std::vector<Option> with_measurement_options(std::vector<Option> own) {
                "what the columns hold: one name each, or COLUMN=NAME pairs. Names: frequency_hz, x_mm, z_mm, "
                "r_ohm, x_ohm, "
                "minus_x_ohm, magnitude_ohm, phase_deg, l_mH, q, delta_r_ohm, delta_x_ohm, delta_l_uH (or "
-               "other units), case, repeat, label; - skips one"},
+               "other units), case, repeat, label; r_100kHz_ohm states a frequency; - skips one"},
               {"frequency", "HZ", "the frequency of a table that has no such column"},
               {"channel", "NAME", "the coil that was measured, or a channel such as pickup.V"},
               {"decimal", "MARK", "point or comma, where the numbers leave it open"},

@@ -1,6 +1,7 @@
 #include "foucault/hardware/collector.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 
@@ -72,22 +73,24 @@ void ReadingCollector::add_table(LabTable& table) {
 }
 
 void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at) {
-  if (std::ranges::any_of(columns.numeric_columns(),
-                          [&](std::size_t i) { return is_overload_code(row[i]); })) {
-    if (overloads_++ == 0) first_overload_line_ = at.line;
-    return;
-  }
-  const double frequency_hz = columns.frequency_hz(row);
-  if (options_.frequency_hz && !same_frequency(frequency_hz, *options_.frequency_hz))
-    at.fail(
-        fmt::format("the frequency is {} Hz, but --frequency says {}", frequency_hz, *options_.frequency_hz));
+  const auto is_overload = [&](const std::optional<ColumnMap::Pair>& pair) {
+    return pair && (is_overload_code(row[pair->first]) || is_overload_code(row[pair->second]));
+  };
+  const double x_mm = columns.x_mm(row);
+  const double z_mm = columns.z_mm(row);
   for (const ColumnMap::ChannelColumns& channel : columns.channels()) {
+    const double frequency_hz = columns.frequency_hz(row, channel, at);
+    if (is_overload(channel.whole) || is_overload(channel.change) ||
+        std::ranges::any_of(std::array{frequency_hz, x_mm, z_mm}, is_overload_code)) {
+      if (overloads_++ == 0) first_overload_line_ = at.line;
+      continue;
+    }
     const Complex delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
     const Complex base = channel.whole ? columns.value(row, *channel.whole, frequency_hz) - delta : not_read;
     if (channel.whole && !is_known(base)) at.fail("these numbers give no finite reading");
     add_reading({.frequency_hz = frequency_hz,
-                 .x_mm = columns.x_mm(row),
-                 .z_mm = columns.z_mm(row),
+                 .x_mm = x_mm,
+                 .z_mm = z_mm,
                  .channel = channel_.empty() ? channel.name : channel_,
                  .base = base,
                  .delta = delta},

@@ -34,7 +34,13 @@ ColumnMap::ColumnMap(std::vector<Heading> headings, std::size_t width, const Imp
   find_channels(options);
   for (const auto& [column, kind] : {std::pair(&frequency_, Kind::frequency), {&x_, Kind::x}, {&z_, Kind::z}})
     use_column(*column = find(kind));
-  if (!frequency_ && !given_frequency_hz_)
+  check_frequencies();
+}
+
+void ColumnMap::check_frequencies() const {
+  const bool headings_say =
+      std::ranges::all_of(channels_, [](const ChannelColumns& channel) { return channel.frequency_hz > 0; });
+  if (!frequency_ && !given_frequency_hz_ && !headings_say)
     header_.fail(
         "the table has no frequency column; give 'import --frequency HZ', or name the column with --columns");
   if (given_frequency_hz_ && !(*given_frequency_hz_ > 0)) throw InputError("--frequency must be above 0");
@@ -73,6 +79,7 @@ void ColumnMap::rename_column(std::size_t column, std::string_view name) {
     header_.fail(fmt::format("--columns calls {} {}, which is another unit", excerpt(headings_[column].text),
                              excerpt(name)));
   if (heading.unit.empty() && stated && !heading.key.empty()) heading.unit = headings_[column].unit;
+  if (!heading.frequency_hz) heading.frequency_hz = headings_[column].frequency_hz;
   roles_[column] = role_of(heading);
   const bool describes_case = heading.key == "label" || heading.key == "group" || heading.key == "role" ||
                               (given && given->dimension == Unit::Dimension::length);
@@ -103,10 +110,11 @@ void ColumnMap::settle_typed_columns() {
   }
 }
 
-std::optional<std::size_t> ColumnMap::find(Kind kind, const std::string& coil, bool is_change) const {
+std::optional<std::size_t> ColumnMap::find(Kind kind, const Source& source, bool is_change) const {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < roles_.size(); ++i) {
-    if (!roles_[i] || roles_[i]->kind != kind || roles_[i]->coil != coil || roles_[i]->is_change != is_change)
+    if (!roles_[i] || roles_[i]->kind != kind || roles_[i]->source != source ||
+        roles_[i]->is_change != is_change)
       continue;
     if (found)
       ask_for_columns(fmt::format("{} and {} hold the same quantity", excerpt(headings_[*found].text),
@@ -116,7 +124,7 @@ std::optional<std::size_t> ColumnMap::find(Kind kind, const std::string& coil, b
   return found;
 }
 
-std::optional<ColumnMap::Pair> ColumnMap::find_pair(const std::string& coil, bool is_change) const {
+std::optional<ColumnMap::Pair> ColumnMap::find_pair(const Source& source, bool is_change) const {
   static constexpr std::pair<Kind, Kind> pairs[] = {{Kind::real, Kind::imaginary},
                                                     {Kind::real, Kind::inductance},
                                                     {Kind::magnitude, Kind::phase},
@@ -124,27 +132,31 @@ std::optional<ColumnMap::Pair> ColumnMap::find_pair(const std::string& coil, boo
                                                     {Kind::parallel_resistance, Kind::parallel_inductance}};
   // Changes of magnitude and phase, or of a parallel circuit, do not add up to a change of impedance.
   for (const auto& [first_kind, second_kind] : std::span(pairs).first(is_change ? 2 : std::size(pairs))) {
-    const auto first = find(first_kind, coil, is_change);
-    const auto second = find(second_kind, coil, is_change);
+    const auto first = find(first_kind, source, is_change);
+    const auto second = find(second_kind, source, is_change);
     if (first && second) return Pair{*first, *second};
   }
   return std::nullopt;
 }
 
 void ColumnMap::find_channels(const ImportOptions& options) {
-  std::vector<std::string> coils;
-  for (const auto& role : roles_)
-    if (role && role->is_value() && std::ranges::count(coils, role->coil) == 0) coils.push_back(role->coil);
-  constexpr std::size_t most_coils = 256;
-  if (coils.size() > most_coils)
-    header_.fail(fmt::format("the table is over the limit of {} coils", most_coils));
-  for (const std::string& coil : coils) {
-    ChannelColumns channel{.whole = find_pair(coil, false), .change = find_pair(coil, true)};
+  std::vector<Source> sources;
+  for (std::size_t i = 0; i < roles_.size(); ++i) {
+    if (!roles_[i] || !roles_[i]->is_value() || std::ranges::count(sources, roles_[i]->source) > 0) continue;
+    const Source& source = sources.emplace_back(roles_[i]->source);
+    const std::string heading = excerpt(headings_[i].text);
+    if (headings_[i].frequency_hz && !(source.frequency_hz > 0))
+      ask_for_columns(fmt::format("the frequency in {} is unclear", heading));
+    ChannelColumns channel{.frequency_hz = source.frequency_hz,
+                           .whole = find_pair(source, false),
+                           .change = find_pair(source, true)};
+    if (!channel.whole && !channel.change && source.frequency_hz > 0)
+      ask_for_columns(fmt::format("{} has no partner at its frequency", heading));
     if (!channel.whole && !channel.change) continue;
     char quantity = 'Z';
     for (const auto& pair : {channel.whole, channel.change})
       if (pair) quantity = use_pair(*pair);
-    channel.name = channel_name(coil.empty() ? options.channel.value_or("") : coil, quantity);
+    channel.name = channel_name(source.coil.empty() ? options.channel.value_or("") : source.coil, quantity);
     channels_.push_back(std::move(channel));
   }
   if (channels_.empty())
@@ -202,8 +214,16 @@ double ColumnMap::coordinate(std::span<const double> row, std::optional<std::siz
   return parse_number({digits.data(), fmt::format_to(digits.data(), "{:.14e}", value)}).value_or(value);
 }
 
-double ColumnMap::frequency_hz(std::span<const double> row) const {
-  return frequency_ ? coordinate(row, frequency_) : *given_frequency_hz_;
+double ColumnMap::frequency_hz(std::span<const double> row, const ChannelColumns& channel,
+                               TextPlace at) const {
+  const double hz = frequency_                 ? coordinate(row, frequency_)
+                    : channel.frequency_hz > 0 ? channel.frequency_hz
+                                               : given_frequency_hz_.value_or(0);
+  if (given_frequency_hz_ && !same_frequency(hz, *given_frequency_hz_))
+    at.fail(fmt::format("the frequency is {} Hz, but --frequency says {}", hz, *given_frequency_hz_));
+  if (channel.frequency_hz > 0 && !same_frequency(hz, channel.frequency_hz))
+    at.fail(fmt::format("the frequency is {} Hz, but a heading says {}", hz, channel.frequency_hz));
+  return hz;
 }
 
 Complex ColumnMap::value(std::span<const double> row, Pair pair, double frequency_hz) const {

@@ -19,6 +19,7 @@ std::string full_channel_name(const std::string& name);
 class ColumnMap {
  public:
   using Kind = ColumnRole::Kind;
+  using Source = ColumnRole::Source;
 
   /// Two columns that together give a complex value.
   struct Pair {
@@ -28,6 +29,7 @@ class ColumnMap {
 
   struct ChannelColumns {
     std::string name;
+    double frequency_hz = 0;  ///< From the headings; else 0.
     std::optional<Pair> whole;
     std::optional<Pair> change;
   };
@@ -36,7 +38,7 @@ class ColumnMap {
 
   /// With those of --columns in place of the file's.
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
-  [[nodiscard]] std::optional<std::size_t> find(Kind kind, const std::string& coil = "",
+  [[nodiscard]] std::optional<std::size_t> find(Kind kind, const Source& source = {},
                                                 bool is_change = false) const;
   [[nodiscard]] const std::vector<ChannelColumns>& channels() const { return channels_; }
   /// Those that must hold a number in every row.
@@ -44,7 +46,8 @@ class ColumnMap {
   [[nodiscard]] bool is_used(std::size_t column) const { return roles_[column].has_value(); }
 
   // These take a row of numbers as the file has them, and answer in hertz, millimetres and SI.
-  [[nodiscard]] double frequency_hz(std::span<const double> row) const;
+  [[nodiscard]] double frequency_hz(std::span<const double> row, const ChannelColumns& channel,
+                                    TextPlace at) const;
   [[nodiscard]] double x_mm(std::span<const double> row) const { return coordinate(row, x_); }
   [[nodiscard]] double z_mm(std::span<const double> row) const { return coordinate(row, z_); }
   [[nodiscard]] Complex value(std::span<const double> row, Pair pair, double frequency_hz) const;
@@ -53,8 +56,9 @@ class ColumnMap {
   void rename_columns(const std::vector<std::string>& names);
   void rename_column(std::size_t column, std::string_view name);
   void settle_typed_columns();
+  void check_frequencies() const;
   void find_channels(const ImportOptions& options);
-  [[nodiscard]] std::optional<Pair> find_pair(const std::string& coil, bool is_change) const;
+  [[nodiscard]] std::optional<Pair> find_pair(const Source& source, bool is_change) const;
   char use_pair(Pair pair);
   [[nodiscard]] std::string channel_name(const std::string& given, char quantity) const;
   void use_column(std::optional<std::size_t> column);

@@ -102,7 +102,7 @@ std::optional<ColumnRole> role_of(const Heading& heading) {
     role.unit = parse_unit("deg");
   role.is_negated = drop_prefix(name, "-") || drop_prefix(name, "minus_");
   if (const std::size_t dot = name.find('.'); dot != std::string_view::npos && !kind_named(name)) {
-    role.coil = name.substr(0, dot);
+    role.source.coil = name.substr(0, dot);
     name.remove_prefix(dot + 1);
   }
   drop_prefix(name, "coil_");
@@ -122,8 +122,9 @@ std::optional<ColumnRole> role_of(const Heading& heading) {
   if (role.unit && kind == Kind::z_or_magnitude) role.kind = is_length ? Kind::z : Kind::magnitude;
   // Such as "dx (mm)", a step, or "r (mm)", a radius.
   const bool is_open = role.kind >= Kind::x_or_reactance;
-  if (!role.is_value() && !is_open && (role.is_change || !role.coil.empty())) return std::nullopt;
+  if (!role.is_value() && !is_open && (role.is_change || !role.source.coil.empty())) return std::nullopt;
   if (role.is_value() && role.unit && !role.has_fitting_unit()) return std::nullopt;
+  if (role.is_value() || is_open) role.source.frequency_hz = heading.frequency_hz.value_or(0);
   return role;
 }
 

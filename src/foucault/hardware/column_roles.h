@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "foucault/signals/heading.h"
 
@@ -29,10 +28,17 @@ struct ColumnRole {
     z_or_magnitude,
   };
 
+  /// What tells the columns of one reading from those of another.
+  struct Source {
+    std::string coil;         ///< The "lead" of "lead.R (ohm)".
+    double frequency_hz = 0;  ///< That of "R 100 kHz (ohm)"; 0 if the heading has none.
+    bool operator==(const Source&) const = default;
+  };
+
   Kind kind;
   bool is_change = false;
   bool is_negated = false;
-  std::string coil;  ///< The "lead" of "lead.R (ohm)".
+  Source source;
   std::optional<Unit> unit;
 
   [[nodiscard]] bool is_value() const { return kind >= Kind::real && kind <= Kind::parallel_resistance; }

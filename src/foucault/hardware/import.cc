@@ -29,8 +29,23 @@ Signals on_grid(const Signals& signals, const std::vector<double>& grid) {
   return resample(signals, x_mm, z_mm);
 }
 
+/// Renames a lone case, or the repeats of one. A file of several specimens keeps their names.
+void name_specimen(Signals& signals, const std::string& name) {
+  const std::string old_name = signals.cases.size() == 1 ? signals.cases[0].name : signals.cases[0].group;
+  const auto is_repeat = [&](const CaseInfo& info) {
+    return info.group == old_name && info.name.starts_with(old_name);
+  };
+  if (signals.cases.size() > 1 && (old_name.empty() || !std::ranges::all_of(signals.cases, is_repeat)))
+    return;
+  for (CaseInfo& info : signals.cases) {
+    info.name.replace(0, old_name.size(), name);
+    if (info.group == old_name) info.group = name;
+  }
+}
+
 Signals import_labelled(const LabelledFile& entry, const ImportPlan& plan, const Progress& progress) {
   Signals signals = import_file(entry.file, plan.options, progress);
+  if (!entry.info.name.empty()) name_specimen(signals, entry.info.name);
   for (CaseInfo& info : signals.cases) {
     if (!entry.info.label.empty()) info.label = entry.info.label;
     if (!entry.info.group.empty()) info.group = entry.info.group;
@@ -85,7 +100,7 @@ class FileJoiner {
     const std::string folder = std::filesystem::absolute(entry.file).parent_path().filename().string();
     std::string prefix;
     const auto clashes = [&](const CaseInfo& info) { return names_.contains(prefix + info.name); };
-    for (int attempt = 1; std::ranges::any_of(part.cases, clashes); ++attempt) {
+    for (int attempt = 1; entry.info.name.empty() && std::ranges::any_of(part.cases, clashes); ++attempt) {
       prefix = (part.cases.front().name.starts_with(stem) ? folder : stem) + '-';
       if (attempt > 1) prefix += fmt::format("{}-", files_.size() + attempt - 2);
     }
@@ -138,26 +153,26 @@ Signals read_signals(const std::filesystem::path& file, const Progress& progress
 
 std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
   const auto is_known = [](const Heading& heading) {
-    return heading.key == "file" || heading.key == "label" || heading.key == "group" ||
-           heading.key == "role" || !heading.unit.empty();
+    return heading.key == "file" || heading.key == "case" || heading.key == "label" ||
+           heading.key == "group" || heading.key == "role" || !heading.unit.empty();
   };
   LabTable table(Lines(list), {.is_known = is_known});
-  std::vector<std::size_t> others;
-  std::optional<std::size_t> file_column;
-  for (std::size_t i = 0; i < table.headings().size(); ++i) {
-    if (table.headings()[i].key == "file" && !file_column)
-      file_column = i;
-    else
-      others.push_back(i);
-  }
-  if (!file_column)
+  const std::vector<Heading>& headings = table.headings();
+  const std::size_t file_column = std::ranges::find(headings, "file", &Heading::key) - headings.begin();
+  const std::size_t case_column = std::ranges::find(headings, "case", &Heading::key) - headings.begin();
+  if (file_column == headings.size())
     throw InputError("{}: a list of files needs the column 'file' and one such as 'label'", list.string());
-  CaseColumns columns(table, table.headings(), others);
+  std::vector<std::size_t> others;
+  for (std::size_t i = 0; i < headings.size(); ++i)
+    if (i != file_column && i != case_column) others.push_back(i);
+  CaseColumns columns(table, headings, others);
   std::vector<LabelledFile> files;
   while (table.next_row()) {
-    const std::string file(table.cell(*file_column));
-    if (file.empty()) table.fail_at(*file_column, "is empty");
-    columns.read_row(table, files.emplace_back(LabelledFile{list.parent_path() / file, {.name = file}}).info);
+    const std::string file(table.cell(file_column));
+    if (file.empty()) table.fail_at(file_column, "is empty");
+    CaseInfo& info = files.emplace_back(LabelledFile{list.parent_path() / file, {.name = file}}).info;
+    columns.read_row(table, info);
+    info.name = cell_to_text(table.cell(case_column));
   }
   return files;
 }
@@ -181,7 +196,7 @@ Signals import_files(const ImportPlan& plan, const Progress& progress) {
   if (const std::size_t read = std::ranges::count_if(signals.delta, is_known); read < signals.delta.size())
     progress.warn(
         fmt::format("{}: the cases were read at only {} of the {} points of their common grid; --grid "
-                    "resamples scans to the same positions",
+                    "resamples scans to the same positions, and --name joins the files of one scan",
                     signals.source, read, signals.delta.size()));
   correct(signals, plan.corrections, progress);
   return signals;

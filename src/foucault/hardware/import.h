@@ -30,10 +30,11 @@ Signals import_text(Lines lines, const ImportOptions& options, const Progress& p
 
 struct LabelledFile {
   std::filesystem::path file;
-  CaseInfo info;  ///< What is set here overrides the file's own label, group, role and numbers.
+  /// What is set here overrides the file's own. Files that are given one name are parts of one scan.
+  CaseInfo info;
 };
 
-/// Reads a table with the column `file` and any of label, group, role and numbers such as depth_mm. Its
+/// Reads a table with the column `file` and any of case, label, group, role and numbers such as depth_mm. Its
 /// files are relative to its own folder.
 std::vector<LabelledFile> read_file_list(const std::filesystem::path& list);
 

@@ -35,6 +35,18 @@ class GridAxis {
   std::size_t last_ = 0;
 };
 
+/// False if they contradict each other.
+bool merge_descriptions(CaseInfo& info, const CaseInfo& more) {
+  for (const auto text : {&CaseInfo::label, &CaseInfo::group}) {
+    if ((info.*text).empty()) info.*text = more.*text;
+    if (!(more.*text).empty() && info.*text != more.*text) return false;
+  }
+  info.is_test |= more.is_test;
+  return std::ranges::all_of(more.numbers, [&](const auto& number) {
+    return info.numbers.insert(number).first->second == number.second;
+  });
+}
+
 }  // namespace
 
 void SignalBuilder::append(std::vector<Run>& runs, Run reading) {
@@ -93,10 +105,10 @@ void SignalBuilder::add(const Reading& reading) {
 void SignalBuilder::add(const Signals& signals) {
   std::size_t i = 0;
   for (const CaseInfo& added : signals.cases) {
-    if (case_indices_.contains(added.name))
-      throw InputError("{}: there is already a case named {}", signals.source, excerpt(added.name));
     const std::size_t case_index = case_named(added.name);
-    cases_[case_index] = added;
+    if (!merge_descriptions(cases_[case_index], added))
+      throw InputError("{}: case {} has another label, group or number in an earlier file", signals.source,
+                       excerpt(added.name));
     for (const double frequency : signals.frequencies_hz) {
       for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
         const double z = signals.z_mm.empty() ? 0 : signals.z_mm[p];
@@ -188,10 +200,11 @@ std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, c
     Complex& stored = ordered[index_of(reading)];
     if (is_known(stored) && stored != *value)
       throw InputError(
-          "{}:{}: case {} already has another reading of {} at {} Hz and x = {} mm; give each repeat its own "
+          "{}{}: case {} already has another reading of {} at {} Hz and x = {} mm; give each repeat its own "
           "case name",
-          grid.source, reading.line, excerpt(grid.cases[reading.case_index].name),
-          excerpt(channels_[point.channel]), point.frequency_hz, point.x_mm);
+          grid.source, reading.line == 0 ? "" : fmt::format(":{}", reading.line),
+          excerpt(grid.cases[reading.case_index].name), excerpt(channels_[point.channel]), point.frequency_hz,
+          point.x_mm);
     stored = *value++;
   });
   return ordered;

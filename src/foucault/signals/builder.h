@@ -34,7 +34,7 @@ class SignalBuilder {
   [[nodiscard]] std::size_t case_count() const { return cases_.size(); }
   CaseInfo& info(std::size_t case_index) { return cases_[case_index]; }
   void add(const Reading& reading);
-  /// Adds all that was read in `signals`, whose cases must have new names.
+  /// Adds all that was read in `signals`. A case of a known name joins that one.
   void add(const Signals& signals);
 
   /// Repeats become the cases NAME-1, NAME-2... of the group NAME. Without a z other than 0 it is a line.

@@ -1,6 +1,9 @@
 #include "foucault/signals/heading.h"
 
+#include <fmt/core.h>
+
 #include <map>
+#include <regex>
 #include <utility>
 
 #include "foucault/signals/text.h"
@@ -37,12 +40,37 @@ std::string snake_case(std::string_view text) {
   return key;
 }
 
+double stated_frequency_hz(const std::string& number, const std::string& unit) {
+  static const std::regex thousands("[1-9][0-9]{0,2}[.,][0-9]{3}");
+  const double scale = parse_unit(unit).value_or(Unit{.scale = not_a_number}).scale;
+  if (std::regex_match(number, thousands) && (scale == 1 || contains(number, ","))) return not_a_number;
+  // By way of the text, 1.1 kHz is the 1100 Hz of another file and not 1100.0000000000002.
+  return number_or_nan(fmt::format("{:.14e}", scale * number_or_nan(replaced(number, ",", "."), '.')), '.');
+}
+
+/// Takes "100kHz", "@ 100 kHz", "(f = 100 kHz)" and the like out of the text.
+std::optional<double> take_frequency(std::string& text) {
+  constexpr std::size_t longest_searched = 200;
+  if (text.size() > longest_searched || !contains(lower_case(text), "hz") ||
+      text.find_first_of("0123456789") == std::string::npos)
+    return std::nullopt;
+  static const std::regex stated(
+      R"([ _,;]*(@|\bat\b|_at_|\bf *=)? *([0-9]([0-9.,' ]*[0-9])?(e[+]?[0-9]+)?)[ _]*([kmg]?hz)_?)",
+      std::regex::icase);
+  std::smatch found;
+  if (!std::regex_search(text, found, stated)) return std::nullopt;
+  const double frequency_hz = stated_frequency_hz(found[2], found[5]);
+  text = replaced(found.prefix().str() + ' ' + found.suffix().str(), "( )", " ");
+  return frequency_hz;
+}
+
 }  // namespace
 
 Heading parse_heading(std::string_view text) {
-  const std::string ascii = spelt_in_ascii(text);
+  std::string ascii = spelt_in_ascii(text);
   Heading heading{.text = std::string(text), .key = snake_case(ascii)};
-  heading.name = heading.key;
+  heading.frequency_hz = take_frequency(ascii);
+  heading.name = snake_case(ascii);
   const std::string_view whole = trimmed(ascii);
   const auto take_unit = [&](std::size_t start, std::size_t end) {
     heading.unit = trimmed(whole.substr(start + 1, end - start - 1));
@@ -53,7 +81,7 @@ Heading parse_heading(std::string_view text) {
   const std::size_t last_word = whole.find_last_of(" _/,");
   const std::size_t open = whole.rfind('(');
   const std::size_t close = whole.find(')', open);
-  const bool names_a_part = heading.key.ends_with("re_z") || heading.key.ends_with("im_z");  // Re(Z)
+  const bool names_a_part = heading.name.ends_with("re_z") || heading.name.ends_with("im_z");  // Re(Z)
   if (last_word != std::string_view::npos && parse_unit(whole.substr(last_word + 1)))
     take_unit(last_word, whole.size());
   else if (close != std::string_view::npos && !names_a_part)

@@ -12,6 +12,8 @@ struct Heading {
   std::string key;   ///< All of it, in snake case.
   std::string name;  ///< The key without the unit.
   std::string unit;  ///< In ASCII and in its own letter case; empty if there is none.
+  /// Of "R 100 kHz (ohm)", whose name is "r". NaN if it is unclear, as "1,000 Hz" is.
+  std::optional<double> frequency_hz;
 };
 
 /// The unit may stand in brackets, after a slash or as the last word.

@@ -10,16 +10,15 @@
 namespace foucault::cli {
 namespace {
 
-void label_files(const Arguments& arguments, std::vector<LabelledFile>& files) {
-  const std::vector<std::string> labels = arguments.all("label");
-  if (labels.size() > 1 && labels.size() != files.size())
-    throw InputError("there are {} files and {} labels; give --label once, or once for each file",
-                     files.size(), labels.size());
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    if (arguments.has("label-by-folder"))
-      files[i].info.label = weakly_canonical(absolute(files[i].file).parent_path()).filename().string();
-    if (!labels.empty()) files[i].info.label = labels[i % labels.size()];
-  }
+/// For an option that is given once for all files, or once for each.
+void describe_files(const Arguments& arguments, const std::string& option, std::string CaseInfo::*field,
+                    std::vector<LabelledFile>& files) {
+  const std::vector<std::string> values = arguments.all(option);
+  if (values.size() > 1 && values.size() != files.size())
+    throw InputError("there are {0} files and {1} {2}s; give --{2} once, or once for each file", files.size(),
+                     values.size(), option);
+  for (std::size_t i = 0; i < files.size() && !values.empty(); ++i)
+    files[i].info.*field = values[i % values.size()];
 }
 
 std::vector<double> asked_grid(const Arguments& arguments) {
@@ -39,7 +38,11 @@ int run_import(const Arguments& arguments) {
   output_format(output);
   const Progress progress = console_progress(arguments);
   ImportPlan plan = measurement_plan(arguments, arguments.operands, progress);
-  label_files(arguments, plan.files);
+  if (arguments.has("label-by-folder"))
+    for (LabelledFile& entry : plan.files)
+      entry.info.label = weakly_canonical(absolute(entry.file).parent_path()).filename().string();
+  describe_files(arguments, "label", &CaseInfo::label, plan.files);
+  describe_files(arguments, "name", &CaseInfo::name, plan.files);
   if (const auto list = arguments.text("list"))
     for (LabelledFile& entry : read_file_list(*list)) plan.files.push_back(std::move(entry));
   std::vector<std::filesystem::path> inputs;
@@ -57,22 +60,24 @@ int run_import(const Arguments& arguments) {
 }  // namespace
 
 Command import_command() {
-  return {
-      .operands = "[FILE...]",
-      .description =
-          "Turns analyzer exports into signals, and corrects them. It reads Wayne Kerr 6500B, Keysight "
-          "E4990A and\n"
-          "4294A, Solartron SMaRT and ZPlot exports, one-port Touchstone, LabVIEW .lvm, plain tables and "
-          "signals.\n"
-          "Repeats become cases of one group, and many files one set.",
-      .example = "foucault import examples/measured/team15-900hz.csv -o scan.h5",
-      .options = with_measurement_options(
-          {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
-           {"label", "LABEL", "the class of all files, or, given once for each, of each in turn"},
-           {"label-by-folder", "", "label each file with its folder's name"},
-           {"list", "TABLE", "import the files of a table with the columns file, label, group and numbers"},
-           {"grid", "FROM:TO:STEP", "resample every scan to these positions in mm"}}),
-      .run = run_import};
+  return {.operands = "[FILE...]",
+          .description =
+              "Turns analyzer exports into signals, and corrects them. It reads Wayne Kerr 6500B, Keysight "
+              "E4990A and\n"
+              "4294A, Solartron SMaRT and ZPlot exports, one-port Touchstone, LabVIEW .lvm, plain tables and "
+              "signals.\n"
+              "Repeats become cases of one group, and many files one set.",
+          .example = "foucault import examples/measured/team15-900hz.csv -o scan.h5",
+          .options = with_measurement_options(
+              {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
+               {"label", "LABEL", "the class of all files, or, given once for each, of each in turn"},
+               {"name", "NAME",
+                "the case's name, likewise; files of one name, such as one per frequency, are one scan"},
+               {"label-by-folder", "", "label each file with its folder's name"},
+               {"list", "TABLE",
+                "import the files of a table with the columns file, case, label, group and numbers"},
+               {"grid", "FROM:TO:STEP", "resample every scan to these positions in mm"}}),
+          .run = run_import};
 }
 
 }  // namespace foucault::cli
