@@ -168,6 +168,20 @@ TEST_CASE("LVQ needs two prototypes for a class of two clusters") {
   CHECK((prototypes == 1 ? right <= 0.8 : right == 1));
 }
 
+TEST_CASE("Products with a Jacobian's factors equal those with the Jacobian written out") {
+  const Perceptron network({5, 4, 3, 2});
+  Random random(GENERATE(range(0, 5)));
+  const Row weights = network.initial_weights(5, random);
+  const Jacobian factors =
+      network.jacobian(weights, network.forward(weights, normal_matrix(9, 5, random.bits())),
+                       normal_matrix(9, 2, random.bits()));
+  const Matrix whole = factors.written_out().cast<double>();
+  const Row shares = normal_matrix(1, 9, random.bits());
+  CHECK(factors.along(weights).isApprox(weights * whole.transpose(), 1e-6));
+  CHECK(factors.weighted_sum(shares).isApprox(shares * whole, 1e-6));
+  CHECK(factors.gram().isApprox(row_products(whole), 1e-6));
+}
+
 TEST_CASE("A network's gradient matches finite differences, and its sampled curvature the exact one") {
   const Examples examples = GENERATE(true, false) ? xor_clusters(3000, 14) : waves(3000, 14);
   const Perceptron network({2, 4, 3, 2});
@@ -184,7 +198,7 @@ TEST_CASE("Levenberg-Marquardt survives constant and duplicated inputs with more
   const Examples examples = waves(12, 17);
   Matrix inputs(12, 5);
   inputs << examples.inputs, examples.inputs, Matrix::Ones(12, 1);
-  Network network({.hidden = {10, 10}, .decay = 0, .iterations = 300});
+  Network network({.hidden = {10, 10}, .decay = 0, .iterations = 300, .seed = GENERATE(range(0UL, 8UL))});
   network.train(inputs, examples.targets);
   const std::vector<double>& losses = network.history().training;
   CHECK(std::is_sorted(losses.rbegin(), losses.rend()));

@@ -22,6 +22,11 @@ std::vector<Method> discriminant_then_svm() {
            }}};
 }
 
+Choice choice_on(const Examples& examples) {
+  FoldFits fits(examples.inputs, examples.targets, grouped_folds(examples.targets, 4, 0));
+  return choose_method(discriminant_then_svm(), fits);
+}
+
 double validated_accuracy(const Examples& examples) {
   const ValidatedLearner result =
       train_validated(discriminant_then_svm(), examples.inputs, examples.targets, {});
@@ -64,10 +69,33 @@ TEST_CASE("Random labels per group score near chance, though repeats alone would
 }
 
 TEST_CASE("The search keeps a simple method that serves, and leaves one that does not") {
-  const Examples easy = blobs(100, 23);
-  CHECK(choose_method(discriminant_then_svm(), easy.inputs, easy.targets, 0).trials.size() == 1);
-  const Examples hard = xor_clusters(100, 24);
-  CHECK(choose_method(discriminant_then_svm(), hard.inputs, hard.targets, 0).method == 1);
+  CHECK(choice_on(blobs(100, 23)).trials.size() == 1);
+  CHECK(choice_on(xor_clusters(100, 24)).method == 1);
+}
+
+TEST_CASE("A choice owes nothing to the hidden fold, though other searches share its learners") {
+  const std::size_t hidden = GENERATE(range(0, 5));
+  Examples examples = xor_clusters(100, 25);
+  examples.inputs += 0.4 * normal_matrix(100, examples.inputs.cols(), 26);
+  const std::vector<Split> folds = grouped_folds(examples.targets, 5, 0);
+  const auto errors_after_all_searches = [&] {
+    FoldFits fits(examples.inputs, examples.targets, folds);
+    for (std::size_t other = 0; other < folds.size(); ++other)
+      if (other != hidden) choose_method(discriminant_then_svm(), fits, other);
+    std::vector<double> errors;
+    for (const Trial& trial : choose_method(discriminant_then_svm(), fits, hidden).trials)
+      errors.push_back(trial.error);
+    return errors;
+  };
+  const std::vector<double> before = errors_after_all_searches();
+  const auto spoil = [&](std::size_t fold) {
+    for (const Index row : folds[fold].held_out)
+      examples.inputs.row(row) = normal_matrix(1, examples.inputs.cols(), row);
+  };
+  spoil(hidden);
+  CHECK(errors_after_all_searches() == before);
+  spoil((hidden + 1) % folds.size());
+  CHECK(errors_after_all_searches() != before);
 }
 
 TEST_CASE("A line and its prediction interval match the closed form") {

@@ -65,7 +65,9 @@ class MethodParts {
       if (inputs_.parts() == 2) parts.insert(parts.end(), {1, 0});
     }
     // Real scans have offsets that simulated ones lack, so keeping them in must pay well.
-    std::vector<Knob> knobs{{"baseline", baselines, 0.5}, {"scaling", scalings}, {"window", windows}};
+    std::vector<Knob> knobs{{"baseline", baselines, 0.5},
+                            {"scaling", scalings},
+                            {.name = "window", .values = windows, .is_inherited = true}};
     if (parts.size() > 1) knobs.insert(knobs.begin(), {"component", parts});
     return {knobs, [options = inputs_.view(), is_located = task_.knows_position](
                        Chain& chain, const Settings& settings, Index) {

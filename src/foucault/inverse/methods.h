@@ -1,7 +1,7 @@
 #pragma once
 
 #include "foucault/inverse/inputs.h"
-#include "foucault/learning/search.h"
+#include "foucault/learning/method.h"
 
 namespace foucault::inverse {
 

@@ -36,8 +36,7 @@ void Chain::Link::exchange(const Archive& archive) {
 void Chain::fit(const Matrix& inputs, const Targets& targets) {
   if (targets.numbers.size() > 0) {
     target_mean_ = column_means(targets.numbers);
-    const Row variance = column_means(Matrix(minus_row(targets.numbers, target_mean_).array().square()));
-    target_spread_ = (variance.array() > 0).select(variance.array().sqrt(), 1.0);
+    target_spread_ = column_spreads(targets.numbers);
   }
   const Targets scaled_targets = scaled(targets);
   Matrix transformed;

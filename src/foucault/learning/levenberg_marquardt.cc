@@ -35,6 +35,7 @@ bool LevenbergMarquardt::step(std::uint64_t seed) {
     const double foretold = descent.dot(current_.gradient + damping_ * descent) / 2;
     const double relief = 1 - std::pow(2 * (objective() - next.objective) / foretold - 1, 3);
     damping_ = std::max(damping_ * std::max(relief, 0.25), min_damping);
+    is_gathering_pace_ = relief < 0.5 && damping_ > std::max(decay_, min_damping);
     current_ = std::move(next);
     return true;
   }

@@ -11,6 +11,8 @@ class LevenbergMarquardt {
 
   [[nodiscard]] const Row& weights() const { return current_.weights; }
   [[nodiscard]] double objective() const { return current_.objective; }
+  /// Whether the damping is still falling fast, so that a small gain says nothing about the minimum.
+  [[nodiscard]] bool is_gathering_pace() const { return is_gathering_pace_; }
 
   /// Raises the damping until the objective falls; false if it never does.
   bool step(std::uint64_t seed);
@@ -28,6 +30,7 @@ class LevenbergMarquardt {
   double decay_;
   double samples_per_weight_;
   double damping_;
+  bool is_gathering_pace_ = true;
   Point current_;
 };
 

@@ -139,10 +139,24 @@ Matrix select_rows(const Matrix& matrix, const Indices& rows) {
   return part;
 }
 
+Matrix stacked(const std::vector<Matrix>& parts) {
+  Matrix all(0, parts.at(0).cols());
+  for (const Matrix& part : parts) {
+    all.conservativeResize(all.rows() + part.rows(), Eigen::NoChange);
+    all.bottomRows(part.rows()) = part;
+  }
+  return all;
+}
+
 Row column_means(const MatrixView& matrix) {
   Row sum = Row::Zero(matrix.cols());
   for (Index i = 0; i < matrix.rows(); ++i) sum += matrix.row(i);
   return sum / static_cast<double>(matrix.rows());
+}
+
+Row column_spreads(const MatrixView& matrix) {
+  const Row variances = column_means(Matrix(minus_row(matrix, column_means(matrix)).array().square()));
+  return (variances.array() > 0).select(variances.array().sqrt(), 1.0);
 }
 
 Matrix minus_row(const MatrixView& matrix, const Row& row) {

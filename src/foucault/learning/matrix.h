@@ -57,7 +57,11 @@ struct Eigenpairs {
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count);
 
 Matrix select_rows(const Matrix& matrix, const Indices& rows);
+/// The rows of each part in turn.
+Matrix stacked(const std::vector<Matrix>& parts);
 Row column_means(const MatrixView& matrix);
+/// The columns' standard deviations, and 1 for a constant column.
+Row column_spreads(const MatrixView& matrix);
 /// The matrix with `row` taken from each of its rows.
 Matrix minus_row(const MatrixView& matrix, const Row& row);
 /// The sum of the columns' variances.

@@ -29,7 +29,8 @@ Row train_member(const NetworkLoss& training, const NetworkLoss& validation, con
       history.stop_reason = "the iteration limit was reached";
     else if (iteration - best_iteration > options.patience)
       history.stop_reason = "the validation loss stopped falling";
-    else if (has_levelled_off(history.training) || !minimiser.step(random.bits()))
+    else if ((has_levelled_off(history.training) && !minimiser.is_gathering_pace()) ||
+             !minimiser.step(random.bits()))
       history.stop_reason = "the loss stopped falling";
   }
   return best;
@@ -59,8 +60,10 @@ void Network::fit(const Matrix& inputs, const Targets& targets) {
   weights_.resize(options_.members, count);
   parallel_for(options_.members, [&](std::size_t member) {
     Random random(options_.seed, member);
-    weights_.row(member) = train_member(training, validation, options_,
-                                        network.initial_weights(variance, random), random, histories[member]);
+    Row start = network.initial_weights(variance, random);
+    // Hidden units would saturate to make up for an offset of the numbers.
+    if (!targets.are_classes()) start.tail(targets.columns()) += column_means(targets.numbers);
+    weights_.row(member) = train_member(training, validation, options_, start, random, histories[member]);
   });
   history_ = histories.at(0);
 }

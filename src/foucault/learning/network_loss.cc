@@ -38,9 +38,9 @@ ResidualSample random_residuals(Index examples, Index outputs, Index count, std:
 }  // namespace
 
 Row Curvature::solve(const Cholesky& factor, double damping, const Row& gradient) const {
-  if (jacobian.size() == 0) return factor.solve(gradient);
+  if (!jacobian) return factor.solve(gradient);
   // Woodbury's identity
-  return (gradient - times(factor.solve(times_transposed(gradient, jacobian)), jacobian)) / damping;
+  return (gradient - jacobian->weighted_sum(factor.solve(jacobian->along(gradient)))) / damping;
 }
 
 double NetworkLoss::block_loss(Matrix& outputs, std::size_t block) const {
@@ -64,15 +64,16 @@ LossAndGradient NetworkLoss::with_gradient(const Row& weights) const {
     std::vector<Matrix> layers = network_.forward(weights, row_block(inputs_, block));
     Matrix terms(1, 1 + weights.size());
     terms(0, 0) = block_loss(layers.back(), block);
-    terms.rightCols(weights.size()) = network_.gradient(weights, layers, layers.back());
+    Matrix slopes = std::move(layers.back());
+    const Jacobian by_weights = network_.jacobian(weights, std::move(layers), std::move(slopes));
+    terms.rightCols(weights.size()) = by_weights.weighted_sum(Row::Ones(by_weights.rows()));
     return terms;
   });
   return {sums(0, 0), sums.rightCols(weights.size())};
 }
 
-template <class Result>
-Result NetworkLoss::jacobian(const Row& weights, const MatrixView& inputs, Matrix directions) const {
-  const std::vector<Matrix> layers = network_.forward(weights, inputs);
+Jacobian NetworkLoss::jacobian(const Row& weights, const MatrixView& inputs, Matrix directions) const {
+  std::vector<Matrix> layers = network_.forward(weights, inputs);
   if (is_of_classes_) {
     // The cross-entropy's curvature is diag(p) − p pᵀ = L Lᵀ, with L = diag(√p) − p √pᵀ.
     const Matrix probabilities = softmax(layers.back());
@@ -80,7 +81,7 @@ Result NetworkLoss::jacobian(const Row& weights, const MatrixView& inputs, Matri
     for (Index i = 0; i < directions.rows(); ++i)
       directions.row(i) -= directions.row(i).sum() * probabilities.row(i);
   }
-  return network_.jacobian<Result>(weights, layers, directions);
+  return network_.jacobian(weights, std::move(layers), std::move(directions));
 }
 
 Curvature NetworkLoss::curvature(const Row& weights, double samples_per_weight, std::uint64_t seed) const {
@@ -91,9 +92,9 @@ Curvature NetworkLoss::curvature(const Row& weights, double samples_per_weight, 
                                     : random_residuals(rows(), wanted_.cols(), budget, seed);
   const Matrix inputs = select_rows(inputs_, sample.examples);
   if (inputs.rows() < size) {
-    Curvature dual{.jacobian = jacobian<Matrix>(weights, inputs, sample.directions)};
-    dual.products = row_products(dual.jacobian);
-    return dual;
+    Jacobian factors = jacobian(weights, inputs, sample.directions);
+    Matrix products = factors.gram();
+    return {std::move(products), std::move(factors)};
   }
   // The curvature only steers, so single precision serves. The lanes fix the order of the sum.
   const std::size_t blocks = block_count(inputs.rows());
@@ -102,7 +103,7 @@ Curvature NetworkLoss::curvature(const Row& weights, double samples_per_weight, 
     lanes[lane] = FloatMatrix::Zero(size, size);
     for (std::size_t block = lane; block < blocks; block += lanes.size())
       add_column_products(
-          jacobian<FloatMatrix>(weights, row_block(inputs, block), row_block(sample.directions, block)),
+          jacobian(weights, row_block(inputs, block), row_block(sample.directions, block)).written_out(),
           lanes[lane]);
   });
   for (std::size_t lane = 1; lane < lanes.size(); ++lane) lanes[0] += lanes[lane];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "foucault/learning/learner.h"
 #include "foucault/learning/perceptron.h"
@@ -10,7 +11,7 @@ namespace foucault::learning {
 /// The Gauss-Newton matrix JᵀJ of a loss. With fewer residuals than weights it is kept as J and JJᵀ.
 struct Curvature {
   Matrix products;
-  Matrix jacobian;
+  std::optional<Jacobian> jacobian;
 
   /// (JᵀJ + damping I)⁻¹ gradient, given the factor of `products` with that damping.
   [[nodiscard]] Row solve(const Cholesky& factor, double damping, const Row& gradient) const;
@@ -42,8 +43,7 @@ class NetworkLoss {
  private:
   /// The loss of a block's outputs, which are replaced by its derivatives by them.
   [[nodiscard]] double block_loss(Matrix& outputs, std::size_t block) const;
-  template <class Result>
-  [[nodiscard]] Result jacobian(const Row& weights, const MatrixView& inputs, Matrix directions) const;
+  [[nodiscard]] Jacobian jacobian(const Row& weights, const MatrixView& inputs, Matrix directions) const;
 
   const Perceptron& network_;
   Matrix inputs_;

@@ -35,49 +35,15 @@ std::vector<Matrix> Perceptron::forward(const Row& weights, const MatrixView& in
   return layers;
 }
 
-std::vector<Matrix> Perceptron::backward(const Row& weights, const std::vector<Matrix>& layers,
-                                         const Matrix& slopes) const {
+Jacobian Perceptron::jacobian(const Row& weights, std::vector<Matrix> layers, Matrix slopes) const {
   std::vector<Matrix> derivatives(layer_count());
-  derivatives.back() = slopes;
+  derivatives.back() = std::move(slopes);
   for (std::size_t layer = layer_count() - 1; layer > 0; --layer) {
     derivatives[layer - 1] = times_transposed(derivatives[layer], layer_weights(weights, layer));
     derivatives[layer - 1].array() *= 1 - layers[layer].array().square();
   }
-  return derivatives;
+  layers.pop_back();
+  return {std::move(layers), std::move(derivatives)};
 }
-
-Row Perceptron::gradient(const Row& weights, const std::vector<Matrix>& layers, const Matrix& slopes) const {
-  const std::vector<Matrix> derivatives = backward(weights, layers, slopes);
-  Row result(weight_count());
-  for (std::size_t layer = 0; layer < layer_count(); ++layer) {
-    Eigen::Map<Matrix> part(result.data() + offsets_[layer], sizes_[layer] + 1, sizes_[layer + 1]);
-    part.topRows(sizes_[layer]) = transposed_times(layers[layer], derivatives[layer]);
-    part.row(sizes_[layer]) = column_means(derivatives[layer]) * static_cast<double>(slopes.rows());
-  }
-  return result;
-}
-
-template <class Result>
-Result Perceptron::jacobian(const Row& weights, const std::vector<Matrix>& layers,
-                            const Matrix& slopes) const {
-  using Scalar = typename Result::Scalar;
-  const std::vector<Matrix> derivatives = backward(weights, layers, slopes);
-  Result rows(slopes.rows(), weight_count());
-  for (std::size_t layer = 0; layer < layer_count(); ++layer) {
-    const Index units = sizes_[layer + 1];
-    // Products of vanishing derivatives would be subnormal in single precision, and very slow.
-    const Result by_unit =
-        (derivatives[layer].array().abs() > 1e-12).select(derivatives[layer], 0.0).template cast<Scalar>();
-    for (Index i = 0; i < rows.rows(); ++i)
-      for (Index input = 0; input <= sizes_[layer]; ++input)
-        rows.row(i).segment(offsets_[layer] + input * units, units) =
-            static_cast<Scalar>(input < sizes_[layer] ? layers[layer](i, input) : 1) * by_unit.row(i);
-  }
-  return rows;
-}
-
-template Matrix Perceptron::jacobian<Matrix>(const Row&, const std::vector<Matrix>&, const Matrix&) const;
-template FloatMatrix Perceptron::jacobian<FloatMatrix>(const Row&, const std::vector<Matrix>&,
-                                                       const Matrix&) const;
 
 }  // namespace foucault::learning

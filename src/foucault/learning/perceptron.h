@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "foucault/learning/matrix.h"
+#include "foucault/learning/jacobian.h"
 #include "foucault/support/random.h"
 
 namespace foucault::learning {
@@ -19,20 +19,12 @@ class Perceptron {
 
   /// The inputs and then each layer's outputs.
   [[nodiscard]] std::vector<Matrix> forward(const Row& weights, const MatrixView& inputs) const;
-  /// The derivative by the weights of the sum of `slopes` × outputs over all examples.
-  [[nodiscard]] Row gradient(const Row& weights, const std::vector<Matrix>& layers,
-                             const Matrix& slopes) const;
-  /// The same derivative for each example alone: rows of the Jacobian.
-  template <class Result>
-  [[nodiscard]] Result jacobian(const Row& weights, const std::vector<Matrix>& layers,
-                                const Matrix& slopes) const;
+  /// Of the sum of `slopes` × outputs for each example, given the `layers` of a forward pass.
+  [[nodiscard]] Jacobian jacobian(const Row& weights, std::vector<Matrix> layers, Matrix slopes) const;
 
  private:
   [[nodiscard]] std::size_t layer_count() const { return sizes_.size() - 1; }
   [[nodiscard]] Eigen::Map<const Matrix> layer_weights(const Row& weights, std::size_t layer) const;
-  /// The derivatives by what each layer's units receive.
-  [[nodiscard]] std::vector<Matrix> backward(const Row& weights, const std::vector<Matrix>& layers,
-                                             const Matrix& slopes) const;
 
   Indices sizes_;
   Indices offsets_{0};

@@ -4,12 +4,16 @@
 #include <set>
 
 #include "foucault/learning/calibration.h"
-#include "foucault/learning/splits.h"
 #include "foucault/support/numbers.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::learning {
 namespace {
+
+/// No setting is tried to improve on this.
+constexpr double negligible_loss = 1e-4;
+/// No method is tried to improve on this, as signals are seldom known better.
+constexpr double negligible_error = 1e-3;
 
 /// How one setting did on each example while that was held out.
 struct Outcome {
@@ -18,6 +22,21 @@ struct Outcome {
   Row losses;  ///< For classes the Brier score, which still tells settings apart that make the same errors.
 };
 
+Outcome score_classes(const Matrix& scores, const Targets& targets) {
+  const Matrix probabilities = softmax(fit_sharpness(scores, targets.classes) * scores);
+  Outcome outcome{.errors = Row(scores.rows())};
+  outcome.losses = (probabilities - targets.as_matrix()).rowwise().squaredNorm().transpose() / 2;
+  for (Index i = 0; i < scores.rows(); ++i)
+    outcome.errors[i] = largest_in_row(scores, i) == targets.classes[i] ? 0 : 1;
+  return outcome;
+}
+
+Outcome score_numbers(const Matrix& predicted, const Targets& targets, const Row& spreads) {
+  const Matrix shares = (predicted - targets.numbers).array().abs().rowwise() / spreads.array();
+  const Row errors = shares.rowwise().mean().transpose();
+  return {.errors = errors, .losses = errors};
+}
+
 /// Whether the challenger's mean is lower by more than so many standard errors of the difference.
 bool is_clearly_lower(const Row& challenger, const Row& holder, double standard_errors) {
   const Row gain = holder - challenger;
@@ -25,97 +44,118 @@ bool is_clearly_lower(const Row& challenger, const Row& holder, double standard_
   return gain.mean() > standard_errors * standard_error;
 }
 
-Settings first_settings(const Method& method) {
+Settings first_settings(const Method& method, const Settings& rival = {}) {
   Settings settings;
-  for (const Knob& knob : method.knobs) settings[knob.name] = knob.values.at(0);
+  for (const Knob& knob : method.knobs) {
+    const auto found = rival.find(knob.name);
+    const bool inherits =
+        knob.is_inherited && found != rival.end() && std::ranges::count(knob.values, found->second) > 0;
+    settings[knob.name] = inherits ? found->second : knob.values.at(0);
+  }
   return settings;
+}
+
+/// The neighbours of the hidden fold come first, as their own searches begin with the same learners.
+std::vector<std::size_t> visible_folds(std::size_t count, std::optional<std::size_t> hidden) {
+  std::vector<std::size_t> folds;
+  for (std::size_t i = hidden ? 1 : 0; i < count; ++i)
+    folds.push_back((hidden.value_or(0) + (i % 2 == 1 ? (i + 1) / 2 : count - i / 2)) % count);
+  return folds;
 }
 
 class Tuner {
  public:
-  Tuner(const Matrix& inputs, const Targets& targets, std::vector<Split> folds)
-      : inputs_(inputs), targets_(targets), folds_(std::move(folds)) {}
+  Tuner(FoldFits& fits, std::optional<std::size_t> hidden)
+      : fits_(fits), hidden_(hidden), folds_(visible_folds(fits.folds().size(), hidden)) {
+    const Matrix numbers = targets_of_first(folds_.size()).numbers;
+    if (numbers.size() > 0) spreads_ = column_spreads(numbers);
+  }
 
-  /// One knob at a time, and once more round if that changed anything.
-  [[nodiscard]] Outcome tune(const Method& method) const {
-    Outcome best = evaluate(method, first_settings(method));
+  [[nodiscard]] bool can_validate() const { return folds_.size() >= 2; }
+
+  /// One knob at a time. A slow method gets one round, and none if it starts far behind its rival. The others
+  /// get a second while they can catch up.
+  [[nodiscard]] Outcome tune(const Method& method, const Outcome& rival) const {
+    const double rival_error = rival.errors.size() > 0 ? rival.errors.mean() : infinity;
+    Outcome best = evaluate(method, first_settings(method, rival.settings), folds_.size());
     std::set<Settings> tried{best.settings};
-    for (int round = 0; round < (method.is_slow ? 1 : 2); ++round)
-      for (const Knob& knob : method.knobs)
-        for (const double value : knob.values) {
-          Settings settings = best.settings;
-          settings[knob.name] = value;
-          if (best.losses.mean() < negligible_loss || !tried.insert(settings).second) continue;
-          Outcome outcome = evaluate(method, settings);
-          if (is_clearly_lower(outcome.losses, (1 - knob.least_gain) * best.losses, 0.7))
-            best = std::move(outcome);
-        }
+    if (!method.is_slow || best.errors.mean() <= 4 * rival_error)
+      for (const Knob& knob : method.knobs) turn(method, knob, tried, best);
+    if (!method.is_slow && best.errors.mean() <= 2 * rival_error)
+      for (const Knob& knob : method.knobs) turn(method, knob, tried, best);
     return best;
   }
 
  private:
-  static constexpr double negligible_loss = 1e-4;
+  /// Most values lose, so each first runs a heat on half of the folds.
+  void turn(const Method& method, const Knob& knob, std::set<Settings>& tried, Outcome& best) const {
+    if (best.losses.mean() < negligible_loss) return;
+    std::vector<Outcome> heats;
+    for (const double value : knob.values) {
+      Settings settings = best.settings;
+      settings[knob.name] = value;
+      if (tried.insert(settings).second) heats.push_back({std::move(settings)});
+    }
+    parallel_for(heats.size(),
+                 [&](std::size_t i) { heats[i] = evaluate(method, heats[i].settings, folds_.size() / 2); });
+    for (const Outcome& heat : heats) {
+      const Row to_beat = (1 - knob.least_gain) * best.losses;
+      if (best.losses.mean() < negligible_loss ||
+          is_clearly_lower(to_beat.head(heat.losses.size()), heat.losses, 0.5))
+        continue;
+      Outcome outcome = evaluate(method, heat.settings, folds_.size());
+      if (is_clearly_lower(outcome.losses, to_beat, 0.7)) best = std::move(outcome);
+    }
+  }
 
-  [[nodiscard]] Outcome evaluate(const Method& method, const Settings& settings) const {
-    Matrix outputs(inputs_.rows(), targets_.columns());
-    parallel_for(folds_.size(), [&](std::size_t fold) {
-      const Split& split = folds_[fold];
-      Chain learner = method.build(settings, std::ssize(split.training));
-      learner.train(select_rows(inputs_, split.training), targets_.select(split.training));
-      const Matrix predicted = learner.predict(select_rows(inputs_, split.held_out));
-      for (Index i = 0; i < predicted.rows(); ++i) outputs.row(split.held_out[i]) = predicted.row(i);
-    });
-    Outcome outcome = targets_.are_classes() ? score_classes(outputs) : score_numbers(outputs);
+  [[nodiscard]] Outcome evaluate(const Method& method, const Settings& settings,
+                                 std::size_t fold_count) const {
+    std::vector<Matrix> parts(fold_count);
+    parallel_for(fold_count,
+                 [&](std::size_t i) { parts[i] = fits_.outputs(method, settings, folds_[i], hidden_); });
+    const Targets targets = targets_of_first(fold_count);
+    Outcome outcome = targets.are_classes() ? score_classes(stacked(parts), targets)
+                                            : score_numbers(stacked(parts), targets, spreads_);
     outcome.settings = settings;
     return outcome;
   }
 
-  [[nodiscard]] Outcome score_classes(const Matrix& scores) const {
-    const Matrix probabilities = softmax(fit_sharpness(scores, targets_.classes) * scores);
-    Outcome outcome{.errors = Row(scores.rows())};
-    outcome.losses = (probabilities - targets_.as_matrix()).rowwise().squaredNorm().transpose() / 2;
-    for (Index i = 0; i < scores.rows(); ++i)
-      outcome.errors[i] = largest_in_row(scores, i) == targets_.classes[i] ? 0 : 1;
-    return outcome;
-  }
-
-  [[nodiscard]] Outcome score_numbers(const Matrix& predicted) const {
-    Row errors = Row::Zero(predicted.rows());
-    for (Index column = 0; column < predicted.cols(); ++column) {
-      const double spread = std::sqrt(total_variance(Matrix(targets_.numbers.col(column)))) + 1e-300;
-      errors +=
-          (predicted - targets_.numbers).col(column).cwiseAbs().transpose() / (spread * predicted.cols());
+  [[nodiscard]] Targets targets_of_first(std::size_t fold_count) const {
+    Indices rows;
+    for (std::size_t i = 0; i < fold_count; ++i) {
+      const Indices& held_out = fits_.folds()[folds_[i]].held_out;
+      rows.insert(rows.end(), held_out.begin(), held_out.end());
     }
-    return {.errors = errors, .losses = errors};
+    return fits_.targets().select(rows);
   }
 
-  const Matrix& inputs_;
-  const Targets& targets_;
-  std::vector<Split> folds_;
+  FoldFits& fits_;
+  std::optional<std::size_t> hidden_;
+  std::vector<std::size_t> folds_;
+  Row spreads_;
 };
 
 }  // namespace
 
-Choice choose_method(const std::vector<Method>& methods, const Matrix& inputs, const Targets& targets,
-                     std::uint64_t seed) {
+Choice choose_method(const std::vector<Method>& methods, FoldFits& fits, std::optional<std::size_t> hidden) {
   const Method& first = methods.at(0);
   const bool is_fixed =
       methods.size() == 1 &&
       std::all_of(first.knobs.begin(), first.knobs.end(), [](const Knob& k) { return k.values.size() == 1; });
-  std::vector<Split> folds = grouped_folds(targets, inputs.rows() < 300 ? 4 : 3, seed);
-  if (is_fixed || folds.size() < 2) return {.trials = {{first.name, first_settings(first), not_a_number}}};
+  const Tuner tuner(fits, hidden);
+  if (is_fixed || !tuner.can_validate())
+    return {.trials = {{first.name, first_settings(first), not_a_number}}};
 
-  const Tuner tuner(inputs, targets, std::move(folds));
   Choice choice;
-  Row best_errors;
+  Outcome best;
   for (const Method& method : methods) {
-    const Outcome outcome = tuner.tune(method);
-    if (choice.trials.empty() || is_clearly_lower(outcome.errors, best_errors, 1)) {
+    const Outcome outcome = tuner.tune(method, best);
+    if (choice.trials.empty() || is_clearly_lower(outcome.errors, best.errors, 1)) {
       choice.method = choice.trials.size();
-      best_errors = outcome.errors;
+      best = outcome;
     }
     choice.trials.push_back({method.name, outcome.settings, outcome.errors.mean()});
-    if (!is_clearly_lower(Row::Zero(best_errors.size()), best_errors, 1)) break;
+    if (!is_clearly_lower(Row::Constant(best.errors.size(), negligible_error), best.errors, 1)) break;
   }
   return choice;
 }

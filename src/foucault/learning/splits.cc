@@ -22,6 +22,13 @@ Indices random_subset(Indices rows, Index count, std::uint64_t seed) {
   return rows;
 }
 
+Indices common_training_rows(const Split& a, const Split& b) {
+  Indices rows;
+  std::set_intersection(a.training.begin(), a.training.end(), b.training.begin(), b.training.end(),
+                        std::back_inserter(rows));
+  return rows;
+}
+
 std::vector<Split> grouped_folds(const Targets& targets, int count, std::uint64_t seed) {
   const auto group_of = [&](Index row) { return targets.groups.empty() ? row : targets.groups[row]; };
   std::map<Index, int> fold_of_group;

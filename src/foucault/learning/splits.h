@@ -18,6 +18,9 @@ struct Split {
   Indices held_out;
 };
 
+/// The rows that both train on.
+Indices common_training_rows(const Split& a, const Split& b);
+
 /// Deals whole groups to `count` folds, each class evenly. With fewer groups there are fewer folds.
 std::vector<Split> grouped_folds(const Targets& targets, int count, std::uint64_t seed);
 

@@ -1,9 +1,7 @@
 #include "foucault/learning/validation.h"
 
-#include <algorithm>
 #include <mutex>
 
-#include "foucault/learning/splits.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/timing.h"
@@ -14,14 +12,6 @@ namespace {
 constexpr Index most_for_nesting = 300;
 constexpr Index most_for_two_folds = 5000;
 constexpr Index most_for_tuning = 1000;
-
-/// Rows that none of the folds holds out.
-Indices never_held_out(const std::vector<Split>& folds) {
-  Indices rows;
-  std::set_intersection(folds.front().training.begin(), folds.front().training.end(),
-                        folds.back().training.begin(), folds.back().training.end(), std::back_inserter(rows));
-  return rows;
-}
 
 class Validator {
  public:
@@ -38,14 +28,13 @@ class Validator {
     step_count_ = folds.size() + 2;
     options_.progress.advance(options_.stage, 0, step_count_);
 
-    const Choice choice =
-        choose(is_nested ? all_rows(inputs_.rows())
-                         : random_subset(never_held_out(folds), most_for_tuning, options_.seed));
+    FoldFits nested(inputs_, targets_, folds);
+    const Choice choice = is_nested ? choose_method(methods_, nested) : choose_outside(folds);
     finish_step();
     std::vector<ValidatedLearner> parts(folds.size());
     parallel_for(folds.size(), [&](std::size_t i) {
-      parts[i] = fit(is_nested ? choose(folds[i].training) : choice, select_rows(inputs_, folds[i].training),
-                     targets_.select(folds[i].training));
+      parts[i] = fit(is_nested ? choose_method(methods_, nested, i) : choice,
+                     select_rows(inputs_, folds[i].training), targets_.select(folds[i].training));
       finish_step();
     });
     const bool keeps_validated = folds.size() == 1 && methods_[choice.method].is_slow;
@@ -62,8 +51,14 @@ class Validator {
   }
 
  private:
-  [[nodiscard]] Choice choose(const Indices& rows) const {
-    return choose_method(methods_, select_rows(inputs_, rows), targets_.select(rows), options_.seed);
+  /// On a sample of the rows that neither of one or two folds holds out.
+  [[nodiscard]] Choice choose_outside(const std::vector<Split>& folds) const {
+    const Indices rows =
+        random_subset(common_training_rows(folds.front(), folds.back()), most_for_tuning, options_.seed);
+    const Matrix inputs = select_rows(inputs_, rows);
+    const Targets targets = targets_.select(rows);
+    FoldFits fits(inputs, targets, grouped_folds(targets, inputs.rows() < 300 ? 4 : 3, options_.seed));
+    return choose_method(methods_, fits);
   }
 
   [[nodiscard]] ValidatedLearner fit(const Choice& choice, const Matrix& inputs,
@@ -77,14 +72,12 @@ class Validator {
   Matrix predict_held_out(const std::vector<ValidatedLearner>& parts, const std::vector<Split>& folds,
                           Indices& rows) const {
     const Matrix& inputs = options_.held_out_inputs != nullptr ? *options_.held_out_inputs : inputs_;
-    Matrix outputs(0, targets_.columns());
+    std::vector<Matrix> outputs;
     for (std::size_t i = 0; i < folds.size(); ++i) {
       rows.insert(rows.end(), folds[i].held_out.begin(), folds[i].held_out.end());
-      outputs.conservativeResize(std::ssize(rows), Eigen::NoChange);
-      outputs.bottomRows(std::ssize(folds[i].held_out)) =
-          parts[i].learner.predict(select_rows(inputs, folds[i].held_out));
+      outputs.push_back(parts[i].learner.predict(select_rows(inputs, folds[i].held_out)));
     }
-    return outputs;
+    return stacked(outputs);
   }
 
   void finish_step() {

@@ -22,10 +22,7 @@ class Random {
   double log_uniform(double low, double high) { return low * std::pow(high / low, uniform()); }
   std::size_t below(std::size_t count) { return bits() % count; }
 
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log1p(-uniform()));
-    return radius * std::cos(2 * pi * uniform());
-  }
+  double normal();
 
   template <class Item>
   void shuffle(std::vector<Item>& items) {
