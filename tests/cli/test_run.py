@@ -70,3 +70,16 @@ def test_a_faulty_study_is_refused_before_any_work(foucault, project, tmp_path, 
     (tmp_path / "study.toml").write_text((project / "scenarios/magnetic-plate.toml").read_text().replace(old, new))
     assert message in foucault("run", tmp_path / "study.toml", "-o", tmp_path / "out", code=2).stderr
     assert not (tmp_path / "out").exists()
+    assert message in foucault("check", tmp_path / "study.toml", code=2).stderr
+
+
+def test_the_tube_starter_learns_from_its_differential_channel(foucault, tmp_path):
+    foucault("new", "tube", cwd=tmp_path)
+    assert "outer-groove, inner-groove" in foucault("check", "tube.toml", cwd=tmp_path).stdout
+    foucault("run", "tube.toml", "-o", "study", cwd=tmp_path)
+    assert "lead-trail.Z" in foucault("info", "study/model.h5", cwd=tmp_path).stdout
+    foucault("channels", "study/signals.h5", "--difference", "lead,trail", "-o", "formed.h5", cwd=tmp_path)
+    from_coils, from_difference = (json.loads(foucault("infer", "study/model.h5", file, "--json", cwd=tmp_path).stdout)
+                                   for file in ("study/signals.h5", "formed.h5"))
+    assert from_coils == from_difference
+    assert (from_coils[0]["label"], from_coils[0]["depth_mm"]) == ("outer-groove", pytest.approx(0.44, abs=0.03))

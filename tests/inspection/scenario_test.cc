@@ -35,7 +35,7 @@ TEST_CASE("keys become SI numbers") {
   CHECK(bounding_box(groove.inspection.flaws[0]).bottom == setup.wall_thickness());
   CHECK(groove.numbers ==
         std::map<std::string, double>{
-            {"x_mm", 0}, {"top_mm", 0.508}, {"depth_mm", 0.508}, {"width_mm", 1.5}, {"height_mm", 0.762}});
+            {"x_mm", 0}, {"top_mm", 0.508}, {"depth_mm", 0.762}, {"width_mm", 1.5}, {"height_mm", 0.762}});
 }
 
 TEST_CASE("steps land on the numbers that the user means") {
@@ -106,6 +106,8 @@ TEST_CASE("a fault names the file, the line and the key") {
       {with_defect(box + "side = 'near', height_mm = 2, angle_deg = {min = 0, max = 180}"), "almost flat"},
       {with_defect(box + "top_mm = -1, height_mm = 1, conductivity_s_per_m = 1e6"),
        "into the path of the probe"},
+      {replaced(planar_text, "planar", "tube") + "[tube]\ninner_radius_mm = 6",
+       "7: probe.lift_off_mm would have no effect"},
       {with_defect(box + "top_mm = 1"), "16: case[0].defects[0].height_mm is missing"},
       {with_defect(box + "height_mm = 1"), "top_mm is missing"},
       {with_defect(box + "top_mm = 1, height_mm = 1, side = 'far'"), "side and top_mm both"},

@@ -92,4 +92,16 @@ TEST_CASE("slots open on the side that is asked for") {
   CHECK(far.numbers.at("top_mm") == 7);
 }
 
+TEST_CASE("An open defect's depth is its reach into the wall, and a buried one's is that of its top") {
+  const auto depth_with = [](const std::string& place) {
+    return parsed(with_defect("shape = 'rectangle', width_mm = 1, height_mm = 2, " + place))
+        .draw(0)
+        .numbers.at("depth_mm");
+  };
+  CHECK(depth_with("side = 'near'") == 2);
+  CHECK(depth_with("side = 'far'") == 2);
+  CHECK(depth_with("top_mm = 3") == 3);
+  CHECK(depth_with("top_mm = 0") == 0);
+}
+
 }  // namespace foucault::testing

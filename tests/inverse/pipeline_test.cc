@@ -90,6 +90,20 @@ TEST_CASE("A sound scan and strange scans are flagged") {
   CHECK(answers[2].is_unfamiliar);
 }
 
+TEST_CASE("A strong scan is never called sound, whatever the classifier makes of it") {
+  Signals known = random_scans(300, 7);
+  for (int i = 0; i < 100; ++i) add_scan(known, {});
+  const std::string method = GENERATE("lda", "elm", "svm");
+  const Model model = train(known, {.method = method, .targets = {"label"}, .effects = bench_noise}).model;
+  Signals scans = random_scans(40, 8);
+  for (Complex& reading : scans.delta) reading *= -1;
+  add_scan(scans, {});
+  const std::vector<Answer> answers = model.infer(with_effects(scans, bench_noise, 9));
+  CHECK(std::ranges::count_if(answers, &Answer::is_sound) == 1);
+  CHECK(std::ranges::count(answers, "sound", &Answer::label) == 1);
+  CHECK(answers.back().is_sound);
+}
+
 TEST_CASE("A saved model predicts exactly what it did, and a damaged one is refused") {
   const ScratchFolder folder;
   const std::string method = GENERATE("lda", "kpca-elm", "mlp-lvq");

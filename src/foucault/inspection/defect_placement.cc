@@ -105,6 +105,11 @@ class Stack {
     return depth;
   }
 
+  /// Whether a defect between these depths reaches into the wall from one of its faces.
+  [[nodiscard]] bool is_open(double top, double bottom) const {
+    return snapped(top) == 0 || snapped(bottom) == wall();
+  }
+
   void check_fits(const DefectChoice& defect, double top, double bottom) const {
     top = snapped(top);
     bottom = snapped(bottom);
@@ -190,11 +195,14 @@ std::map<std::string, double> place_flaw(const DefectChoice& defect, const Value
   inspection.flaws.push_back(std::move(flaw));
 
   const double top_mm = as_given(top, values(spec.top));
+  const double height_mm = as_given(box.height(), values(spec.height, values(spec.width)));
+  const bool is_open =
+      !spec.top.has_value() && stack.is_open(top * millimetre, (top + box.height()) * millimetre);
   return {{"x_mm", as_given(values(spec.x) + (has_own_origin ? middle : 0), values(spec.x))},
           {"top_mm", top_mm},
-          {"depth_mm", top_mm},
+          {"depth_mm", is_open ? height_mm : top_mm},
           {"width_mm", as_given(box.width(), values(spec.width))},
-          {"height_mm", as_given(box.height(), values(spec.height, values(spec.width)))}};
+          {"height_mm", height_mm}};
 }
 
 std::map<std::string, double> place_slot(const DefectChoice& defect, const Values& values, double origin_mm,

@@ -37,6 +37,12 @@ std::uint64_t Scenario::fingerprint() const {
   return stable_hash(write_toml(keys_of(spec)));
 }
 
+bool Scenario::has_study() const {
+  StudyPlan own = study();
+  StudyPlan usual;
+  return write_toml(keys_of(own)) != write_toml(keys_of(usual));
+}
+
 Scenario Scenario::with_tolerance(double tolerance) const {
   if (const std::string rule = tolerance_bounds.broken_by(tolerance); !rule.empty())
     throw InputError("the tolerance is {}; it must be {}", tolerance, rule);

@@ -42,7 +42,7 @@ struct Case {
   Inspection inspection;
   /// Each open number under its key, and the first defect's place and size: "x_mm", "top_mm", "depth_mm",
   /// "width_mm", then "height_mm" for a flaw or "length_mm" for a slot. A flaw's are those of its bounding
-  /// box, "depth_mm" being the depth of its top; a slot's "depth_mm" is its own extent in depth.
+  /// box. "depth_mm" is how far a slot or an open flaw reaches into the wall, and else the depth of the top.
   std::map<std::string, double> numbers;
 
   /// `inspection` is `centred` shifted by `shift`. Copies of a defect along x have the same `centred`.
@@ -82,6 +82,8 @@ class Scenario {
   [[nodiscard]] Scenario with_tolerance(double tolerance) const;
   [[nodiscard]] std::uint64_t seed() const;
   [[nodiscard]] const StudyPlan& study() const;
+  /// Whether the file has a [study] that differs from the defaults.
+  [[nodiscard]] bool has_study() const;
   /// The probe's fixed numbers, by keys such as "probe.coil.0.turns".
   [[nodiscard]] std::map<std::string, double> probe_numbers() const;
 

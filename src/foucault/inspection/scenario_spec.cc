@@ -94,7 +94,7 @@ Keys keys_of(ProbeSpec& probe) {
   return {
       {"lift_off_mm", &probe.lift_off,
        "From the surface to the probe's underside. Needed over layers; in a `tube` it places only the "
-       "sensors, and may be left out.",
+       "sensors, and a probe without any leaves it out.",
        distance_mm},
       at_most(scenario_limit::coils,
               required({"coil", tables(probe.coils), "The coils; at least one must be driven."})),

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "foucault/inspection/placement.h"
 
 namespace foucault {
@@ -60,6 +63,17 @@ void check_coil(const Setup& setup, std::size_t index) {
   check_above_surface(setup, coil.y, "coil", index);
 }
 
+/// In a tube it places sensors only. One that says other than the coils' gap was meant to do something.
+void check_idle_lift_off(const Setup& setup) {
+  const double gap =
+      setup.tube_inner_radius - std::ranges::max(setup.probe.coils, {}, &Coil::outer_radius).outer_radius;
+  if (setup.probe.lift_off != 0 && std::abs(setup.probe.lift_off - gap) > length_rounding)
+    throw KeyError("probe.lift_off_mm",
+                   "would have no effect: in a tube the radii set the gap, here {:.6g} mm. Leave it out, and "
+                   "change or vary tube.inner_radius_mm",
+                   gap / millimetre);
+}
+
 void check_sensor(const Setup& setup, std::size_t index) {
   const Sensor& sensor = setup.probe.sensors[index];
   check_above_surface(setup, sensor.y, "sensor", index);
@@ -85,6 +99,7 @@ Setup make_setup(const SetupSpec& spec, const Values& values) {
     setup.probe.coils.push_back(make_coil(coil, values));
     check_coil(setup, setup.probe.coils.size() - 1);
   }
+  if (setup.geometry == Geometry::tube && spec.probe.sensors.empty()) check_idle_lift_off(setup);
   for (const SensorSpec& sensor : spec.probe.sensors) {
     setup.probe.sensors.push_back(make_sensor(sensor, values));
     check_sensor(setup, setup.probe.sensors.size() - 1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/signals/channels.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
@@ -16,6 +17,7 @@ constexpr std::size_t max_model_inputs = 100'000;
 Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
                       const std::vector<std::string>& channels, std::string_view user) {
   if (signals.frequencies_hz == frequencies_hz && signals.channels == channels) return signals;
+  add_named_differences(signals, channels);
   return select_readings(signals, frequencies_hz, channels, user);
 }
 

@@ -50,11 +50,10 @@ Familiarity::Familiarity(learning::ScanView::Options view, const Matrix& rows,
   const Index defects = specimens.rows();
   const auto [weakest, strongest] = std::ranges::minmax(row_lengths(scans.topRows(defects)));
   strongest_ = strongest;
-  sound_limit_ = can_be_sound ? weakest / 2 : -1;
+  if (can_be_sound) faint_limit_ = weakest / 2;
   if (can_be_sound && defects < scans.rows())
-    sound_limit_ = std::max(
-        sound_limit_,
-        1.2 * learning::conformal_bound(row_lengths(scans.bottomRows(scans.rows() - defects)), 0.98));
+    noise_limit_ =
+        1.2 * learning::conformal_bound(row_lengths(scans.bottomRows(scans.rows() - defects)), 0.98);
 
   const learning::Indices chosen =
       learning::random_subset(learning::all_rows(defects), most_shapes_for_limits, seed);
@@ -92,10 +91,10 @@ std::vector<Familiarity::Verdict> Familiarity::judge(const Matrix& rows) const {
   std::vector<Verdict> verdicts;
   for (const double strength : row_lengths(scans)) {
     const Index i = std::ssize(verdicts);
-    const bool is_sound = strength <= sound_limit_;
+    const bool may_be_sound = strength <= std::max(faint_limit_, noise_limit_);
     const double novelty = std::max({departures(i, 0) / residual_limit_, departures(i, 1) / distance_limit_,
                                      strength / (1.5 * strongest_)});
-    verdicts.push_back({strength, is_sound, is_sound ? 0 : novelty});
+    verdicts.push_back({strength, strength <= faint_limit_, may_be_sound, may_be_sound ? 0 : novelty});
   }
   return verdicts;
 }
@@ -105,14 +104,13 @@ void Familiarity::add(const Matrix& rows) {
   const Matrix scans = view_.predict(rows);
   const auto [weakest, strongest] = std::ranges::minmax(row_lengths(scans));
   strongest_ = std::max(strongest_, strongest);
-  if (weakest <= sound_limit_) sound_limit_ = weakest / 2;
+  faint_limit_ = std::min(faint_limit_, weakest / 2);
   const Matrix shapes = unit_rows(learning::select_rows(
       scans, learning::random_subset(learning::all_rows(scans.rows()), most_shape_samples, 0)));
   const learning::Row residuals = shapes_.components.residuals(shapes);
   residual_limit_ =
       std::max(residual_limit_, 1.1 * learning::conformal_bound({residuals.begin(), residuals.end()}, 0.99));
-  shapes_.samples.conservativeResize(shapes_.samples.rows() + shapes.rows(), Eigen::NoChange);
-  shapes_.samples.bottomRows(shapes.rows()) = shapes_.components.predict(shapes);
+  shapes_.samples = learning::stacked({shapes_.samples, shapes_.components.predict(shapes)});
 }
 
 void Familiarity::exchange(const learning::Archive& archive) {
@@ -121,7 +119,8 @@ void Familiarity::exchange(const learning::Archive& archive) {
   archive("samples", shapes_.samples);
   archive("residual_limit", residual_limit_);
   archive("distance_limit", distance_limit_);
-  archive("sound_limit", sound_limit_);
+  archive("faint_limit", faint_limit_);
+  archive("noise_limit", noise_limit_);
   archive("strongest", strongest_);
   archive("mean_power", mean_power_);
   archive.require(shapes_.samples.size() > 0 && mean_power_.size() == view_.options().positions.size());

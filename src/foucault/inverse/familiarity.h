@@ -9,9 +9,10 @@ namespace foucault::inverse {
 class Familiarity {
  public:
   struct Verdict {
-    double strength = 0;  ///< The scan's length, in which the mean training scan has about 1.
-    bool is_sound = false;
-    double novelty = 0;  ///< Above 1, the scan is unlike the training set.
+    double strength = 0;        ///< The scan's length, in which the mean training scan has about 1.
+    bool is_faint = false;      ///< It is under half as strong as the weakest training defect.
+    bool may_be_sound = false;  ///< It is faint, or no stronger than the sound training scans.
+    double novelty = 0;         ///< Above 1, the scan is unlike the training set.
   };
 
   Familiarity() = default;
@@ -47,7 +48,8 @@ class Familiarity {
   Shapes shapes_;
   double residual_limit_ = 0;
   double distance_limit_ = 0;
-  double sound_limit_ = 0;
+  double faint_limit_ = -1;
+  double noise_limit_ = -1;
   double strongest_ = 0;
   std::vector<double> mean_power_;
 };

@@ -28,6 +28,18 @@ void add_components(const learning::Chain& learner, const Matrix& rows, std::vec
     answers[i].components.assign(scores.row(i).begin(), scores.row(i).end());
 }
 
+/// A classifier that knows sound scans tells a weak defect from noise better than the strength can. But it
+/// may also call a strong, strange scan sound, and that must never pass as an all-clear.
+void settle_soundness(const Familiarity::Verdict& verdict, bool is_of_whole_readings, Index sound_class,
+                      Index row, Matrix& scores, Answer& answer) {
+  const bool is_called_sound = learning::largest_in_row(scores, row) == sound_class;
+  answer.is_sound = verdict.is_faint || (is_called_sound && (verdict.may_be_sound || is_of_whole_readings));
+  if (is_called_sound && !answer.is_sound) {
+    scores(row, sound_class) = learning::unseen_class_score;
+    answer.is_unfamiliar = true;
+  }
+}
+
 void add_intervals(const Model& model, Answer& answer) {
   const learning::Row clues = model.error_clues(answer);
   auto estimate = answer.numbers.begin();
@@ -63,9 +75,14 @@ void Estimator::widen_ranges(const Matrix& values) {
   }
 }
 
-void Estimator::explain(const learning::Row& outputs, Answer& answer) const {
-  if (outputs.size() != std::ssize(classes) + std::ssize(numbers))
+Matrix Estimator::outputs_of(const Matrix& rows) const {
+  Matrix outputs = learner.predict(rows);
+  if (outputs.cols() != std::ssize(classes) + std::ssize(numbers))
     throw InputError("the model is damaged: its learner's outputs do not match its targets");
+  return outputs;
+}
+
+void Estimator::explain(const learning::Row& outputs, Answer& answer) const {
   if (!classes.empty()) {
     const Matrix probabilities = learning::softmax(sharpness * outputs);
     const Index best = learning::largest_in_row(outputs, 0);
@@ -86,19 +103,24 @@ void Estimator::exchange(const learning::Archive& archive) {
 }
 
 std::vector<Answer> Model::estimate(Matrix rows) const {
+  const std::vector<Familiarity::Verdict> verdicts = familiarity.judge(rows);
   std::vector<Answer> answers;
-  for (const Familiarity::Verdict& verdict : familiarity.judge(rows))
-    answers.push_back({.is_sound = verdict.is_sound,
+  for (const Familiarity::Verdict& verdict : verdicts)
+    answers.push_back({.is_sound = verdict.may_be_sound,
                        .is_unfamiliar = verdict.novelty > 1,
                        .strength = verdict.strength,
                        .novelty = verdict.novelty});
   for (const Estimator& estimator : estimators) {
-    const Matrix outputs = estimator.learner.predict(rows);
-    for (Index i = 0; i < rows.rows(); ++i) estimator.explain(outputs.row(i), answers[i]);
+    Matrix outputs = estimator.outputs_of(rows);
+    const Index sound_class = std::ranges::find(estimator.classes, sound_label) - estimator.classes.begin();
+    for (Index i = 0; i < rows.rows(); ++i) {
+      if (sound_class < std::ssize(estimator.classes))
+        settle_soundness(verdicts[i], inputs.uses_whole_readings, sound_class, i, outputs, answers[i]);
+      estimator.explain(outputs.row(i), answers[i]);
+    }
     if (estimator.is_locator()) rows.rightCols(1) = outputs;
   }
   add_components(estimators.back().learner, rows, answers);
-  for (Answer& answer : answers) answer.is_sound = answer.is_sound || answer.label == sound_label;
   return answers;
 }
 

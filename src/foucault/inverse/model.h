@@ -5,7 +5,7 @@
 #include "foucault/inverse/answer.h"
 #include "foucault/inverse/familiarity.h"
 #include "foucault/inverse/sizing.h"
-#include "foucault/learning/search.h"
+#include "foucault/learning/method.h"
 
 namespace foucault::inverse {
 
@@ -34,6 +34,7 @@ struct Estimator {
   [[nodiscard]] bool is_locator() const { return numbers.size() == 1 && numbers[0].name == position_target; }
   /// Makes the numbers' ranges hold these rows of values.
   void widen_ranges(const Matrix& values);
+  [[nodiscard]] Matrix outputs_of(const Matrix& rows) const;
   /// Adds what one row of the learner's outputs says to an answer, as yet without intervals.
   void explain(const learning::Row& outputs, Answer& answer) const;
   void exchange(const learning::Archive& archive);

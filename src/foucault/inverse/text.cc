@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "foucault/inverse/methods.h"
+#include "foucault/support/listed.h"
 
 namespace foucault::inverse {
 namespace {
@@ -43,9 +44,9 @@ std::string settings_text(const learning::Settings& settings) {
 
 std::string scores_text(const Scores& scores) {
   std::string text;
-  if (scores.classes)
-    text =
-        fmt::format("  label: {:.1f} % of {} right\n", 100 * scores.classes->accuracy, scores.classes->count);
+  if (const std::optional<ClassScore>& score = scores.classes)
+    text = fmt::format("  label: {:.1f} % of {} right, among {}\n", 100 * score->accuracy, score->count,
+                       listed(score->classes));
   for (const NumberScore& score : scores.numbers)
     text += fmt::format("  {}: mean error {:.3g}; {:.0f} % of {} within their 90 % intervals\n", score.name,
                         score.mean_error, 100 * score.coverage, score.truths.size());
@@ -86,11 +87,21 @@ std::string answers_text(const std::vector<Answer>& answers) {
       for (const Estimate& estimate : answer.numbers) text += estimate_text(estimate, "");
       for (const Estimate& estimate : answer.sizes_from_peaks) text += estimate_text(estimate, " by peak");
     }
-    text += answer.is_sound        ? "  [sound: no defect shows]\n"
-            : answer.is_unfamiliar ? "  [unlike the training set]\n"
-                                   : "\n";
+    if (answer.is_sound) text += "  [sound: no defect shows]";
+    text += answer.is_unfamiliar ? "  [unlike the training set]\n" : "\n";
   }
   return text;
+}
+
+std::string sweep_text(const std::vector<Answer>& found, const std::vector<CaseInfo>& scans) {
+  std::vector<Answer> lines;
+  auto next = found.begin();
+  for (const CaseInfo& scan : scans) {
+    if (next == found.end() || next->case_name != scan.name)
+      lines.push_back({.case_name = scan.name, .is_sound = true});
+    while (next != found.end() && next->case_name == scan.name) lines.push_back(*next++);
+  }
+  return answers_text(lines);
 }
 
 }  // namespace foucault::inverse

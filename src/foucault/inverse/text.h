@@ -16,5 +16,7 @@ std::string scores_text(const Scores& scores);
 std::string training_text(const Training& training);
 /// One line for each answer, in columns.
 std::string answers_text(const std::vector<Answer>& answers);
+/// The same for a sweep, with a line for each of its scans in which nothing was found.
+std::string sweep_text(const std::vector<Answer>& found, const std::vector<CaseInfo>& scans);
 
 }  // namespace foucault::inverse

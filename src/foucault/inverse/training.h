@@ -2,6 +2,7 @@
 
 #include "foucault/inverse/model.h"
 #include "foucault/inverse/scores.h"
+#include "foucault/learning/search.h"
 #include "foucault/support/progress.h"
 
 namespace foucault::inverse {

@@ -169,6 +169,18 @@ void add_difference(Signals& signals, const std::string& first, const std::strin
   signals.history.push_back(fmt::format("difference: {} is {} minus {}", name, plus_name, minus_name));
 }
 
+void add_named_differences(Signals& signals, const std::vector<std::string>& wanted) {
+  const std::vector<std::string> plain = signals.channels;
+  for (const std::string& name : wanted)
+    for (const std::string& plus : plain) {
+      if (!name.starts_with(part_of(plus) + "-")) continue;
+      const std::string minus = name.substr(part_of(plus).size() + 1);
+      if (minus != plus && quantity_of(minus) == quantity_of(plus) && std::ranges::count(plain, minus) > 0 &&
+          std::ranges::count(signals.channels, name) == 0)
+        add_difference(signals, plus, minus);
+    }
+}
+
 void rotate_lift_off_flat(Signals& signals, const Signals& lift_off) {
   const Signals aligned = select_readings(lift_off, signals.frequencies_hz, signals.channels, signals.source);
   std::vector<std::string> turns;

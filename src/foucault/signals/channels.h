@@ -13,6 +13,9 @@ namespace foucault {
 
 /// Adds the channel "lead-trail.Z" for the coils, or the channels, "lead" and "trail".
 void add_difference(Signals& signals, const std::string& first, const std::string& second);
+/// Adds those of the wanted channels that are missing, and whose names make them differences of two that are
+/// there.
+void add_named_differences(Signals& signals, const std::vector<std::string>& wanted);
 
 /// Turns each channel at each frequency so that the readings of `lift_off`, two or more over sound metal at
 /// growing gaps, run flat to the left. "coil.Z" becomes "coil-rotated.Z".

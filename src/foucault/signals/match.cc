@@ -8,17 +8,12 @@
 
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
+#include "foucault/support/listed.h"
 
 namespace foucault {
 namespace {
 
 using Matches = std::vector<std::optional<std::size_t>>;
-
-template <class Item>
-std::string listed(const std::vector<Item>& items) {
-  if (items.size() <= 8) return fmt::to_string(fmt::join(items, ", "));
-  return fmt::format("{}, {}, ... {}", items[0], items[1], items.back());
-}
 
 [[noreturn]] void refuse_frequencies(const Signals& signals, const std::vector<double>& wanted,
                                      std::string_view user) {

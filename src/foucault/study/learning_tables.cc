@@ -42,8 +42,8 @@ void add_score_rows(report::Table& table, const std::string& cases, const invers
 }
 
 TableRow single_test_row(const Study& study, const CaseInfo& truth, const inverse::Answer& answer) {
-  const auto in_pitches = [&](std::optional<double> x_mm) {
-    return x_mm ? fmt::format("{:.3f}", *x_mm / study.pitch_mm()) : "";
+  const auto in_unit = [&](std::optional<double> x_mm) {
+    return x_mm ? fmt::format("{:.3f}", *x_mm / position_unit(study).mm) : "";
   };
   const PublishedResult published = published_for_case(study, truth.name);
   const inverse::Estimate* position = answer.find(position_target);
@@ -54,9 +54,9 @@ TableRow single_test_row(const Study& study, const CaseInfo& truth, const invers
       sizes.push_back(fmt::format("{} {:.2f} ± {:.2f} ({:.3g})", size.name, size.value,
                                   size.high - size.value, truth.numbers.at(size.name)));
   return {truth.name,
-          is_located ? in_pitches(truth.numbers.at(position_target)) : "",
-          is_located ? in_pitches(position->value) : "",
-          in_pitches(published.x_mm),
+          is_located ? in_unit(truth.numbers.at(position_target)) : "",
+          is_located ? in_unit(position->value) : "",
+          in_unit(published.x_mm),
           answer.label.empty() ? "" : truth.label,
           answer.label,
           published.label,
@@ -73,10 +73,10 @@ std::vector<report::KeyFigure> headline_figures(const Study& study) {
   const TestSet* singles = study.single_tests();
   if (const auto* position = singles != nullptr ? singles->scores.find(position_target) : nullptr) {
     const auto published = published_position_error(study);
-    figures.push_back(
-        {"Mean position error", rounded(position->mean_error / study.pitch_mm(), 2) + " pitch",
-         fmt::format("{} test cases{}", position->truths.size(),
-                     published ? "; published: " + rounded(*published / study.pitch_mm(), 2) : "")});
+    const PositionUnit unit = position_unit(study);
+    figures.push_back({"Mean position error", rounded(position->mean_error / unit.mm, 2) + " " + unit.name,
+                       fmt::format("{} test cases{}", position->truths.size(),
+                                   published ? "; published: " + rounded(*published / unit.mm, 2) : "")});
   }
   if (const auto& known = study.known_scores.classes; known && known->count <= 50)
     figures.push_back(
@@ -99,9 +99,10 @@ report::Table single_test_table(const Study& study, const TestSet& singles) {
       .title = "Test cases",
       .header = {"Case", "True x", "Our x", "Published x", "True class", "Our class", "Published class",
                  "Sizes (true)", "Flag"},
-      .caption = fmt::format("x is in scan pitches of {:g} mm. These cases took no part in training "
-                             "or tuning. A shape that was never taught gets the nearest known class.",
-                             study.pitch_mm())};
+      .caption = fmt::format(
+          "x is in {}. These cases took no part in training or tuning. A shape that was never "
+          "taught gets the nearest known class.",
+          published_position_error(study) ? fmt::format("scan pitches of {:g} mm", study.pitch_mm()) : "mm")};
   for (const std::size_t i : singles.cases)
     table.rows.push_back(single_test_row(study, study.tests.cases[i], study.test_answers[i]));
   return without_empty_columns(table);

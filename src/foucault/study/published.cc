@@ -43,4 +43,8 @@ std::optional<double> published_position_error(const Study& study) {
   return count > 0 ? std::optional(sum / count) : std::nullopt;
 }
 
+PositionUnit position_unit(const Study& study) {
+  return published_position_error(study) ? PositionUnit{study.pitch_mm(), "pitch"} : PositionUnit();
+}
+
 }  // namespace foucault::study

@@ -15,4 +15,11 @@ PublishedResult published_for_line(const Study& study, const inverse::SizingLine
 /// The mean error in mm of the published positions, if there are any.
 std::optional<double> published_position_error(const Study& study);
 
+/// Millimetres, or scan pitches where positions stand beside published ones, which count so.
+struct PositionUnit {
+  double mm = 1;
+  std::string name = "mm";
+};
+PositionUnit position_unit(const Study& study);
+
 }  // namespace foucault::study

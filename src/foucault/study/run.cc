@@ -6,8 +6,9 @@
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/roles.h"
+#include "foucault/inverse/study_check.h"
+#include "foucault/signals/channels.h"
 #include "foucault/signals/database.h"
-#include "foucault/study/run_check.h"
 #include "foucault/study/run_report.h"
 #include "foucault/study/run_summary.h"
 #include "foucault/study/variants.h"
@@ -79,7 +80,7 @@ double Study::pitch_mm() const {
 }
 
 Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress) {
-  check_study(scenario);
+  inverse::check_study(scenario);
   const TrainingPlan& plan = scenario.study().training;
   const std::filesystem::path database = folder / "signals.h5";
   Study study{.scenario = scenario, .reused_signals = holds_cases_of(database, scenario)};
@@ -89,6 +90,7 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
 
   Signals signals = read_database(database);
   signals.source = scenario.source();
+  add_named_differences(signals, plan.channels);
   study.learning_seconds = seconds_of([&] {
     study.training = inverse::train(signals, plan, scenario.seed(), progress);
     Signals measured = inverse::with_effects(signals, plan.effects, scenario.seed());

@@ -78,9 +78,9 @@ std::string summary_text(const Study& study) {
     text += inverse::answers_text(answers_of(study, *singles));
     if (const inverse::NumberScore* position = singles->scores.find(inverse::position_target)) {
       const auto published = published_position_error(study);
-      text +=
-          fmt::format("Mean position error: {:.3f} pitch{}\n", position->mean_error / study.pitch_mm(),
-                      published ? fmt::format(" (published: {:.2f})", *published / study.pitch_mm()) : "");
+      const PositionUnit unit = position_unit(study);
+      text += fmt::format("Mean position error: {:.3f} {}{}\n", position->mean_error / unit.mm, unit.name,
+                          published ? fmt::format(" (published: {:.2f})", *published / unit.mm) : "");
     }
   }
   return text;

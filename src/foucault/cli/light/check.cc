@@ -8,6 +8,8 @@
 #include "foucault/cli/console.h"
 #include "foucault/cli/light/listing.h"
 #include "foucault/inspection/job_size.h"
+#include "foucault/inverse/study_check.h"
+#include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::cli {
@@ -53,18 +55,31 @@ void print_job(const Scenario& scenario) {
                                        counted(threads, "thread"), scenario.tolerance()));
 }
 
+/// Empty where there is nothing to learn and no study is asked for, as in a scenario for one scan or a fit.
+inverse::StudyOutline outline_study(const Scenario& scenario) {
+  try {
+    return inverse::check_study(scenario);
+  } catch (const InputError&) {
+    if (scenario.has_study()) throw;
+    return {};
+  }
+}
+
 int run_check(const Arguments& arguments) {
   const Scenario scenario = read_scenario(arguments.operands[0]);
   if (arguments.has("resolved")) {
     fmt::print("{}", scenario.resolved());
     return 0;
   }
+  const inverse::StudyOutline study = outline_study(scenario);
   const Setup& setup = scenario.setup();
   fmt::print("{}: a valid {} scenario\n", scenario.source(),
              geometry_names.at(static_cast<std::size_t>(setup.geometry)));
   print_axes(setup.frequencies_hz, setup.scan.x_mm, setup.scan.z_mm, channel_names(setup));
   print_skin_depths(setup);
   print_open_numbers(scenario);
+  if (!study.classes.empty()) print_row("classes", listed(study.classes));
+  if (!study.numbers.empty()) print_row("targets", listed(study.numbers));
   print_job(scenario);
   return 0;
 }

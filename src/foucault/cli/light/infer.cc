@@ -14,12 +14,14 @@ namespace {
 int run_infer(const Arguments& arguments) {
   const inverse::Model model = inverse::load_model(arguments.operands[0]);
   Signals signals = read_signals(arguments.operands[1], console_progress(arguments));
-  const std::vector<inverse::Answer> answers =
-      arguments.has("sweep") ? inverse::sweep(model, std::move(signals)) : model.infer(std::move(signals));
-  if (arguments.has("json"))
-    fmt::print("{}", inverse::json_text(answers));
-  else
-    fmt::print("{}", answers.empty() ? "No defect found\n" : inverse::answers_text(answers));
+  if (arguments.has("sweep")) {
+    const std::vector<inverse::Answer> found = inverse::sweep(model, signals);
+    fmt::print("{}",
+               arguments.has("json") ? inverse::json_text(found) : inverse::sweep_text(found, signals.cases));
+  } else {
+    const std::vector<inverse::Answer> answers = model.infer(std::move(signals));
+    fmt::print("{}", arguments.has("json") ? inverse::json_text(answers) : inverse::answers_text(answers));
+  }
   return 0;
 }
 

@@ -23,12 +23,6 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string listed(const std::vector<std::string>& words) {
-  const std::size_t shown = std::min<std::size_t>(words.size(), 12);
-  return fmt::format("{}{}", fmt::join(words.begin(), words.begin() + shown, ", "),
-                     shown < words.size() ? fmt::format(" and {} more", words.size() - shown) : "");
-}
-
 void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels) {
   print_row("frequencies",

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foucault/support/listed.h"
+
 // The two-column descriptions that `check` and `info` print.
 namespace foucault::cli {
 
@@ -11,9 +13,6 @@ void print_row(std::string_view heading, std::string_view text);
 
 /// Such as "1 case" or "3 cases".
 std::string counted(std::size_t count, std::string_view noun);
-
-/// The first dozen.
-std::string listed(const std::vector<std::string>& words);
 
 void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels);

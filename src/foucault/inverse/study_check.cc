@@ -1,13 +1,15 @@
-#include "foucault/study/run_check.h"
+#include "foucault/inverse/study_check.h"
 
 #include <algorithm>
 
+#include "foucault/inverse/answer.h"
 #include "foucault/inverse/targets.h"
+#include "foucault/signals/channels.h"
 #include "foucault/signals/match.h"
 #include "foucault/support/error.h"
 #include "foucault/support/spelling.h"
 
-namespace foucault::study {
+namespace foucault::inverse {
 namespace {
 
 /// The first and the last training cases of each table, which show its labels and what varies in it.
@@ -27,38 +29,46 @@ void check_frequencies(const std::vector<double>& wanted, const Setup& setup) {
       throw InputError("frequencies_hz has {:g}, which the scenario does not simulate", frequency);
 }
 
-void check_plan(const Scenario& scenario) {
+void check_channels(const std::vector<std::string>& wanted, const Setup& setup) {
+  Signals header{.channels = channel_names(setup)};
+  add_named_differences(header, wanted);
+  for (const std::string& name : wanted)
+    if (!match_channels({name}, header.channels)[0])
+      throw InputError("the probe has no channel '{}'{}", name, suggestion(name, header.channels));
+}
+
+StudyOutline check_plan(const Scenario& scenario) {
   const StudyPlan& study = scenario.study();
   TrainingPlan plan = study.training;
-  std::vector<std::string> channels;
-  for (const Channel& channel : channels_of(scenario.setup())) channels.push_back(channel.name);
-  for (const std::string& name : plan.channels)
-    if (!match_channels({name}, channels)[0])
-      throw InputError("the probe has no channel '{}'{}", name, suggestion(name, channels));
+  check_channels(plan.channels, scenario.setup());
   check_frequencies(plan.frequencies_hz, scenario.setup());
 
   const std::vector<CaseInfo> cases = some_training_cases(scenario, plan.effects.repeats);
   if (cases.size() < 2)
     throw InputError(
         "there must be two or more cases to train on; for the signals alone, use 'foucault simulate'");
-  inverse::choose_targets(cases, plan);
+  const TargetNames targets = choose_targets(cases, plan);
+  StudyOutline outline{.numbers = targets.sizes};
+  if (targets.position) outline.numbers.insert(outline.numbers.begin(), position_target);
+  if (targets.label) outline.classes = classes_of(cases);
   for (const ComparisonPlan& comparison : study.comparisons) {
     check_frequencies(comparison.frequencies_hz, scenario.setup());
     plan.targets = comparison.targets;
-    if (!plan.targets.empty()) inverse::choose_targets(cases, plan);
+    if (!plan.targets.empty()) choose_targets(cases, plan);
   }
+  return outline;
 }
 
 }  // namespace
 
-void check_study(const Scenario& scenario) {
+StudyOutline check_study(const Scenario& scenario) {
   for (const PublishedResult& result : scenario.study().published)
     if (!result.case_name.empty()) static_cast<void>(scenario.find_case(result.case_name));
   try {
-    check_plan(scenario);
+    return check_plan(scenario);
   } catch (const InputError& fault) {
     throw InputError("{}: [study]: {}", scenario.source(), fault.what());
   }
 }
 
-}  // namespace foucault::study
+}  // namespace foucault::inverse
