@@ -10,7 +10,7 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-from common import FOUCAULT, Run, timed
+from common import FOUCAULT, PROJECT, Run, timed
 
 SETUP = """
 geometry = "tube"
@@ -65,7 +65,15 @@ def acquire_from_virtual_bench() -> Run:
             bench.terminate()
 
 
-def time_commands(count: int, copies: int, step: float) -> dict[str, Run]:
+def build_outside_program(folder: Path) -> Path:
+    timed("cmake", "--install", Path(FOUCAULT).parent, "--prefix", folder / "prefix")
+    timed("cmake", "-S", PROJECT / "examples/library", "-B", folder, "-DCMAKE_BUILD_TYPE=Release",
+          f"-DCMAKE_PREFIX_PATH={folder / 'prefix'}")
+    timed("cmake", "--build", folder)
+    return folder / "scan"
+
+
+def time_commands(outside_program: Path, count: int, copies: int, step: float) -> dict[str, Run]:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("set.toml").write_text(SETUP.format(step=0.5) + GROOVES.format(count=count, copies=copies))
         one = SETUP.format(step=step) + ONE_GROOVE
@@ -74,11 +82,14 @@ def time_commands(count: int, copies: int, step: float) -> dict[str, Run]:
         for line in ("one.toml -o one.h5", "set.toml -o part-1.h5 --shard 1/2", "set.toml -o part-2.h5 --shard 2/2"):
             command(f"simulate {line}")
         runs = {line.split()[0]: command(line) for line in ON_A_SET + ON_A_SCAN}
-        return runs | {"acquire": acquire_from_virtual_bench()}
+        return runs | {"acquire": acquire_from_virtual_bench(),
+                       "foucault::simulate": timed(outside_program, "set.toml", env=None)}
 
 
 if __name__ == "__main__":
-    small, large = time_commands(40, 1, 0.5), time_commands(2000, 5, 0.02)
+    with tempfile.TemporaryDirectory() as build:
+        program = build_outside_program(Path(build))
+        small, large = time_commands(program, 40, 1, 0.5), time_commands(program, 2000, 5, 0.02)
     print("| Command | Small: CPU (s) | Peak (MB) | Large: CPU (s) | Peak (MB) |\n| --- | --- | --- | --- | --- |")
     for name in small:
         print(f"| `{name}` |", *(f"{run.cpu_s:.2f} | {run.peak_mb:.0f} |" for run in (small[name], large[name])))

@@ -25,11 +25,11 @@ class Run:
     stderr: str
 
 
-def timed(*command: object) -> Run:
-    """Runs a command, which must succeed, with its BLAS on one thread."""
+def timed(*command: object, env: dict[str, str] | None = ONE_THREAD) -> Run:
+    """Runs a command, which must succeed, by default with its BLAS on one thread."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err, env=ONE_THREAD)
+        process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err, env=env)
         _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "foucault/support/blas.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
@@ -19,8 +20,6 @@ void dsyevr_(const char* job, const char* range, const char* triangle, const int
 
 namespace foucault::learning {
 namespace {
-
-void use_one_blas_thread() { [[maybe_unused]] static const bool done = (openblas_set_num_threads(1), true); }
 
 Matrix general_product(const MatrixView& a, bool turn_a, const MatrixView& b, bool turn_b) {
   const Index inner = turn_a ? a.rows() : a.cols();
