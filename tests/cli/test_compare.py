@@ -109,7 +109,7 @@ def test_two_signal_files_give_a_page_without_loading_the_solver(foucault, model
     done = foucault("compare", model, measured, "-o", tmp_path / "page.html", env={**os.environ, "LD_DEBUG": "files"})
     assert "libc.so" in done.stderr and "deal" not in done.stderr
     page = (tmp_path / "page.html").read_text()
-    assert "Impedance plane" in page and "Simulation minus measurement" in page and "<img src=x" not in page
+    assert ": impedance plane" in page and ": residual" in page and "<img src=x" not in page
 
 
 @pytest.mark.parametrize("name, points", [("team15-900hz", 44), ("team15-7khz", 30)])

@@ -75,6 +75,14 @@ def test_a_scenario(foucault, browser, hostile_scenario, tmp_path):
     assert HOSTILE in check(browser, tmp_path / "r.html", ["Set-up", "Flux lines", "impedance plane"])
 
 
+def test_a_scenario_shows_every_table(foucault, browser, project, tmp_path):
+    text = (project / "scenarios/invert-voids.toml").read_text()
+    (tmp_path / "voids.TOML").write_text(text.replace('name = "rectangle"', 'name = "rectangle"\ncount = 50'))
+    foucault("report", tmp_path / "voids.TOML", "-o", tmp_path / "r.html")
+    check(browser, tmp_path / "r.html", ["The defect of circle"])
+    assert '"name":"circle"' in (tmp_path / "r.html").read_text()
+
+
 def test_a_database_and_its_fit(foucault, browser, hostile_scenario, tmp_path):
     foucault("simulate", hostile_scenario, "-o", tmp_path / "s.h5")
     foucault("report", tmp_path / "s.h5", "-o", tmp_path / "r.html")

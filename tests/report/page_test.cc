@@ -113,10 +113,30 @@ TEST_CASE("axes name the quantity and carry the unit's prefix") {
   CHECK(rounded(-0.012345) == "-0.0123");
 }
 
+TEST_CASE("a sweep's changes are divided by the angular frequency in the impedance plane") {
+  const TraceSet set{
+      .channel = "coil.Z",
+      .is_sweep = true,
+      .traces = {{"sweep", {1e3, 1e6}, {Complex(0, -2 * pi * 4e-3), Complex(0, -2 * pi * 5)}}}};
+  const Plot plane = impedance_plane(set);
+  CHECK(plane.y.title == "ΔX/ω (µH)");
+  CHECK(plane.series[0].y[0] == Approx(-4));
+  CHECK(plane.series[0].y[1] == Approx(-5));
+}
+
+TEST_CASE("a raster's trace is the line through its peak, in order and without unread points") {
+  const Signals raster{.x_mm = {2, 1, 0, 2, 1, 0}, .z_mm = {0, 0, 0, 1, 1, 1}};
+  const std::vector<Complex> values{not_a_number, 1, 1, 9, not_a_number, 2};
+  const Trace trace = trace_of(raster, values, values, false);
+  CHECK(trace.along == std::vector{0.0, 2.0});
+  CHECK(trace.values == std::vector<Complex>{2, 9});
+}
+
 TEST_CASE("a bobbin is drawn with its gap to the wall") {
   Inspection inspection{{.geometry = Geometry::tube, .tube_inner_radius = 10e-3, .layers = {{1e-3, {1e6}}}}};
   inspection.setup.probe.coils = {{"bobbin", 7e-3, 9e-3, 4e-3, 70, 1}};
-  const Plot plot = setup_drawing(inspection, 5e-3);
+  inspection.setup.scan.x_mm = {5};
+  const Plot plot = setup_drawing(inspection);
   REQUIRE(plot.regions.size() == 2);
   CHECK(extent(plot.regions[0].y).second == Approx(1));
   CHECK(extent(plot.regions[1].x).first == Approx(3));

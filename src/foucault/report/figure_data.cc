@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -79,10 +80,7 @@ Json region_data(const Region& region) {
 
 /// No "<" is left, so no text can close the script element that holds it.
 std::string script_text(const Json& data) {
-  std::string text;
-  for (const char letter : data.dump(-1, ' ', false, Json::error_handler_t::replace))
-    text += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
-  return text;
+  return boost::replace_all_copy(data.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <utility>
 
@@ -18,25 +19,10 @@ constexpr std::size_t most_text_bytes = 50'000;
 constexpr std::string_view no_number = "–";
 
 std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : text.substr(0, most_text_bytes)) {
-    switch (letter) {
-      case '&':
-        html += "&amp;";
-        break;
-      case '<':
-        html += "&lt;";
-        break;
-      case '>':
-        html += "&gt;";
-        break;
-      case '"':
-        html += "&quot;";
-        break;
-      default:
-        html += letter;
-    }
-  }
+  std::string html(text.substr(0, most_text_bytes));
+  for (const auto& [letter, entity] :
+       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
+    boost::replace_all(html, letter, entity);
   return text.size() > most_text_bytes ? html + "… (cut short)" : html;
 }
 
@@ -170,5 +156,7 @@ std::string rounded(double value, int digits) {
   if (size >= std::pow(10, digits) - 0.5 && size < 1e6) return fmt::format("{:.0f}", value);
   return fmt::format("{:.{}g}", value + 0.0, digits);
 }
+
+std::string per_cent(double share, int digits) { return rounded(100 * share, digits) + " %"; }
 
 }  // namespace foucault::report

@@ -60,5 +60,7 @@ class Page {
 
 /// A number for a table or a key figure, to so many significant digits; a dash for NaN.
 std::string rounded(double value, int digits = 3);
+/// Such as "12.3 %" for 0.123.
+std::string per_cent(double share, int digits = 3);
 
 }  // namespace foucault::report

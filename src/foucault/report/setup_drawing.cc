@@ -151,21 +151,15 @@ void add_specimen(Plot& plot, const Setup& setup, double margin, double least_as
   plot.regions.insert(plot.regions.begin(), layers.begin(), layers.end());
 }
 
-double chosen_or_middle(double probe_x, const Scan& scan) {
-  if (!std::isnan(probe_x)) return probe_x;
-  const auto [first, last] = std::minmax_element(scan.x_mm.begin(), scan.x_mm.end());
-  return (*first + *last) / 2 * millimetre;
+double middle_of(const Scan& scan) {
+  const auto [first, last] = std::ranges::minmax(scan.x_mm);
+  return (first + last) / 2 * millimetre;
 }
 
 Plot probe_and_defects(const Inspection& inspection, double probe_x) {
   Plot plot{.regions = defect_regions(inspection, SlotView::along_scan)};
   for (Region& region : probe_regions(inspection.setup, probe_x)) plot.regions.push_back(std::move(region));
   return plot;
-}
-
-Series scan_path(const Scan& scan, const std::vector<double>& y_mm) {
-  const auto style = scan.x_mm.size() <= 60 ? Series::Style::line_and_points : Series::Style::line;
-  return {"probe positions", scan.x_mm, y_mm, style};
 }
 
 /// A rectangle seen from above, with z in place of depth.
@@ -178,9 +172,12 @@ Polyline footprint(double x, double z, double length, double width, double angle
   return corners;
 }
 
-Series raster_outline(const Scan& scan) {
+/// Dashes, as dots would hide a crack that lies along the scan.
+Series scan_outline(const Scan& scan) {
   SectionBox box = empty_window;
-  enclose(box, scan.x_mm, scan.z_mm);
+  enclose(box, scan.x_mm, scan.z_mm.empty() ? std::vector(scan.x_mm.size(), 0.0) : scan.z_mm);
+  if (box.height() == 0)
+    return series_of("scan", {{box.left, box.top}, {box.right, box.top}}, Series::Style::dashed);
   Polyline outline = box_outline(box);
   outline.push_back(outline.front());
   return series_of("scanned area", outline, Series::Style::dashed);
@@ -224,9 +221,9 @@ Table coil_table(const Setup& setup) {
 
 }  // namespace
 
-Plot setup_drawing(const Inspection& inspection, double probe_x) {
+Plot setup_drawing(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
-  Plot plot = probe_and_defects(inspection, chosen_or_middle(probe_x, setup.scan));
+  Plot plot = probe_and_defects(inspection, middle_of(setup.scan));
   plot.title = "Set-up, to scale";
   if (setup.geometry == Geometry::tube)
     plot.caption = "One wall of the tube, whose axis lies above the coils.";
@@ -234,15 +231,17 @@ Plot setup_drawing(const Inspection& inspection, double probe_x) {
     SectionBox window = window_round(plot);
     enclose(window, setup.scan.x_mm, std::vector(setup.scan.x_mm.size(), 0.0));
     const double above_probe = with_margin(window, 0.05).top / millimetre;
-    plot.series.push_back(scan_path(setup.scan, std::vector(setup.scan.x_mm.size(), above_probe)));
+    plot.series.push_back(
+        {"probe positions", setup.scan.x_mm, std::vector(setup.scan.x_mm.size(), above_probe),
+         setup.scan.x_mm.size() <= 60 ? Series::Style::line_and_points : Series::Style::line});
   }
   add_specimen(plot, setup, 0.06, 1.3);
   return plot;
 }
 
-Plot top_view(const Inspection& inspection, double probe_x) {
+Plot top_view(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
-  const double x = chosen_or_middle(probe_x, setup.scan);
+  const double x = middle_of(setup.scan);
   Plot plot{.title = "From above, to scale", .x = {"x (mm)"}, .y = {"z (mm)"}};
   for (const Coil& coil : setup.probe.coils) {
     // The inner circle runs the other way round, which leaves a hole.
@@ -257,9 +256,7 @@ Plot top_view(const Inspection& inspection, double probe_x) {
   for (const Slot& slot : inspection.slots)
     plot.regions.push_back(
         defect_region(slot.material, footprint(slot.x, slot.z, slot.length, slot.width, slot.angle)));
-  plot.series.push_back(setup.scan.z_mm.empty()
-                            ? scan_path(setup.scan, std::vector(setup.scan.x_mm.size(), 0.0))
-                            : raster_outline(setup.scan));
+  plot.series.push_back(scan_outline(setup.scan));
   const SectionBox window = with_margin(window_round(plot), 0.06);
   set_window(plot, window);
   if (!setup.layers.empty())

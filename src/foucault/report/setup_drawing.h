@@ -4,23 +4,22 @@
 
 #include "foucault/inspection/defect.h"
 #include "foucault/report/page.h"
-#include "foucault/support/numbers.h"
 
 namespace foucault::report {
 
 using Polyline = std::vector<SectionPoint>;
 
-/// The cross-section along the scan, to scale, in mm of x and depth, with the probe at `probe_x` (metres;
-/// NaN for the middle of the scan). Series that the caller adds are drawn over it.
-Plot setup_drawing(const Inspection& inspection, double probe_x = not_a_number);
+/// The cross-section along the scan, to scale, in mm of x and depth, with the probe in the middle of the
+/// scan. Series that the caller adds are drawn over it.
+Plot setup_drawing(const Inspection& inspection);
 
 /// A plate from above: its slots, the coils and the path of the scan.
-Plot top_view(const Inspection& inspection, double probe_x = not_a_number);
+Plot top_view(const Inspection& inspection);
 
 /// A close-up of the defects in the wall, without the probe. A slot is cut along its length.
 Plot defect_drawing(const Inspection& inspection);
 
-/// The cross-section with flux lines over it, which are cut off at the drawing's edge.
+/// The cross-section with the probe at `probe_x` (metres) and flux lines, cut off at the drawing's edge.
 Plot flux_picture(const Inspection& inspection, double probe_x, const std::vector<Polyline>& flux_lines);
 
 /// Adds the drawings that suit the geometry, and tables of the layers and the probe.

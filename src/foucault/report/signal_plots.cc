@@ -6,10 +6,9 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <numeric>
 
-#include "foucault/report/page.h"
 #include "foucault/report/thinning.h"
+#include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 
 namespace foucault::report {
@@ -34,24 +33,32 @@ double part_of(Complex value, Component component) {
   return component == Component::real ? value.real() : value.imag();
 }
 
+double peak_of(const std::vector<Complex>& values) {
+  double peak = 0;
+  for (const Complex value : values) peak = std::fmax(peak, std::abs(value));
+  return peak;
+}
+
 /// How a set's readings are named and scaled. One prefix serves all its components.
 class Notation {
  public:
-  explicit Notation(const TraceSet& set) : change_(set.is_change ? "Δ" : "") {
-    symbol_ = set.channel.substr(set.channel.rfind('.') + 1);
+  /// `per_omega` divides a sweep's impedances or voltages by the angular frequency.
+  explicit Notation(const TraceSet& set, bool per_omega = false)
+      : change_(set.is_change ? "Δ" : ""), symbol_(set.channel.substr(set.channel.rfind('.') + 1)) {
     if (symbol_.empty()) symbol_.push_back('Z');
+    const bool is_coil = symbol_ == "Z" || symbol_ == "V";
+    if (!is_coil && symbol_ != "Bx" && symbol_ != "By" && symbol_ != "Bz") return;
+    per_omega_ = per_omega && is_coil;
     double peak = 0;
     for (const Trace& trace : set.traces)
-      for (const Complex value : trace.values) peak = std::fmax(peak, std::abs(value));
-    const bool is_field = symbol_ == "Bx" || symbol_ == "By" || symbol_ == "Bz";
-    if (!is_field && symbol_ != "Z" && symbol_ != "V") return;
+      for (const double size : values(trace, Component::magnitude)) peak = std::fmax(peak, size);
     const Prefix prefix = prefix_for(peak);
     factor_ = prefix.factor;
-    unit_ = fmt::format(" ({}{}{})", prefix.symbol,
-                        is_field         ? "T"
-                        : symbol_ == "Z" ? "Ω"
-                                         : "V",
-                        set.per_metre && !is_field ? "/m" : "");
+    const char* unit = "T";
+    if (symbol_ == "Z") unit = per_omega_ ? "H" : "Ω";
+    if (symbol_ == "V") unit = per_omega_ ? "Wb" : "V";
+    unit_ = fmt::format("{} ({}{}{})", per_omega_ ? "/ω" : "", prefix.symbol, unit,
+                        set.per_metre && is_coil ? "/m" : "");
   }
 
   [[nodiscard]] std::string title(Component component) const {
@@ -64,7 +71,9 @@ class Notation {
   [[nodiscard]] std::vector<double> values(const Trace& trace, Component component) const {
     std::vector<double> parts;
     parts.reserve(trace.values.size());
-    for (const Complex value : trace.values) parts.push_back(part_of(value, component) / factor_);
+    for (std::size_t i = 0; i < trace.values.size(); ++i)
+      parts.push_back(part_of(trace.values[i], component) / factor_ /
+                      (per_omega_ ? angular_frequency(trace.along[i]) : 1));
     return parts;
   }
 
@@ -73,6 +82,7 @@ class Notation {
   std::string symbol_;
   std::string unit_;
   double factor_ = 1;
+  bool per_omega_ = false;
 };
 
 bool has_deviation(const Signals& signals, std::span<const std::size_t> cases) {
@@ -86,50 +96,86 @@ bool has_deviation(const Signals& signals, std::span<const std::size_t> cases) {
 TraceSet empty_set(const Signals& signals, std::span<const std::size_t> cases, std::size_t channel) {
   return {.channel = signals.channels[channel],
           .is_change = signals.base.empty() || has_deviation(signals, cases),
-          .per_metre = signals.scenario.find("geometry = \"planar\"") != std::string::npos ||
-                       signals.scenario.find("geometry = 'planar'") != std::string::npos};
-}
-
-const std::vector<Complex>& readings_of(const Signals& signals, const TraceSet& set) {
-  return set.is_change ? signals.delta : signals.base;
+          .per_metre = is_per_metre(signals)};
 }
 
 std::string trace_name(const CaseInfo& info, std::size_t case_count) {
   return case_count <= most_named_cases ? info.name : info.label;
 }
 
-std::vector<std::size_t> in_rising_order(const std::vector<double>& values) {
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return values[a] < values[b]; });
-  return order;
+Axis axis_along(const TraceSet& set) {
+  return {set.is_sweep ? "frequency (Hz)" : "probe position x (mm)", set.is_sweep};
 }
 
-/// Skips what was not read, so that cases scanned on different grids still give whole curves.
-void extend(Trace& trace, double along, Complex value) {
-  if (std::isnan(std::abs(value))) return;
-  trace.along.push_back(along);
-  trace.values.push_back(value);
+/// In per cent: of the peak along a scan, of each reading along a sweep.
+Plot residual_plot(const TraceSet& set) {
+  const Trace &model = set.traces.at(0), &data = set.traces.at(1);
+  Plot plot{.title = set.title + ": residual",
+            .caption = fmt::format("The points less the line.{}",
+                                   set.is_sweep ? " The faintest readings may be mostly noise." : ""),
+            .x = axis_along(set),
+            .y = {set.is_sweep ? "residual (% of the reading)" : "residual (% of the peak)"},
+            .series = {{"real part", data.along}, {"imaginary part", data.along}}};
+  const double peak = peak_of(data.values);
+  for (std::size_t i = 0; i < data.values.size(); ++i) {
+    const Complex share =
+        100.0 * (data.values[i] - model.values.at(i)) / (set.is_sweep ? std::abs(data.values[i]) : peak);
+    plot.series[0].y.push_back(share.real());
+    plot.series[1].y.push_back(share.imag());
+  }
+  return plot;
 }
 
 }  // namespace
+
+bool is_per_metre(const Signals& signals) {
+  return signals.scenario.find("geometry = \"planar\"") != std::string::npos ||
+         signals.scenario.find("geometry = 'planar'") != std::string::npos;
+}
+
+std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
+                                 std::size_t channel, bool is_change) {
+  std::vector<Complex> values(signals.x_mm.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = (is_change ? signals.delta : signals.base)[signals.index(case_index, frequency, i, channel)];
+  return values;
+}
+
+std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
+                                  std::size_t channel, bool is_change) {
+  std::vector<Complex> values(signals.frequencies_hz.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = (is_change ? signals.delta : signals.base)[signals.index(case_index, i, position, channel)];
+  return values;
+}
+
+Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,
+               bool is_sweep) {
+  const std::vector<double>& along = is_sweep ? signals.frequencies_hz : signals.x_mm;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < guide.size(); ++i)
+    if (is_known(guide[i])) places.push_back(i);
+  if (!is_sweep && !signals.z_mm.empty() && !places.empty()) {
+    const std::size_t peak = std::ranges::max(places, {}, [&](std::size_t i) { return std::norm(guide[i]); });
+    std::erase_if(places, [&](std::size_t i) { return signals.z_mm[i] != signals.z_mm[peak]; });
+  }
+  std::ranges::stable_sort(places, {}, [&](std::size_t i) { return along[i]; });
+  Trace trace;
+  for (const std::size_t i : places) {
+    trace.along.push_back(along[i]);
+    trace.values.push_back(values[i]);
+  }
+  return trace;
+}
 
 TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
                      std::size_t channel) {
   TraceSet set = empty_set(signals, cases, channel);
   set.title = fmt::format("{} at {}", set.channel, frequency_text(signals.frequencies_hz[frequency]));
-  const auto positions = in_rising_order(signals.x_mm);
   for (const std::size_t i : cases) {
-    const auto reading = [&](std::size_t position) {
-      return readings_of(signals, set)[signals.index(i, frequency, position, channel)];
-    };
-    std::size_t peak = 0;
-    for (const std::size_t position : positions)
-      if (std::abs(reading(position)) > std::fmax(std::abs(reading(peak)), 0)) peak = position;
-    Trace& trace = set.traces.emplace_back(Trace{trace_name(signals.cases[i], cases.size())});
-    for (const std::size_t position : positions)
-      if (signals.z_mm.empty() || signals.z_mm[position] == signals.z_mm[peak])
-        extend(trace, signals.x_mm[position], reading(position));
+    const auto values = scan_values(signals, i, frequency, channel, set.is_change);
+    set.traces.emplace_back(trace_of(signals, values, values, false)).name =
+        trace_name(signals.cases[i], cases.size());
   }
   return set;
 }
@@ -140,12 +186,10 @@ TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases
   set.is_sweep = true;
   set.title = set.channel;
   if (signals.x_mm.size() > 1) set.title += fmt::format(" at x = {} mm", rounded(signals.x_mm[position], 6));
-  const auto frequencies = in_rising_order(signals.frequencies_hz);
   for (const std::size_t i : cases) {
-    Trace& trace = set.traces.emplace_back(Trace{trace_name(signals.cases[i], cases.size())});
-    for (const std::size_t frequency : frequencies)
-      extend(trace, signals.frequencies_hz[frequency],
-             readings_of(signals, set)[signals.index(i, frequency, position, channel)]);
+    const auto values = sweep_values(signals, i, position, channel, set.is_change);
+    set.traces.emplace_back(trace_of(signals, values, values, true)).name =
+        trace_name(signals.cases[i], cases.size());
   }
   return set;
 }
@@ -156,7 +200,7 @@ Plot deviation_curves(const TraceSet& set, Component component) {
   static constexpr std::array impedance_parts{"resistance", "reactance", "magnitude"};
   const auto& names = is_impedance(set.channel) ? impedance_parts : parts;
   Plot plot{.title = fmt::format("{}: {}", set.title, names.at(static_cast<std::size_t>(component))),
-            .x = {set.is_sweep ? "frequency (Hz)" : "probe position x (mm)", set.is_sweep},
+            .x = axis_along(set),
             .y = {notation.title(component)}};
   bool all_positive = true;
   for (const Trace& trace : set.traces) {
@@ -170,8 +214,7 @@ Plot deviation_curves(const TraceSet& set, Component component) {
 }
 
 Plot impedance_plane(const TraceSet& set) {
-  const Notation notation(set);
-
+  const Notation notation(set, set.is_sweep && set.is_change);
   Plot plot{
       .title = fmt::format("{}: {} plane", set.title, is_impedance(set.channel) ? "impedance" : "complex"),
       .x = {.title = notation.title(Component::real), .from_zero = set.is_change},
@@ -183,21 +226,30 @@ Plot impedance_plane(const TraceSet& set) {
   return plot;
 }
 
-Image c_scan(const Signals& signals, std::size_t case_index, std::size_t frequency, std::size_t channel,
-             Component component) {
-  TraceSet set = empty_set(signals, {&case_index, 1}, channel);
-  Trace& all = set.traces.emplace_back();
-  for (std::size_t position = 0; position < signals.x_mm.size(); ++position)
-    all.values.push_back(readings_of(signals, set)[signals.index(case_index, frequency, position, channel)]);
+void add_overlay(Page& page, const TraceSet& set) {
+  page.figure(deviation_curves(set, Component::real));
+  page.figure(deviation_curves(set, Component::imaginary));
+  page.figure(impedance_plane(set));
+  page.figure(residual_plot(set));
+}
+
+Image c_scan(const Signals& raster, const TraceSet& set, Component component) {
   const Notation notation(set);
-  return {.title = fmt::format("C-scan of {}: {} at {}", signals.cases[case_index].name, set.channel,
-                               frequency_text(signals.frequencies_hz[frequency])),
+  const Trace& all = set.traces.at(0);
+  return {.title = fmt::format("C-scan of {}: {}", all.name, set.title),
           .x = {"x (mm)"},
           .y = {"z (mm)"},
           .value_title = notation.title(component),
-          .x_values = signals.x_mm,
-          .y_values = signals.z_mm,
+          .x_values = raster.x_mm,
+          .y_values = raster.z_mm,
           .values = notation.values(all, component)};
+}
+
+Image c_scan(const Signals& signals, std::size_t case_index, std::size_t frequency, std::size_t channel,
+             Component component) {
+  TraceSet set = scan_traces(signals, {&case_index, 1}, frequency, channel);
+  set.traces[0].values = scan_values(signals, case_index, frequency, channel, set.is_change);
+  return c_scan(signals, set, component);
 }
 
 std::vector<std::size_t> representative_cases(const Signals& signals, std::size_t count) {

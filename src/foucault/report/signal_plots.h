@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "foucault/report/plot.h"
+#include "foucault/report/page.h"
 #include "foucault/signals/signals.h"
 
 namespace foucault::report {
@@ -31,6 +31,21 @@ struct TraceSet {
   std::vector<Trace> traces;
 };
 
+/// Whether the signals record a planar problem.
+bool is_per_metre(const Signals& signals);
+
+/// A case's deviations, or its whole readings, for each position of a scan.
+std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
+                                 std::size_t channel, bool is_change = true);
+/// Likewise for each frequency.
+std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
+                                  std::size_t channel, bool is_change = true);
+
+/// The trace of a scan's or a sweep's values, in rising order, at the places where `guide` was read. Of a
+/// raster it is the line through the guide's peak.
+Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,
+               bool is_sweep);
+
 /// The scans of the chosen cases: their deviations, or the whole readings where none has a deviation.
 /// Of a raster, the line through each case's peak. Cases of one label share a colour when there are many.
 TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
@@ -42,8 +57,16 @@ TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases
 
 Plot deviation_curves(const TraceSet& set, Component component);
 
-/// The imaginary part over the real part at equal scales, so that phase angles read true.
+/// The imaginary part over the real part at equal scales, so that phase angles read true. A change of
+/// impedance or voltage along a sweep is divided by ω, or its highest frequencies would hide all others.
 Plot impedance_plane(const TraceSet& set);
+
+/// Adds both parts, the impedance plane and the residual of a set of two traces: a model's, then the data's
+/// at the same places.
+void add_overlay(Page& page, const TraceSet& set);
+
+/// A set's only trace, which has a value for each position of the raster.
+Image c_scan(const Signals& raster, const TraceSet& set, Component component);
 
 /// One case of a raster scan.
 Image c_scan(const Signals& signals, std::size_t case_index, std::size_t frequency, std::size_t channel,

@@ -10,7 +10,8 @@ namespace foucault {
 void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
                       const Progress& progress);
 
-/// A first look at a scenario: its set-up, flux lines, and the simulated signals of its first cases.
+/// A first look at a scenario: its set-up, flux lines, and the simulated signals of some cases of
+/// every [[case]] table.
 report::Page scenario_page(const Scenario& scenario, const Progress& progress = {});
 
 }  // namespace foucault

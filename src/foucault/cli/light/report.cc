@@ -1,7 +1,6 @@
-#include <filesystem>
-
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
+#include "foucault/cli/lab_solver.h"
 #include "foucault/cli/report_options.h"
 #include "foucault/hardware/read.h"
 #include "foucault/report/signals_report.h"
@@ -10,8 +9,8 @@ namespace foucault::cli {
 namespace {
 
 int run_report(const Arguments& arguments) {
-  const std::filesystem::path file = arguments.operands[0];
-  if (file.extension() == ".toml") hand_over_to_solver();
+  const std::string& file = arguments.operands[0];
+  if (is_scenario_file(file)) hand_over_to_solver();
   const std::string output = page_file(arguments);
   report::signals_page(read_signals(file, console_progress(arguments))).write(output);
   return 0;

@@ -65,7 +65,7 @@ function frame(figure, { x, y, width, height }, gridded) {
     const logarithmic = figure[name].logarithmic;
     const format = logarithmic ? "datum.value >= 1e3 ? '.3~s' : datum.value < 1e-3 ? '~e' : '~g'" : "'.8~g'";
     return {
-      scale: name, orient, title: figure[name].title, grid: gridded, tickCount: Math.max(2, Math.round(ticks)),
+      scale: name, orient, title: figure[name].title, grid: gridded, tickCount: Math.max(4, Math.round(ticks)),
       values: logarithmic ? logarithmicTicks(domain) : undefined,
       encode: { labels: { update: { text: { signal: `format(datum.value, ${format})` } } } },
     };
@@ -152,11 +152,13 @@ function addLegend(specification, entries, boxWidth) {
 }
 
 function plotSpecification(plot, boxWidth) {
-  const tables = { regions: [], bands: [], lines: [], bars: [], points: [], labels: [] };
+  const tables = { regions: [], defects: [], bands: [], lines: [], bars: [], points: [], labels: [] };
   const entries = new Map();
   plot.regions.forEach((region, part) => {
     const [fill, stroke] = fills[region.fill];
-    region.x.forEach((x, i) => tables.regions.push({ part, x, y: region.y[i], fill, stroke, defined: true }));
+    const corners = region.x.map((x, i) => ({ part, x, y: region.y[i], fill, stroke, defined: true }));
+    tables.regions.push(...corners);
+    if (region.fill === "cavity" || region.fill === "inclusion") tables.defects.push(...corners);
     entries.set(region.name, { fill, stroke, shape: "square", size: 130, strokeDash: [1, 0], strokeWidth: 1 });
   });
   const groups = [...new Set(plot.series.filter((series) => series.style !== "guide").map((series) => series.group))];
@@ -178,6 +180,8 @@ function plotSpecification(plot, boxWidth) {
     paths("area", "bands", { ...between, fill: field("fill"), fillOpacity: { value: 0.18 } }),
     mark("rule", "bars", { ...between, stroke: field("fill"), strokeOpacity: { value: 0.6 } }),
     paths("line", "lines", { ...position, ...fields("stroke", "strokeWidth", "strokeDash"), strokeJoin: { value: "round" } }),
+    // A tight crack is all outline, which no other line may hide.
+    paths("line", "defects", { ...position, stroke: field("stroke"), strokeWidth: { value: 2 }, interpolate: { value: "linear-closed" } }),
     mark("symbol", "points", { ...position, ...fields("fill", "stroke", "strokeWidth", "shape", "size", "tooltip") }),
     mark("text", "labels", { ...position, text: field("text"), dy: { value: -8 }, limit: { value: 160 },
                              dx: { signal: `${onRight} ? -6 : 6` }, align: { signal: `${onRight} ? 'right' : 'left'` } }),
