@@ -163,6 +163,79 @@ def test_a_database_serves_as_a_surrogate_and_trains_a_start(foucault, grooves, 
     assert started["solves"] < plain["solves"] / 2
 
 
+RASTER = """
+geometry = "plate"
+frequencies_hz = [2e4]
+layer = [{ thickness_mm = 4, conductivity_s_per_m = 1.9e7 }]
+probe.lift_off_mm = 0.5
+probe.coil = [{ inner_radius_mm = 1.5, outer_radius_mm = 3, height_mm = 2, turns = 200, current_a = 0.01 }]
+scan.x_mm = { from = -12, to = 12, step = 2 }
+scan.z_mm = { from = -12, to = 12, step = 2 }
+[[case]]
+defects = [{ shape = "slot", x_mm = -7.3, z_mm = 6.6, length_mm = 3, width_mm = 0.1, depth_mm = 0.8 }]
+"""
+
+
+def test_a_raster_places_and_sizes_a_slot_and_calibrates_on_one(foucault, tmp_path):
+    (tmp_path / "truth.toml").write_text(RASTER)
+    foucault("simulate", tmp_path / "truth.toml", "--tolerance", 3e-3, "-o", tmp_path / "raster.csv")
+    scenario = edited(tmp_path / "truth.toml", tmp_path / "fit.toml", ("-7.3", "{ min = -10, max = 10 }"),
+                      ("6.6", "{ min = -10, max = 10 }"), ("0.8", "{ min = 0.2, max = 3 }"))
+    for options in (["-o", tmp_path / "fit.html"], ["--calibrate", f"{tmp_path}/raster.csv:depth_mm=0.8"]):
+        fit, = fit_of(foucault, scenario, tmp_path / "raster.csv", *options)
+        assert values(fit) == pytest.approx({"x_mm": -7.3, "z_mm": 6.6, "depth_mm": 0.8}, abs=0.02)
+        assert fit["doubts"] == []
+    assert "C-scan of the residual" in (tmp_path / "fit.html").read_text()
+
+
+def test_a_case_that_cannot_be_fitted_leaves_the_others(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    rows = bench.read_rows(signals)
+    file = bench.write_rows(tmp_path / "three.csv", [{**rows[0], "case": "cut-short"}, *rows])
+    done = foucault("invert", scenario, file, "--json", "-o", tmp_path / "fit.html", code=1)
+    failed, *others = json.loads(done.stdout)
+    assert "1 of 3 cases" in done.stderr
+    assert failed["case"] == "cut-short" and "more unknowns than data" in failed["error"]
+    assert [values(fit)["height_mm"] for fit in others] == pytest.approx([0.254, 0.762], abs=0.005)
+    assert "more unknowns than data" in (tmp_path / "fit.html").read_text()
+    assert "cut-short: not fitted" in foucault("invert", scenario, file, "--tolerance", 0.01, code=1).stdout
+
+
+def bare_table(file, rows, along):
+    """Whole readings as an instrument saves them: no header, and the wire's resistance in them."""
+    file.write_text("".join(f"{float(row[along]):.4g} {3 + float(row['base_re']) + float(row['delta_re'])} "
+                            f"{float(row['base_im']) + float(row['delta_im'])}\n" for row in rows))
+    return file
+
+
+def test_a_scan_is_read_and_corrected_as_for_compare(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    rows = [row for row in bench.read_rows(signals)
+            if (row["case"], row["channel"], float(row["frequency_hz"])) == ("outer-60", "lead.Z", 1e5)]
+    scan = bare_table(tmp_path / "scan.txt", rows, "x_mm")
+    sound = bare_table(tmp_path / "sound.txt", [{**row, "delta_re": 0, "delta_im": 0} for row in rows], "x_mm")
+    reading = ["--columns", "x_mm,r_ohm,x_ohm", "--frequency", 1e5, "--channel", "lead"]
+    for correction, step in ((["--sound", sound], "sound metal"), (["--baseline"], "the line")):
+        fit, = fit_of(foucault, scenario, scan, *reading, *correction)
+        assert values(fit)["height_mm"] == pytest.approx(0.762, abs=0.005)
+        assert step in fit["notes"][0]
+
+
+def test_a_sweep_is_fitted_at_its_own_frequencies_whatever_its_reference(foucault, bench, project, tmp_path):
+    block = project / "scenarios/invert-conductivity.toml"
+    for name, s_per_m in (("specimen", "2e7"), ("sound", "3e7")):
+        truth = edited(block, tmp_path / "truth.toml", ("{ min = 1e6, max = 6e7 }", s_per_m),
+                       ("{ min = 0.2, max = 4 }", "1"), ("[1e3, 1e4, 1e5]", "[998, 3210, 25400, 100100]"))
+        foucault("simulate", truth, "-o", tmp_path / f"{name}.csv")
+        bare_table(tmp_path / f"{name}.txt", bench.read_rows(tmp_path / f"{name}.csv"), "frequency_hz")
+    for options in ([], ["--sound", tmp_path / "sound.txt"]):
+        done = foucault("invert", block, tmp_path / "specimen.txt", "--columns", "frequency_hz,r_ohm,x_ohm", "--json",
+                        *options)
+        assert "frequencies" not in done.stderr
+        assert values(json.loads(done.stdout)[0]) == pytest.approx({"conductivity_s_per_m": 2e7, "lift_off_mm": 1},
+                                                                   rel=1e-3)
+
+
 def test_the_result_is_the_same_at_any_thread_count(foucault, grooves):
     assert fit_of(foucault, *grooves, "--threads", 1) == fit_of(foucault, *grooves, "--threads", 3)
 

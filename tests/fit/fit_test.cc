@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "foucault/support/error.h"
 #include "harness.h"
 #include "toy_model.h"
 
@@ -115,12 +116,31 @@ TEST_CASE("candidates are ranked, and a wrong one is called a poor fit") {
   });
   const std::vector<const ForwardModel*> candidates{&sound, &twin, &crack};
   Random random(3);
-  const auto fits = fit_case(candidates, with_noise(crack.scan({1, 3, 1}), 0.01, random), 0);
+  const auto fits = fit_case(candidates, with_noise(crack.scan({1, 3, 1}), 0.01, random), 0).fits;
   CHECK(fits[0].candidate == 2);
   CHECK(fits[0].support > 0.99);
   CHECK_FALSE(has_doubt(fits[0], "poor-fit"));
   CHECK(has_doubt(fits[1], "poor-fit"));
-  CHECK(fit_case(candidates, with_noise(sound.scan({}), 0.5, random), 0)[0].candidate == 0);
+  CHECK(fit_case(candidates, with_noise(sound.scan({}), 0.5, random), 0).fits[0].candidate == 0);
+}
+
+TEST_CASE("a candidate that cannot be solved is named, and the others are ranked") {
+  const ToyModel crack = crack_model();
+  const ToyModel broken(crack.unknowns(), [](const auto&, double) -> Complex { throw Error("no mesh"); });
+  const std::vector<const ForwardModel*> candidates{&broken, &crack};
+  const Ranking ranking = fit_case(candidates, crack.scan({1, 3, 1}), 0);
+  REQUIRE(ranking.fits.size() == 1);
+  CHECK(ranking.fits[0].candidate == 1);
+  CHECK(ranking.failures.at(0) == "no mesh");
+  CHECK_THROWS_WITH(best_fit(broken, crack.scan({1, 3, 1})), "no mesh");
+}
+
+TEST_CASE("a slot's angle is found across the ends of its half turn") {
+  const ToyModel model({{"defects.0.angle_deg", -90, 90}}, [](const auto& values, double x) {
+    return std::polar(1 / (9 + x * x), 2 * values[0] * degree);
+  });
+  for (const double angle : {-88.0, 87.0})
+    CHECK(best_fit(model, model.scan({angle})).estimates[0].value == Approx(angle).margin(0.01));
 }
 
 TEST_CASE("a whole reading's zero and unread points do not move the fit") {

@@ -70,7 +70,7 @@ inline Signals with_noise(Signals signals, double size, Random& random) {
 inline fit::Fit best_fit(const fit::ForwardModel& model, const Signals& signals,
                          const fit::FitOptions& options = {}) {
   const fit::ForwardModel* const candidate = &model;
-  return fit::fit_case({&candidate, 1}, signals, 0, options).front();
+  return fit::fit_case({&candidate, 1}, signals, 0, options).fits.front();
 }
 
 /// The share of intervals that hold the truth, over cracks drawn at random and read by `measure`.

@@ -20,6 +20,14 @@ namespace {
 // The history's last step that starts so tells what `delta` is the change from.
 constexpr std::string_view reference_step = "reference: ";
 constexpr std::string_view air_step = "reference: air";
+constexpr std::string_view sound_metal_step = "reference: sound metal";
+constexpr std::string_view baseline_step = "reference: the line";
+
+std::string_view last_reference(const Signals& signals) {
+  const auto step = std::find_if(signals.history.rbegin(), signals.history.rend(),
+                                 [](const std::string& text) { return text.starts_with(reference_step); });
+  return step == signals.history.rend() ? std::string_view() : *step;
+}
 
 void require_whole_readings(const Signals& signals, std::string_view correction) {
   for (std::size_t i = 0; i < signals.base.size(); ++i)
@@ -127,10 +135,14 @@ bool is_absolute(const Signals& signals) {
                              [](Complex change) { return change == 0.0 || !is_known(change); });
 }
 
-bool is_change_from_air(const Signals& signals) {
-  const auto step = std::find_if(signals.history.rbegin(), signals.history.rend(),
-                                 [](const std::string& text) { return text.starts_with(reference_step); });
-  return step != signals.history.rend() && step->starts_with(air_step);
+bool is_change_from_air(const Signals& signals) { return last_reference(signals).starts_with(air_step); }
+
+bool is_change_from_sound_metal(const Signals& signals) {
+  return last_reference(signals).starts_with(sound_metal_step);
+}
+
+bool is_change_from_baseline(const Signals& signals) {
+  return last_reference(signals).starts_with(baseline_step);
 }
 
 void subtract_reference(Signals& signals, const Signals& reference, Reference kind) {
@@ -152,8 +164,7 @@ void subtract_reference(Signals& signals, const Signals& reference, Reference ki
     signals.delta[i] += signals.base[i] - value;
     signals.base[i] = value;
   }
-  signals.history.push_back(fmt::format("{}{}, from {}", reference_step,
-                                        kind == Reference::air ? "air" : "sound metal",
+  signals.history.push_back(fmt::format("{}, from {}", kind == Reference::air ? air_step : sound_metal_step,
                                         source_name(reference)));
 }
 
@@ -207,8 +218,8 @@ void subtract_baseline(Signals& signals, double end_fraction) {
     for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
       for (const auto& row : rows)
         subtract_row_baseline(signals, signals.index(0, sweep, 0, channel), row.second, end_fraction);
-  signals.history.push_back(fmt::format("{}the line through the outer {:g} % at each end of a scan",
-                                        reference_step, 100 * end_fraction));
+  signals.history.push_back(
+      fmt::format("{} through the outer {:g} % at each end of a scan", baseline_step, 100 * end_fraction));
 }
 
 void calibrate_on_notch(Signals& signals, const Signals& measured_notch, const Signals& expected) {

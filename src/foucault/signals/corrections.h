@@ -19,6 +19,10 @@ bool is_absolute(const Signals& signals);
 
 /// Whether `delta` is the change from air, so that it holds the sound metal's signal too.
 bool is_change_from_air(const Signals& signals);
+/// Whether `base` is a reference that was read over sound metal.
+bool is_change_from_sound_metal(const Signals& signals);
+/// Whether `delta` is what `subtract_baseline` left.
+bool is_change_from_baseline(const Signals& signals);
 
 enum class Reference { air, sound_metal };
 

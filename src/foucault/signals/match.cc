@@ -61,6 +61,12 @@ Matches match_frequencies(const std::vector<double>& wanted, const std::vector<d
   return matches;
 }
 
+std::vector<double> frequencies_within(std::vector<double> frequencies, const std::vector<double>& band) {
+  const auto ends = std::ranges::minmax(band);
+  std::erase_if(frequencies, [&](double f) { return f < 0.99 * ends.min || f > 1.01 * ends.max; });
+  return frequencies;
+}
+
 Matches match_channels(const std::vector<std::string>& wanted, const std::vector<std::string>& available) {
   const bool has_one_coil =
       std::ranges::count_if(wanted, is_impedance) == 1 && std::ranges::count_if(available, is_impedance) == 1;

@@ -23,6 +23,10 @@ bool same_frequency(double a_hz, double b_hz);
 std::vector<std::optional<std::size_t>> match_frequencies(const std::vector<double>& wanted,
                                                           const std::vector<double>& available);
 
+/// Those of `frequencies` that lie between the lowest and the highest of `band`, or within 1 % of them: an
+/// instrument may round the ends of a sweep.
+std::vector<double> frequencies_within(std::vector<double> frequencies, const std::vector<double>& band);
+
 /// For each wanted channel, its place in `available`. An unnamed impedance on either side matches the
 /// other side's only impedance.
 std::vector<std::optional<std::size_t>> match_channels(const std::vector<std::string>& wanted,

@@ -53,7 +53,7 @@ std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const So
   std::vector<fit::Readings> readings;
   for (std::size_t i = 0; i < points.size(); ++i) {
     readings.push_back(fit::readings_of_case(cases, i));
-    model.refer_to_air(readings.back(), points[i]);
+    model.refer_as_signals(readings.back(), points[i]);
   }
   return std::make_unique<fit::Surrogate>(model.unknowns(), points, readings, made_from.tolerance(),
                                           database.source);

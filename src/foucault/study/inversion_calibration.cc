@@ -46,7 +46,7 @@ fit::Fit fit_of_standard(const InversionJob& job, bool is_notch) {
 CalibrationResult from_notch(const InversionJob& job) {
   const fit::Fit found = fit_of_standard(job, true);
   for (const fit::Estimate& estimate : found.estimates)
-    if (fit::is_of_defect(estimate.key) && !estimate.key.ends_with(".x_mm"))
+    if (fit::is_of_defect(estimate.key) && !fit::is_defect_place(estimate.key))
       throw InputError("{}: a notch calibrates only if all its sizes are known; give {} too",
                        job.signals().source, estimate.key);
   const Complex first = found.gains.front();

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
-#include "foucault/signals/scans.h"
 #include "foucault/study/database_surrogate.h"
+#include "foucault/study/inversion_signals.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -60,77 +59,16 @@ std::vector<Candidate> candidates_of(const Scenario& scenario) {
   return candidates;
 }
 
-bool has_defects(const Scenario& scenario) {
-  for (std::size_t family = 0; family < scenario.families().size(); ++family) {
-    const Inspection inspection = middle_case(scenario, family, 0).inspection;
-    if (!inspection.flaws.empty() || !inspection.slots.empty()) return true;
-  }
-  return false;
-}
-
-/// With no defect in the scenario, a change at one place, or one with no base, can only be that from air.
-bool holds_change_from_air(const Scenario& scenario, const Signals& signals) {
-  if (is_change_from_air(signals)) return true;
-  if (is_absolute(signals) || has_defects(scenario)) return false;
-  return signals.x_mm.size() == 1 || std::ranges::none_of(signals.base, is_known);
-}
-
-/// One case for each group, named after it.
-Signals average_repeats(const Signals& signals) {
-  std::map<std::string, std::size_t> places;
-  std::vector<std::vector<std::size_t>> groups;
-  for (std::size_t i = 0; i < signals.cases.size(); ++i) {
-    const std::string& group = signals.cases[i].group;
-    const std::size_t place =
-        group.empty() ? groups.size() : places.try_emplace(group, groups.size()).first->second;
-    groups.resize(std::max(groups.size(), place + 1));
-    groups[place].push_back(i);
-  }
-  Signals all = select_cases(signals, {});
-  for (const auto& repeats : groups) {
-    const Signals mean = mean_of_cases(select_cases(signals, repeats));
-    CaseInfo& info = all.cases.emplace_back(signals.cases[repeats[0]]);
-    if (!info.group.empty()) info.name = info.group;
-    all.base.insert(all.base.end(), mean.base.begin(), mean.base.end());
-    all.delta.insert(all.delta.end(), mean.delta.begin(), mean.delta.end());
-  }
-  if (all.cases.size() < signals.cases.size())
-    all.history.push_back(
-        fmt::format("repeats: {} cases averaged into {}", signals.cases.size(), all.cases.size()));
-  return all;
-}
-
-Signals prepared(const Scenario& scenario, Signals signals, const InvertOptions& options,
-                 const Progress& progress) {
-  std::vector<std::string> channels;
-  for (const ModelChannel& channel : model_channels(scenario.setup(), signals))
-    channels.push_back(channel.name);
-  const std::size_t frequency_count = signals.frequencies_hz.size();
-  signals = select_shared_readings(signals, scenario.setup().frequencies_hz, channels, scenario.source());
-  if (signals.frequencies_hz.size() < frequency_count)
-    progress.warn(fmt::format("{}: fitting the {} of its {} frequencies that {} lists", signals.source,
-                              signals.frequencies_hz.size(), frequency_count, scenario.source()));
-  if (options.air) {
-    const bool has_one_coil = std::ranges::count_if(options.air->channels, is_impedance) == 1 &&
-                              std::ranges::any_of(signals.channels, is_impedance);
-    correct(signals, {.air = options.air, .fit_stray_capacitance = has_one_coil}, progress);
-  } else if (is_absolute(signals)) {
-    correct(signals, {}, progress);  // only warns of a self-resonance that it cannot correct
-  }
-  // Repeated scans may each start at another place, which repeated sweeps cannot.
-  const bool is_measured_sweep = signals.origin == Signals::Origin::measured && signals.x_mm.size() == 1;
-  if (options.average_repeats.value_or(is_measured_sweep)) signals = average_repeats(signals);
-  return signals;
-}
-
 }  // namespace
 
 InversionJob::InversionJob(const Scenario& scenario, Signals signals, const InvertOptions& options,
                            const Progress& progress, const std::map<std::string, double>& fixed)
-    : scenario_(scenario), signals_(prepared(scenario, std::move(signals), options, progress)) {
+    : scenario_(scenario) {
+  PreparedSignals prepared = prepare_for_fit(scenario, std::move(signals), options, progress);
+  signals_ = std::move(prepared.signals);
   check_job_size(scenario, signals_);
   const bool is_measured = signals_.origin == Signals::Origin::measured;
-  default_options_ = {.is_change_from_air = holds_change_from_air(scenario, signals_),
+  default_options_ = {.is_change_from_air = prepared.is_change_from_air,
                       .model_error = options.model_error.value_or(is_measured ? error_of_real_probes : 0),
                       .is_calibrated = options.calibration && !options.model_error};
   const SolverModel::Options settings{default_options_.is_change_from_air, fixed};
@@ -192,13 +130,19 @@ CaseInversion InversionJob::fit(std::size_t case_index, const fit::FitOptions& o
   for (const Entry* entry : entries)
     models.push_back(entry->surrogate ? static_cast<fit::ForwardModel*>(entry->surrogate.get())
                                       : entry->solver.get());
-  for (fit::Fit& found : fit::fit_case(models, signals_, case_index, options)) {
+  fit::Ranking ranking = fit::fit_case(models, signals_, case_index, options);
+  for (fit::Fit& found : ranking.fits) {
     const Entry& entry = *entries[found.candidate];
     std::vector<double> values;
     for (const fit::Estimate& estimate : found.estimates) values.push_back(estimate.value);
     result.shapes.push_back({entry.candidate.name, entry.candidate.label,
                              entry.solver->case_at(values).inspection, std::move(found)});
   }
+  for (const auto& [candidate, cause] : ranking.failures)
+    result.shapes.front().fit.doubts.push_back({"unsolved-shape",
+                                                {},
+                                                fmt::format("{} could not be solved, and is not ranked: {}",
+                                                            entries[candidate]->candidate.name, cause)});
   return result;
 }
 

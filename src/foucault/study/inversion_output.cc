@@ -23,9 +23,14 @@ inverse::Json shape_json(const ShapeFit& shape) {
 }
 
 std::string case_text(const CaseInversion& result) {
+  if (result.shapes.empty()) return fmt::format("{}: not fitted: {}\n", result.name, result.failure);
   const ShapeFit& best = result.shapes.front();
-  std::string text = fmt::format("{}: {}, residual {:.2g} % of the peak\n", result.name, best.name,
-                                 100 * best.fit.rms_of_peak);
+  // A lone table with no defects is called "sound", which would read as a verdict on a thinned wall.
+  const bool names_shape =
+      result.shapes.size() > 1 || !best.inspection.flaws.empty() || !best.inspection.slots.empty();
+  std::string text =
+      fmt::format("{}: {}residual {:.2g} % of the {}\n", result.name, names_shape ? best.name + ", " : "",
+                  100 * best.fit.rms_of_peak, is_sweep_fit(best.fit) ? "readings" : "peak");
   for (const fit::Estimate& estimate : best.fit.estimates)
     text += fmt::format("  {:<32}{:>11}   90 %: {} to {}\n", estimate.key,
                         estimate_text(estimate, estimate.value), estimate_text(estimate, estimate.low),
@@ -43,6 +48,10 @@ std::string case_text(const CaseInversion& result) {
 
 }  // namespace
 
+bool is_sweep_fit(const fit::Fit& fit) {
+  return std::ranges::all_of(fit.curves, &fit::FittedCurve::is_sweep);
+}
+
 std::string estimate_text(const fit::Estimate& estimate, double number) {
   const double size = std::max(std::abs(estimate.low), std::abs(estimate.high)) + 1e-300;
   // The second digit of the interval's width is the last that counts, but a size shows two of its own.
@@ -56,6 +65,11 @@ std::string estimate_text(const fit::Estimate& estimate, double number) {
 std::string inversion_json(const Inversion& inversion) {
   inverse::Json list = inverse::Json::array();
   for (const CaseInversion& result : inversion.cases) {
+    if (result.shapes.empty()) {
+      list.push_back(
+          {{"case", result.name}, {"parameters", inverse::Json::object()}, {"error", result.failure}});
+      continue;
+    }
     const fit::Fit& best = result.shapes.front().fit;
     inverse::Json entry{{"case", result.name}};
     entry.update(shape_json(result.shapes.front()));

@@ -7,7 +7,8 @@
 
 namespace foucault {
 
-/// A list of {case, label, parameters, rms_of_peak, doubts, candidates, …}.
+/// A list of {case, label, parameters, rms_of_peak, doubts, candidates, …}; {case, error} where the fit
+/// failed.
 std::string inversion_json(const Inversion& inversion);
 
 /// The same for a terminal.
@@ -15,6 +16,9 @@ std::string inversion_text(const Inversion& inversion);
 
 /// The fits over the data, and the defects found.
 report::Page inversion_page(const Inversion& inversion);
+
+/// Whether only sweeps were fitted, whose residual is relative to each reading.
+bool is_sweep_fit(const fit::Fit& fit);
 
 /// A number of an estimate, with the digits that its interval warrants.
 std::string estimate_text(const fit::Estimate& estimate, double number);

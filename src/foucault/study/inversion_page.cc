@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
+#include "foucault/signals/scans.h"
 #include "foucault/study/inversion_output.h"
 
 namespace foucault {
@@ -14,8 +13,6 @@ namespace {
 
 constexpr std::size_t most_fits_drawn = 6;
 constexpr std::size_t most_fitted_curves_drawn = 4;
-
-std::string per_cent(double share) { return report::rounded(100 * share, 2) + " %"; }
 
 std::string interval_text(const fit::Estimate& estimate) {
   return fmt::format("{} to {}", estimate_text(estimate, estimate.low),
@@ -35,60 +32,42 @@ std::string readable_key(std::string key) {
   return key;
 }
 
-/// The places of a curve to draw, in rising order; of a raster, those on the line through its peak.
-std::vector<std::size_t> drawn_places(const fit::FittedCurve& curve, const Signals& signals) {
-  std::vector<std::size_t> order(curve.places.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (!curve.is_sweep && !signals.z_mm.empty()) {
-    const std::size_t peak =
-        std::ranges::max(order, {}, [&](std::size_t i) { return std::abs(curve.measured[i]); });
-    std::erase_if(order, [&](std::size_t i) {
-      return signals.z_mm[curve.places[i]] != signals.z_mm[curve.places[peak]];
-    });
-  }
-  std::ranges::sort(order, {}, [&](std::size_t i) {
-    return (curve.is_sweep ? signals.frequencies_hz : signals.x_mm)[curve.places[i]];
-  });
-  return order;
-}
-
-report::TraceSet fit_over_data(const fit::FittedCurve& curve, const Inversion& inversion) {
-  using Style = report::Series::Style;
+report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& inversion) {
   const Signals& signals = inversion.signals;
-  const char* data_name = signals.origin == Signals::Origin::measured ? "measured" : "data";
   report::TraceSet set{.title = signals.channels[curve.channel],
                        .channel = signals.channels[curve.channel],
                        .is_change = !curve.is_level || inversion.is_change_from_air,
                        .is_sweep = curve.is_sweep,
-                       .per_metre = inversion.scenario.setup().geometry == Geometry::planar,
-                       .traces = {{.name = "fit"}, {.name = data_name, .style = Style::points}}};
+                       .per_metre = inversion.scenario.setup().geometry == Geometry::planar};
   if (!curve.is_sweep)
     set.title += fmt::format(" at {}", report::frequency_text(signals.frequencies_hz[curve.frequency]));
-  for (const std::size_t i : drawn_places(curve, signals)) {
-    for (report::Trace& trace : set.traces)
-      trace.along.push_back((curve.is_sweep ? signals.frequencies_hz : signals.x_mm)[curve.places[i]]);
-    set.traces[0].values.push_back(curve.fitted[i]);
-    set.traces[1].values.push_back(curve.measured[i]);
-  }
   return set;
 }
 
-/// The residual in per cent: of the peak along a scan, of each reading along a sweep.
-report::Plot residual_plot(const report::TraceSet& set) {
-  report::Plot plot = report::deviation_curves(set, report::Component::real);
-  const report::Trace &fitted = set.traces[0], &measured = set.traces[1];
-  plot.title = set.title + ": residual";
-  plot.y = {set.is_sweep ? "data − fit (% of the reading)" : "data − fit (% of the peak)"};
-  plot.series = {{"real part", fitted.along}, {"imaginary part", fitted.along}};
-  double peak = 0;
-  for (const Complex value : measured.values) peak = std::max(peak, std::abs(value));
-  for (std::size_t i = 0; i < fitted.values.size(); ++i) {
-    const Complex share = 100.0 * (measured.values[i] - fitted.values[i]) /
-                          (set.is_sweep ? std::abs(measured.values[i]) : peak);
-    plot.series[0].y.push_back(share.real());
-    plot.series[1].y.push_back(share.imag());
+void add_fitted_c_scans(report::Page& page, const fit::FittedCurve& curve, const Inversion& inversion) {
+  std::vector<Complex> residual(curve.measured.size());
+  std::ranges::transform(curve.measured, curve.fitted, residual.begin(), std::minus());
+  report::TraceSet set = empty_set_for(curve, inversion);
+  for (const report::Trace& trace :
+       {report::Trace{"the data", {}, curve.measured}, {"the residual", {}, residual}}) {
+    set.traces = {trace};
+    page.figure(report::c_scan(inversion.signals, set, report::Component::magnitude));
   }
-  return plot;
+}
+
+void add_fit_over_data(report::Page& page, const fit::FittedCurve& curve, const Inversion& inversion) {
+  const Signals& signals = inversion.signals;
+  report::TraceSet set = empty_set_for(curve, inversion);
+  if (!curve.is_sweep && fit::is_raster(signals)) {
+    add_fitted_c_scans(page, curve, inversion);
+    set.title += ", through the peak";
+  }
+  set.traces = {report::trace_of(signals, curve.fitted, curve.measured, curve.is_sweep),
+                report::trace_of(signals, curve.measured, curve.measured, curve.is_sweep)};
+  set.traces[0].name = "fit";
+  set.traces[1].name = signals.origin == Signals::Origin::measured ? "measured" : "data";
+  set.traces[1].style = report::Series::Style::points;
+  report::add_overlay(page, set);
 }
 
 report::Table ranking_table(const CaseInversion& result) {
@@ -103,7 +82,7 @@ report::Table ranking_table(const CaseInversion& result) {
                              estimate.key.substr(estimate.key.rfind('.') + 1),
                              estimate_text(estimate, estimate.value));
     table.rows.push_back({shape.name, fmt::format("{:.0f} %", 100 * shape.fit.support),
-                          per_cent(shape.fit.rms_of_peak), numbers});
+                          report::per_cent(shape.fit.rms_of_peak, 2), numbers});
   }
   return table;
 }
@@ -112,11 +91,15 @@ report::Table all_cases_table(const Inversion& inversion) {
   report::Table table{"", {"Case", "Shape", "Residual", "Doubts"}, {}, "90 % intervals are in brackets."};
   std::vector<std::string> keys;
   for (const CaseInversion& result : inversion.cases) {
+    if (result.shapes.empty()) {
+      table.rows.push_back({result.name, "not fitted"});
+      continue;
+    }
     const ShapeFit& best = result.shapes.front();
     std::string doubts;
     for (const fit::Doubt& doubt : best.fit.doubts) doubts += (doubts.empty() ? "" : ", ") + doubt.kind;
-    auto& row =
-        table.rows.emplace_back(std::vector{result.name, best.name, per_cent(best.fit.rms_of_peak), doubts});
+    auto& row = table.rows.emplace_back(
+        std::vector{result.name, best.name, report::per_cent(best.fit.rms_of_peak, 2), doubts});
     for (const fit::Estimate& estimate : best.fit.estimates) {
       const std::size_t place = std::ranges::find(keys, estimate.key) - keys.begin();
       if (place == keys.size()) keys.push_back(estimate.key);
@@ -137,7 +120,9 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
   for (const fit::Estimate& estimate : best.fit.estimates)
     keys.push_back({readable_key(estimate.key), estimate_text(estimate, estimate.value),
                     "90 %: " + interval_text(estimate)});
-  keys.push_back({"residual", per_cent(best.fit.rms_of_peak), "RMS over the peak"});
+  keys.push_back(
+      {"residual", report::per_cent(best.fit.rms_of_peak, 2),
+       is_sweep_fit(best.fit) ? "RMS over each reading, or over 1 % of the largest" : "RMS over the peak"});
   page.key_figures(keys);
   for (const fit::Doubt& doubt : best.fit.doubts) page.warning(fmt::format("Doubt: {}.", doubt.message));
   if (result.shapes.size() > 1) page.table(ranking_table(result));
@@ -145,15 +130,11 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
     report::Plot found = report::defect_drawing(best.inspection);
     found.title = "The defect found: " + best.name;
     page.figure(found);
-    page.figure(report::setup_drawing(best.inspection));
+    page.figure(best.inspection.slots.empty() ? report::setup_drawing(best.inspection)
+                                              : report::top_view(best.inspection));
   }
-  for (const std::size_t i : report::spread_evenly(best.fit.curves.size(), most_fitted_curves_drawn)) {
-    const report::TraceSet set = fit_over_data(best.fit.curves[i], inversion);
-    page.figure(report::deviation_curves(set, report::Component::real));
-    page.figure(report::deviation_curves(set, report::Component::imaginary));
-    page.figure(report::impedance_plane(set));
-    page.figure(residual_plot(set));
-  }
+  for (const std::size_t i : report::spread_evenly(best.fit.curves.size(), most_fitted_curves_drawn))
+    add_fit_over_data(page, best.fit.curves[i], inversion);
   for (const auto& [channel, ohm] : best.fit.resistance_offsets_ohm)
     page.paragraph(
         fmt::format("The fit of {} includes a resistance offset of {} Ω.", channel, report::rounded(ohm)));
@@ -162,20 +143,28 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
 }  // namespace
 
 report::Page inversion_page(const Inversion& inversion) {
-  const auto file_name = [](const std::string& path) {
-    return std::filesystem::path(path).filename().string();
-  };
-  report::Page page(
-      "Model fit of " + file_name(inversion.signals.source),
-      "The unknowns of " + file_name(inversion.scenario.source()) + ", by bounded least squares");
+  report::Page page("Model fit of " + source_name(inversion.signals),
+                    fmt::format("The unknowns of {}, by bounded least squares",
+                                std::filesystem::path(inversion.scenario.source()).filename().string()));
+  std::vector<const CaseInversion*> fitted;
+  std::vector<std::string> failures;
+  for (const CaseInversion& result : inversion.cases) {
+    if (result.shapes.empty())
+      failures.push_back(fmt::format("{}: {}", result.name, result.failure));
+    else
+      fitted.push_back(&result);
+  }
+  if (!failures.empty())
+    page.warning(
+        fmt::format("{} of the {} cases could not be fitted:", failures.size(), inversion.cases.size()));
+  page.list(failures);
   if (inversion.cases.size() > 1) {
     page.section("All cases");
     page.table(all_cases_table(inversion));
   }
-  for (const std::size_t i : report::spread_evenly(inversion.cases.size(), most_fits_drawn))
-    add_fitted_case(page, inversion, inversion.cases[i]);
+  for (const std::size_t i : report::spread_evenly(fitted.size(), most_fits_drawn))
+    add_fitted_case(page, inversion, *fitted[i]);
   page.section("Record");
-
   page.list(inversion.notes);
   page.listing("Scenario", inversion.scenario.resolved());
   return page;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <mutex>
 
 #include "foucault/inverse/model_file.h"
@@ -51,6 +52,39 @@ fit::Doubt coil_doubt(double mismatch) {
               100 * std::abs(mismatch), mismatch > 0 ? "above" : "below")};
 }
 
+CaseInversion fit_with_doubts(const InversionJob& job, std::size_t case_index, const fit::FitOptions& options,
+                              const CalibrationResult& calibration, double coil_mismatch) {
+  CaseInversion result = job.fit(case_index, options);
+  for (ShapeFit& shape : result.shapes) calibration.apply(shape.fit.estimates);
+  add_shape_doubt(result.shapes);
+  if (std::abs(coil_mismatch) > notable_coil_mismatch)
+    result.shapes[0].fit.doubts.push_back(coil_doubt(coil_mismatch));
+  return result;
+}
+
+/// One case's failure must not cost the others' results.
+std::vector<CaseInversion> fit_all_cases(const Signals& signals, const Progress& progress,
+                                         const std::function<CaseInversion(std::size_t)>& fit_one) {
+  std::vector<CaseInversion> cases(signals.cases.size());
+  std::exception_ptr first_failure;
+  std::mutex progress_mutex;
+  std::size_t done = 0;
+  parallel_for(cases.size(), [&](std::size_t i) {
+    try {
+      cases[i] = fit_one(i);
+    } catch (const Error& fault) {
+      cases[i] = {.name = signals.cases[i].name, .failure = fault.what()};
+      if (i == 0) first_failure = std::current_exception();
+    }
+    const std::lock_guard lock(progress_mutex);
+    progress.advance("fitting", ++done, cases.size());
+  });
+  if (first_failure &&
+      std::ranges::all_of(cases, [](const CaseInversion& each) { return each.shapes.empty(); }))
+    std::rethrow_exception(first_failure);
+  return cases;
+}
+
 }  // namespace
 
 Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions& options,
@@ -70,30 +104,16 @@ Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions&
 
   fit::FitOptions settings = job.default_options();
   const double coil_mismatch = options.calibration ? 0 : job.coil_mismatch();
-  CalibrationResult calibration;
-  if (options.calibration) {
-    calibration = calibrate(scenario, result.signals, options, progress);
-    settings.gains = calibration.gains;
-    settings.gain_error = calibration.gain_error;
-    result.notes.push_back(calibration.note);
-  } else {
-    settings.gain_error = coil_mismatch;
-  }
-
-  result.cases.resize(count);
-  std::mutex progress_mutex;
-  std::size_t done = 0;
-  parallel_for(count, [&](std::size_t i) {
+  const CalibrationResult calibration = options.calibration
+                                            ? calibrate(scenario, result.signals, options, progress)
+                                            : CalibrationResult{.gain_error = coil_mismatch};
+  settings.gains = calibration.gains;
+  settings.gain_error = calibration.gain_error;
+  if (options.calibration) result.notes.push_back(calibration.note);
+  result.cases = fit_all_cases(result.signals, progress, [&](std::size_t i) {
     fit::FitOptions own = settings;
     own.start = guesses.at(i);
-    result.cases[i] = job.fit(i, own);
-    std::vector<ShapeFit>& shapes = result.cases[i].shapes;
-    for (ShapeFit& shape : shapes) calibration.apply(shape.fit.estimates);
-    add_shape_doubt(shapes);
-    if (std::abs(coil_mismatch) > notable_coil_mismatch)
-      shapes[0].fit.doubts.push_back(coil_doubt(coil_mismatch));
-    const std::lock_guard lock(progress_mutex);
-    progress.advance("fitting", ++done, count);
+    return fit_with_doubts(job, i, own, calibration, coil_mismatch);
   });
   return result;
 }

@@ -8,6 +8,7 @@
 
 #include "foucault/inspection/scenario.h"
 #include "foucault/inverse/fit/fit.h"
+#include "foucault/signals/corrections.h"
 #include "foucault/support/progress.h"
 
 namespace foucault {
@@ -19,10 +20,11 @@ struct Calibration {
 };
 
 struct InvertOptions {
-  std::optional<Signals> air;
+  /// Of the signals and the calibration. With `air`, the stray capacitance is fitted unless it is given.
+  Corrections corrections;
   std::optional<Calibration> calibration;
-  std::optional<std::filesystem::path>
-      start_model;                            ///< A trained model, whose answers are the first guesses.
+  /// A trained model, whose answers are the first guesses.
+  std::optional<std::filesystem::path> start_model;
   std::optional<Signals> surrogate_database;  ///< Simulated from the scenario; stands in for the solver.
 
   std::optional<double> model_error;  ///< As in FitOptions. Default: 2 % for measured signals, else none.
@@ -40,7 +42,8 @@ struct ShapeFit {
 
 struct CaseInversion {
   std::string name;
-  std::vector<ShapeFit> shapes;  ///< The best first.
+  std::vector<ShapeFit> shapes;  ///< The best first; none if the case could not be fitted.
+  std::string failure;           ///< Why it could not.
 };
 
 struct Inversion {
@@ -52,7 +55,8 @@ struct Inversion {
 };
 
 /// Fits the scenario's {min, max} numbers to each case of the signals. A case that is named as a [[case]]
-/// table is fitted by that table; any other by all tables, which are ranked.
+/// table is fitted by that table; any other by all tables, which are ranked. A case that cannot be fitted
+/// has its `failure`; if none can be, the first one's Error is thrown.
 Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions& options = {},
                  const Progress& progress = {});
 

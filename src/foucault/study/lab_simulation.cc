@@ -48,11 +48,8 @@ void subtract_air(Signals& simulated, const Scenario& scenario) {
 
 void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setup& setup,
                          bool keeps_positions) {
-  const auto [lowest, highest] = std::ranges::minmax(setup.frequencies_hz);
-  std::vector<double> frequencies_hz;
-  for (const double f : measured.frequencies_hz)
-    if ((f >= lowest && f <= highest) || same_frequency(f, lowest) || same_frequency(f, highest))
-      frequencies_hz.push_back(f);
+  const std::vector<double> frequencies_hz =
+      frequencies_within(measured.frequencies_hz, setup.frequencies_hz);
   if (frequencies_hz.empty())
     select_shared_readings(measured, setup.frequencies_hz, simulated.channels, simulated.source);  // refuses
   if (frequencies_hz.size() <= most_measured_points_solved) simulated.frequencies_hz = frequencies_hz;

@@ -6,6 +6,7 @@
 
 #include "foucault/fem/make_solver.h"
 #include "foucault/inspection/scenario_spec.h"
+#include "foucault/signals/corrections.h"
 
 namespace foucault {
 namespace {
@@ -45,8 +46,7 @@ SolverModel::SolverModel(Scenario scenario, Candidate candidate, const Signals& 
     : scenario_(std::move(scenario)),
       candidate_(std::move(candidate)),
       options_(std::move(options)),
-      frequencies_hz_(signals.frequencies_hz),
-      scan_{signals.x_mm, signals.z_mm},
+      grid_(select_cases(signals, {})),
       tolerance_(scenario_.tolerance()) {
   for (const Range& range : scenario_.families().at(candidate_.family).ranges)
     if (!options_.fixed.contains(range.key)) unknowns_.push_back(range);
@@ -91,8 +91,8 @@ Case SolverModel::case_at(const std::vector<double>& values) const {
     all.push_back(options_.fixed.contains(range.key) ? options_.fixed.at(range.key) : *next++);
   Case made = scenario_.realise(candidate_.family, all, candidate_.variant);
   for (Setup* setup : {&made.inspection.setup, &made.centred.setup}) {
-    setup->frequencies_hz = frequencies_hz_;
-    setup->scan = scan_;
+    setup->frequencies_hz = grid_.frequencies_hz;
+    setup->scan = {grid_.x_mm, grid_.z_mm};
   }
   return made;
 }
@@ -113,14 +113,22 @@ std::vector<Complex> SolverModel::air_readings(const fit::Point& point) const {
   return own_channels(with_solver(Accuracy::full, [&](Solver& solver) { return solver.solve(in_air); }).base);
 }
 
-void SolverModel::refer_to_air(fit::Readings& readings, const fit::Point& point) const {
+void SolverModel::refer_as_signals(fit::Readings& readings, const fit::Point& point) const {
   if (options_.from_air)
     std::ranges::transform(readings.base, air_readings(point), readings.base.begin(), std::minus());
+  if (!is_change_from_baseline(grid_)) return;
+  // The ends of a short scan still feel the defect, so the baseline took some of its signal too.
+  Signals scans = grid_;
+  scans.cases.resize(1);
+  scans.base = std::move(readings.base);
+  scans.delta = std::move(readings.delta);
+  subtract_baseline(scans);
+  readings = {std::move(scans.base), std::move(scans.delta)};
 }
 
 fit::Readings SolverModel::readings_of(const Response& response, const fit::Point& point) const {
   fit::Readings readings{own_channels(response.base), own_channels(response.delta)};
-  refer_to_air(readings, point);
+  refer_as_signals(readings, point);
   return readings;
 }
 

@@ -55,8 +55,8 @@ class SolverModel final : public fit::ForwardModel {
   [[nodiscard]] Case case_at(const std::vector<double>& values) const;
   /// What the probe of a point reads in air, by (frequency, position, channel).
   [[nodiscard]] std::vector<Complex> air_readings(const fit::Point& point) const;
-  /// Turns whole readings into those that this model gives.
-  void refer_to_air(fit::Readings& readings, const fit::Point& point) const;
+  /// Gives simulated readings the signals' own reference: air, or the line through each scan's ends.
+  void refer_as_signals(fit::Readings& readings, const fit::Point& point) const;
 
  private:
   template <class Work>
@@ -68,8 +68,7 @@ class SolverModel final : public fit::ForwardModel {
   Candidate candidate_;
   Options options_;
   std::vector<Range> unknowns_;
-  std::vector<double> frequencies_hz_;
-  Scan scan_;
+  Signals grid_;  ///< The signals without their cases.
   std::vector<ModelChannel> channels_;
   std::size_t solver_channel_count_ = 0;
   double tolerance_;

@@ -10,7 +10,6 @@
 namespace foucault::fit {
 namespace {
 
-constexpr double on_bound = 1e-3;
 /// Careful measurements agree with a right model to 3 or 4 % of their peak.
 constexpr double worst_fair_misfit = 0.05;
 
@@ -19,13 +18,13 @@ void add_doubts_of_unknown(const Range& range, double estimate, const Interval& 
   const auto add = [&](const char* kind, const std::string& text) {
     doubts.push_back({kind, {range.key}, fmt::format("{} {}", range.key, text)});
   };
-  if (estimate < on_bound || estimate > 1 - on_bound)
+  if (is_on_bound(estimate))
     add("on-bound", fmt::format("sits on its {} bound, {:.4g}; the true value may lie beyond it",
                                 estimate < 0.5 ? "lower" : "upper", estimate < 0.5 ? range.min : range.max));
-  const bool is_open = interval.low < on_bound || interval.high > 1 - on_bound;
+  const bool is_open = is_on_bound(interval.low) || is_on_bound(interval.high);
   // In a range of several decades, a useless interval can still be a small part of it.
-  const bool spans_a_factor = range.min > 0 && !is_defect_position(range) && !interval.rival &&
-                              range.at(interval.high) > 5 * range.at(interval.low);
+  const bool spans_a_factor =
+      acts_by_ratio(range) && !interval.rival && range.at(interval.high) > 5 * range.at(interval.low);
   if (spans_a_factor || interval.own_width > (is_open ? 0.35 : 0.6))
     add("undetermined", fmt::format("is not determined by these data: anything from {:.3g} to {:.3g} fits",
                                     range.at(interval.low), range.at(interval.high)));

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <exception>
 
 #include "foucault/inverse/fit/doubts.h"
 #include "foucault/inverse/fit/residual.h"
+#include "foucault/signals/known.h"
+#include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::fit {
@@ -16,11 +18,14 @@ struct Contender {
   Fit fit;
   double log_variance = 0;
   double independent_count = 0;
+  std::exception_ptr failure;
+  std::string cause;
 };
 
 /// One curve per scan; runs of one reading join into a sweep per pool.
 std::vector<FittedCurve> curves_of(const Solution& solution) {
   const Observations& observations = solution.weighting.observations();
+  const Signals& signals = observations.signals();
   const Vector fitted = observations.data() - solution.weighting.left_over(solution.best.tangent.predicted);
   std::vector<FittedCurve> curves, sweeps(observations.pool_count());
   for (const Run& run : observations.runs()) {
@@ -30,14 +35,17 @@ std::vector<FittedCurve> curves_of(const Solution& solution) {
     curve.frequency = run.frequency;
     curve.is_sweep = is_sweep;
     curve.is_level = run.is_level;
+    const std::size_t count = (is_sweep ? signals.frequencies_hz : signals.x_mm).size();
+    curve.measured.resize(count, not_read);
+    curve.fitted.resize(count, not_read);
     for (std::size_t row = 0; row < run.size(); ++row) {
-      curve.places.push_back(is_sweep ? run.frequency : run.positions[row]);
-      curve.measured.push_back(complex_at(observations.data(), run.first + row));
-      curve.fitted.push_back(complex_at(fitted, run.first + row));
+      const std::size_t place = is_sweep ? run.frequency : run.positions[row];
+      curve.measured[place] = complex_at(observations.data(), run.first + row);
+      curve.fitted[place] = complex_at(fitted, run.first + row);
     }
   }
   for (FittedCurve& sweep : sweeps)
-    if (!sweep.places.empty()) curves.push_back(std::move(sweep));
+    if (sweep.is_sweep) curves.push_back(std::move(sweep));
   return curves;
 }
 
@@ -95,17 +103,31 @@ std::vector<Fit> ranked(std::vector<Contender> contenders) {
 
 }  // namespace
 
-std::vector<Fit> fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
-                          std::size_t case_index, const FitOptions& options) {
+Ranking fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
+                 std::size_t case_index, const FitOptions& options) {
   const Observations observations(signals, case_index, options, candidates);
   double tolerance = 0;
   for (const ForwardModel* model : candidates) tolerance = std::max(tolerance, model->tolerance());
   std::vector<Contender> contenders(candidates.size());
   parallel_for(candidates.size(), [&](std::size_t i) {
-    contenders[i] = fit_candidate(*candidates[i], observations, tolerance);
+    try {
+      contenders[i] = fit_candidate(*candidates[i], observations, tolerance);
+    } catch (const Error& fault) {
+      contenders[i] = {.failure = std::current_exception(), .cause = fault.what()};
+    }
     contenders[i].fit.candidate = i;
   });
-  return ranked(std::move(contenders));
+  Ranking ranking;
+  for (const Contender& each : contenders)
+    if (each.failure) ranking.failures[each.fit.candidate] = each.cause;
+  if (ranking.failures.size() == contenders.size()) std::rethrow_exception(contenders.at(0).failure);
+  std::erase_if(contenders, [](const Contender& each) { return each.failure != nullptr; });
+  ranking.fits = ranked(std::move(contenders));
+  return ranking;
+}
+
+bool is_raster(const Signals& signals) {
+  return std::ranges::adjacent_find(signals.z_mm, std::not_equal_to()) != signals.z_mm.end();
 }
 
 }  // namespace foucault::fit

@@ -43,7 +43,7 @@ struct Estimate {
 
 struct Doubt {
   /// "on-bound", "undetermined", "confounded", "second-solution", "poor-fit", "not-converged",
-  /// "unchecked", "similar-shapes" or "coil-mismatch".
+  /// "unchecked", "similar-shapes", "unsolved-shape" or "coil-mismatch".
   std::string kind;
   std::vector<std::string> keys;
   std::string message;
@@ -54,8 +54,8 @@ struct FittedCurve {
   std::size_t channel = 0;
   std::size_t frequency = 0;  ///< Of a scan.
   bool is_sweep = false;
-  bool is_level = false;            ///< The sound metal's signal, not what the defect adds.
-  std::vector<std::size_t> places;  ///< Positions of a scan, frequencies of a sweep.
+  bool is_level = false;  ///< The sound metal's signal, not what the defect adds.
+  /// For each position of a scan, or each frequency of a sweep; NaN where nothing was read.
   std::vector<Complex> measured;
   std::vector<Complex> fitted;
 };
@@ -72,9 +72,17 @@ struct Fit {
   std::size_t solves = 0;
 };
 
-/// Fits each candidate model to one case by bounded least squares, and returns them best first.
-/// More unknowns than data is an InputError.
-std::vector<Fit> fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
-                          std::size_t case_index, const FitOptions& options = {});
+struct Ranking {
+  std::vector<Fit> fits;                        ///< The best first.
+  std::map<std::size_t, std::string> failures;  ///< Why a candidate could not be solved, by its place.
+};
+
+/// Fits each candidate model to one case by bounded least squares. If none can be solved, the first one's
+/// Error is thrown. More unknowns than data is an InputError.
+Ranking fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
+                 std::size_t case_index, const FitOptions& options = {});
+
+/// Whether the positions lie on more than one line along x.
+bool is_raster(const Signals& signals);
 
 }  // namespace foucault::fit

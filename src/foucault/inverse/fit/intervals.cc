@@ -39,9 +39,8 @@ class Profile {
   [[nodiscard]] bool is_wide() const {
     const Range& range = problem_.model.unknowns()[unknown_];
     const double estimate = solution_.best.tangent.point[unknown_];
-    const bool is_size = range.min > 0 && !is_defect_position(range);
-    return half_width_ > 0.1 ||
-           (is_size && range.at(std::min(estimate + half_width_, 1.0)) > 1.2 * range.at(estimate));
+    return half_width_ > 0.1 || (acts_by_ratio(range) &&
+                                 range.at(std::min(estimate + half_width_, 1.0)) > 1.2 * range.at(estimate));
   }
 
   double reach_on_model(double side, double room) {

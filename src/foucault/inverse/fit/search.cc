@@ -37,6 +37,7 @@ class MultiStart {
         break;
     }
     if (minima_.empty()) std::rethrow_exception(failure_);
+    turn_past_bounds();
     return std::move(minima_);
   }
 
@@ -59,6 +60,17 @@ class MultiStart {
       minima_.insert(place, std::move(found));
     } catch (const Error&) {
       failure_ = std::current_exception();
+    }
+  }
+
+  /// Half a turn brings a slot back to itself, so a descent that ends on one bound goes on from the other.
+  void turn_past_bounds() {
+    const std::vector<Range>& ranges = problem_.model.unknowns();
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      Point point = minima_.front().tangent.point;
+      if (!is_angle(ranges[i]) || ranges[i].max - ranges[i].min < 180 || !is_on_bound(point[i])) continue;
+      point[i] = 1 - point[i];
+      descend_from(point);
     }
   }
 
@@ -85,8 +97,13 @@ std::vector<Minimum> refined(Problem& problem, const Weighting& weighting,
   std::vector<Minimum> minima;
   for (std::size_t i = 0; i < std::min<std::size_t>(rough.size(), problem.model.is_costly() ? 2 : 3); ++i) {
     if (misfit(rough[i]) > 1.3 * misfit(rough[0]) + problem.model.tolerance()) break;
-    minima.push_back(
-        descend(problem, weighting, problem.tangent(rough[i].tangent.point, Accuracy::full), minima));
+    try {
+      minima.push_back(
+          descend(problem, weighting, problem.tangent(rough[i].tangent.point, Accuracy::full), minima));
+    } catch (const Error&) {
+      if (i == 0) throw;
+      minima.push_back(rough[i]);  // a rival that cannot be refined still counts
+    }
   }
   std::stable_sort(minima.begin(), minima.end(),
                    [&](const auto& a, const auto& b) { return misfit(a) < misfit(b); });
@@ -112,9 +129,9 @@ Solution search(Problem& problem) {
                                     : refined(problem, by_peak, MultiStart(problem, by_peak).run());
   Solution solution{std::move(minima.front()), by_peak};
   for (int round = 0; round < most_reweightings; ++round) {
-    const Vector left_over = solution.weighting.left_over(solution.best.tangent.predicted);
     // Most of a model's error is smooth, and only the lesser part scatters from one run to the next.
-    const Weighting by_scatter(problem.observations, left_over, least_error(problem) / 3);
+    const Weighting by_scatter = solution.weighting.by_scatter(
+        solution.best.tangent.predicted, solution.best.tangent.slopes, least_error(problem) / 3);
     const bool is_settled = nearly_proportional(by_scatter, solution.weighting);
     solution.weighting = by_scatter;
     solution.best = descend(problem, solution.weighting, std::move(solution.best.tangent));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "foucault/inspection/sampling.h"
@@ -26,7 +27,7 @@ std::vector<Point> spread_points(std::size_t count, std::size_t dimensions) {
 Point spread_by_ratio(Point point, const std::vector<Range>& ranges) {
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const Range& range = ranges[i];
-    if (range.min > 0 && !is_defect_position(range))
+    if (acts_by_ratio(range))
       point[i] = fraction_of(range, range.min * std::pow(range.max / range.min, point[i]));
   }
   return point;
@@ -47,14 +48,14 @@ void diversify(std::vector<Point>& starts) {
   }
 }
 
-/// Where along x the signal is strong: quantiles of its squared power, in rising order, then their mean.
-std::vector<double> signal_places_mm(const Weighting& weighting) {
+/// Where along an axis the signal is strong: quantiles of its squared power, in rising order, then their
+/// mean.
+std::vector<double> signal_places_mm(const Weighting& weighting, const std::vector<double>& coordinates_mm) {
   const Observations& observations = weighting.observations();
-  const std::vector<double>& x_mm = observations.signals().x_mm;
   const Vector data = weighting(observations.data());
   std::vector<std::pair<double, double>> powers;
-  powers.reserve(x_mm.size());
-  for (const double x : x_mm) powers.emplace_back(x, 1e-30);
+  powers.reserve(coordinates_mm.size());
+  for (const double x : coordinates_mm) powers.emplace_back(x, 1e-30);
   for (const Run& run : observations.runs())
     for (std::size_t row = 0; row < run.size() && !run.is_level; ++row)
       powers[run.positions[row]].second += std::norm(complex_at(data, run.first + row));
@@ -70,30 +71,46 @@ std::vector<double> signal_places_mm(const Weighting& weighting) {
   return places;
 }
 
-std::vector<std::size_t> position_unknowns(const std::vector<Range>& ranges) {
-  std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < ranges.size(); ++i)
-    if (is_defect_position(ranges[i])) found.push_back(i);
-  return found;
+/// For each unknown that places a defect along an axis of the scan, the signal's places along that axis.
+using Places = std::map<std::size_t, std::vector<double>>;
+
+Places places_of_unknowns(const std::vector<Range>& ranges, const Weighting& weighting) {
+  const Signals& signals = weighting.observations().signals();
+  Places places;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    if (is_defect_position(ranges[i]))
+      places[i] = signal_places_mm(weighting, signals.x_mm);
+    else if (is_defect_place(ranges[i].key) && is_raster(signals))
+      places[i] = signal_places_mm(weighting, signals.z_mm);
+  }
+  return places;
 }
 
 double fraction_within(const Range& range, double value) {
   return fraction_of(range, std::clamp(value, range.min, range.max));
 }
 
-/// The point with its defects moved to where the signal is. A lone defect tries every such place, and
-/// evenly spaced ones too, as they all share one factorisation.
-std::vector<Point> placements(Point point, const std::vector<Range>& ranges,
-                              const std::vector<double>& places) {
-  const auto movable = position_unknowns(ranges);
-  if (movable.size() != 1) {
-    for (const std::size_t i : movable) {
-      const double place = places[static_cast<std::size_t>(point[i] * (places.size() - 1))];
-      if (place > ranges[i].min && place < ranges[i].max) point[i] = fraction_of(ranges[i], place);
-    }
-    return {point};
+/// The point with each defect at one of the signal's places, and a lone one in their middle too.
+std::vector<Point> separate_placements(const Point& point, const std::vector<Range>& ranges,
+                                       const Places& all_places) {
+  Point spread = point, central = point;
+  for (const auto& [i, places] : all_places) {
+    const double place = places[static_cast<std::size_t>(point[i] * (places.size() - 1))];
+    if (place > ranges[i].min && place < ranges[i].max) spread[i] = fraction_of(ranges[i], place);
+    central[i] = fraction_within(ranges[i], places.back());
   }
-  const std::size_t x = movable[0];
+  const bool is_lone = std::ranges::count_if(ranges, is_defect_position) < 2;
+  if (is_lone && central != spread) return {spread, central};
+  return {spread};
+}
+
+/// The point with its defects moved to where the signal is. A lone defect under a line tries every such
+/// place, and evenly spaced ones too, as they all share one factorisation; under a raster each would cost a
+/// solve.
+std::vector<Point> placements(const Point& point, const std::vector<Range>& ranges, const Places& all_places,
+                              bool is_line) {
+  if (!is_line || all_places.size() != 1) return separate_placements(point, ranges, all_places);
+  const auto& [x, places] = *all_places.begin();
   std::vector<Point> points(places.size() + places_of_each_kind, point);
   for (std::size_t i = 0; i < places.size(); ++i) points[i][x] = fraction_within(ranges[x], places[i]);
   for (std::size_t i = 0; i < places_of_each_kind; ++i)
@@ -115,11 +132,12 @@ double dissimilarity(const Vector& model, const Vector& data) {
 std::vector<Point> promising_starts(Problem& problem, const Weighting& weighting) {
   const std::vector<Range>& ranges = problem.model.unknowns();
   const std::size_t count = (problem.model.is_costly() ? 2 : 4) * (ranges.size() + 1);
-  const auto places = signal_places_mm(weighting);
+  const auto places = places_of_unknowns(ranges, weighting);
+  const bool is_line = !is_raster(problem.observations.signals());
   const Vector data = weighting(problem.observations.data());
   std::vector<std::pair<double, Point>> scored;
   for (const Point& point : spread_points(count, ranges.size())) {
-    const auto points = placements(spread_by_ratio(point, ranges), ranges, places);
+    const auto points = placements(spread_by_ratio(point, ranges), ranges, places, is_line);
     auto& best = scored.emplace_back(infinity, point);
     try {
       ++problem.solves;

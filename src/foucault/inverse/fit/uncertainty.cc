@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/tools/roots.hpp>
 #include <cmath>
 
 #include "foucault/inverse/fit/smooth_errors.h"
@@ -82,17 +83,18 @@ std::vector<Hypothesis> hypotheses(const LinearFit& fit, const Solution& solutio
   return all;
 }
 
-/// The half-width that holds 90 % of the mixture of the hypotheses' distributions, by bisection.
+/// The half-width that holds 90 % of the mixture of the hypotheses' distributions.
 double mixture_half_width(const std::vector<Hypothesis>& all, Eigen::Index unknown) {
-  double low = 1e-14, high = 1e6;
-  for (int i = 0; i < 24; ++i) {
-    const double middle = std::sqrt(low * high);
-    double excess = 0;
-    for (const Hypothesis& each : all)
-      excess += std::exp(each.log_weight) * (std::erf(middle / std::sqrt(2 * each.variances[unknown])) - 0.9);
-    (excess > 0 ? high : low) = middle;
-  }
-  return high;
+  const auto excess = [&](double log_width) {
+    double sum = 0;
+    for (const Hypothesis& each : all) {
+      const double deviation = std::clamp(std::sqrt(each.variances[unknown]), 1e-14, 1e5);
+      sum += std::exp(each.log_weight) * (std::erf(std::exp(log_width) / deviation / std::sqrt(2)) - 0.9);
+    }
+    return sum;
+  };
+  const auto is_close = [](double low, double high) { return high - low < 1e-5; };
+  return std::exp(boost::math::tools::bisect(excess, std::log(1e-15), std::log(1e6), is_close).second);
 }
 
 /// The widening for noise levels that were estimated from the same few readings: Student's t with

@@ -10,9 +10,10 @@ class Weighting {
   /// Before any fit: each run counts relative to its peak.
   explicit Weighting(const Observations& observations);
 
-  /// From what a fit left over: each run counts by its own scatter, which is taken to be no less than
-  /// `least_error` of its peak. Noisy channels and the bands where the model fails thus drop out.
-  Weighting(const Observations& observations, const Vector& left_over, double least_error);
+  /// From what a fit with these weights left over: each run counts by its own scatter, which is taken to be
+  /// no less than `least_error` of its peak. Noisy channels and the bands where the model fails thus drop
+  /// out.
+  [[nodiscard]] Weighting by_scatter(const Vector& predicted, const Matrix& slopes, double least_error) const;
 
   /// The weighted difference, less the offsets that fit it best.
   [[nodiscard]] Vector operator()(const Vector& difference) const;
@@ -32,6 +33,8 @@ class Weighting {
   [[nodiscard]] double peak_power() const;
 
  private:
+  [[nodiscard]] Vector freedoms(const Matrix& slopes) const;
+
   const Observations* observations_;
   Vector weights_;
 };
