@@ -1,5 +1,6 @@
 """Whole studies."""
 import json
+import resource
 
 import numpy as np
 import pytest
@@ -46,6 +47,16 @@ def test_the_saved_model_and_train_repeat_the_study_exactly(foucault, classic, t
         answers = json.loads(foucault("infer", model, classic / "signals.h5", "--json").stdout)[-5:]
         assert [answer["x_mm"] for answer in answers] == pytest.approx([x for x, _ in expected], abs=1e-10)
         assert [answer["label"] for answer in answers] == [label for _, label in expected]
+
+
+def test_a_full_disk_leaves_no_mix_of_two_studies(foucault, project, classic, tmp_path):
+    (tmp_path / "signals.h5").write_bytes((classic / "signals.h5").read_bytes())
+    (tmp_path / "model.h5").write_text("earlier")
+    room = (classic / "report.html").stat().st_size - 10_000  # enough for all but the report
+    done = foucault("run", project / "scenarios/magnetic-plate.toml", "-o", tmp_path, code=1,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert "report.html: cannot write it" in done.stderr and (tmp_path / "model.h5").read_bytes() == b"earlier"
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["model.h5", "signals.h5"]
 
 
 def test_signals_are_used_again_until_the_cases_change(foucault, project, classic, tmp_path):

@@ -1,5 +1,7 @@
 #include "foucault/support/files.h"
 
+#include <unistd.h>
+
 #include "harness.h"
 
 namespace foucault::testing {
@@ -19,6 +21,20 @@ TEST_CASE("a private file stays private when it is replaced") {
   permissions(folder / "result.txt", perms::owner_read | perms::owner_write);
   write_file(folder / "result.txt", "later");
   CHECK(status(folder / "result.txt").permissions() == (perms::owner_read | perms::owner_write));
+}
+
+TEST_CASE("a file that is protected against writing is not replaced") {
+  using std::filesystem::perms;
+  const ScratchFolder folder;
+  write_file(folder / "result.txt", "earlier");
+  permissions(folder.path(), perms::all);
+  permissions(folder / "result.txt", perms::owner_read);
+  const uid_t user = geteuid();
+  constexpr uid_t nobody = 65534;
+  if (user == 0 && seteuid(nobody) != 0) return;  // root may write anything
+  CHECK_THROWS(write_file(folder / "result.txt", "later"));
+  REQUIRE(seteuid(user) == 0);
+  CHECK(read_file(folder / "result.txt", 100) == "earlier");
 }
 
 TEST_CASE("a missing file, a folder and an oversized file are refused by name") {

@@ -32,9 +32,9 @@ std::optional<std::vector<double>> numbers_of_note(std::string_view line, std::s
 ScanJournal::ScanJournal(std::filesystem::path file, const std::string& identity) : file_(std::move(file)) {
   descriptor_ = open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw Error("{}: cannot write it: {}", file_.string(), std::strerror(errno));
+  const bool is_ours = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
   try {
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0)
-      throw Error("{}: another scan is writing it", file_.string());
+    if (!is_ours) throw Error("{}: another scan is writing it", file_.string());
     std::string text = read_file(file_, largest_text_file);
     text.resize(text.rfind('\n') + 1);  // a power cut may have torn the last line
     if (!text.empty()) load(text, identity);
@@ -46,6 +46,7 @@ ScanJournal::ScanJournal(std::filesystem::path file, const std::string& identity
           fmt::format("{}{}\n# {}\ncase,frequency_hz,x_mm,z_mm,channel,base_re,base_im,delta_re,delta_im\n",
                       journal_title, journal_version, identity));
   } catch (...) {
+    if (is_ours && lseek(descriptor_, 0, SEEK_END) == 0) unlink(file_.c_str());
     close(descriptor_);
     throw;
   }

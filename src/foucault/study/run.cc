@@ -1,6 +1,7 @@
 #include "foucault/study/run.h"
 
 #include <algorithm>
+#include <list>
 
 #include "foucault/fem/simulate.h"
 #include "foucault/inverse/effects.h"
@@ -68,6 +69,18 @@ void test_model(Study& study) {
   }
 }
 
+/// Nothing is replaced before all is on the disk, so that a full one leaves no mix of two studies.
+void write_results(const Study& study, const std::string& report, const std::filesystem::path& folder) {
+  std::list<OutputFile> texts;
+  const std::filesystem::path resolved = folder / "resolved-scenario.toml";
+  if (std::error_code absent; !std::filesystem::equivalent(resolved, study.scenario.source(), absent))
+    texts.emplace_back(resolved).append(study.scenario.resolved());
+  texts.emplace_back(folder / "summary.json").append(summary_json(study));
+  texts.emplace_back(folder / "report.html").append(report);
+  inverse::save_model(folder / "model.h5", study.training.model);
+  for (OutputFile& text : texts) text.commit();
+}
+
 }  // namespace
 
 const TestSet* Study::single_tests() const {
@@ -82,6 +95,8 @@ double Study::pitch_mm() const {
 Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress) {
   inverse::check_study(scenario);
   const TrainingPlan& plan = scenario.study().training;
+  static_cast<void>(
+      OutputFile(folder / "model.h5"));  // a folder that cannot be written to shows before the work
   const std::filesystem::path database = folder / "signals.h5";
   Study study{.scenario = scenario, .reused_signals = holds_cases_of(database, scenario)};
   study.simulation_seconds = seconds_of([&] {
@@ -101,13 +116,7 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
     study.variants = train_variants(scenario, signals, progress);
   });
 
-  const std::string report = report_html(study, signals, progress);
-  inverse::save_model(folder / "model.h5", study.training.model);
-  const std::filesystem::path resolved = folder / "resolved-scenario.toml";
-  if (std::error_code absent; !std::filesystem::equivalent(resolved, scenario.source(), absent))
-    write_file(resolved, scenario.resolved());
-  write_file(folder / "summary.json", summary_json(study));
-  write_file(folder / "report.html", report);
+  write_results(study, report_html(study, signals, progress), folder);
   return study;
 }
 

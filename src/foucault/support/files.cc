@@ -26,6 +26,8 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
   const auto status = std::filesystem::status(target_, reported_by_open);
   if (exists(status) && !is_regular_file(status))
     throw InputError("{}: cannot write it: it is not an ordinary file", target_.string());
+  // It would also replace a file that is protected against writing.
+  if (exists(status) && faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0) fail();
   if (exists(status)) target_ = is_symlink(target_) ? canonical(target_) : target_;
   draft_ = target_.parent_path() / fmt::format(".{}.{}.draft", target_.filename().string(), getpid());
   std::error_code no_folder;
