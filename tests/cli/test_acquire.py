@@ -158,6 +158,8 @@ def test_a_full_disk_keeps_whole_readings_and_the_scan_resumes(lab):
     lab.bench()
     lab.output = lab.folder / "scan.h5"
     lab.journal = lab.folder / "scan.h5.journal.csv"
+    process = lab.begin(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)))
+    assert "File too large" in process.communicate(timeout=60)[1] and not lab.journal.exists()
     for room, said in ((600, "of 12 readings are in"), (5000, "12 of 12 readings are in")):  # the journal, the output
         process = lab.begin(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
         message = process.communicate(timeout=60)[1]
@@ -272,3 +274,10 @@ def test_a_virtual_scan_goes_through_infer_and_finds_its_defect(lab, foucault, p
     lab.acquire()
     [answer] = json.loads(foucault("infer", folder / "model.h5", lab.output, "--json").stdout)
     assert answer["label"] == "far" and answer["x_mm"] == pytest.approx(2.3, abs=0.3)
+    with lab.output.open() as signals:
+        (folder / "bare.csv").write_text("".join(
+            "{x_mm},{base_re},{base_im}\n".format(**row) for row in csv.DictReader(signals)))
+    assert "foucault import --columns" in foucault("info", folder / "bare.csv", code=2).stderr
+    [bare] = json.loads(foucault("infer", folder / "model.h5", folder / "bare.csv", "--columns", "x_mm,r_ohm,x_ohm",
+                                 "--frequency", 1000, "--json").stdout)
+    assert bare["x_mm"] == answer["x_mm"]

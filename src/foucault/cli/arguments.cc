@@ -1,7 +1,11 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "foucault/cli/command.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
 namespace foucault::cli {
@@ -42,6 +46,42 @@ std::optional<std::size_t> Arguments::count(const std::string& name) const {
 
 std::vector<std::string> Arguments::all(const std::string& name) const {
   return has(name) ? options.at(name) : std::vector<std::string>();
+}
+
+std::vector<std::string> Arguments::words(const std::string& name) const {
+  std::vector<std::string> parts;
+  for (const std::string& value : all(name))
+    for (const std::string_view word : split(value, ',')) parts.emplace_back(word);
+  return parts;
+}
+
+std::vector<double> Arguments::numbers(const std::string& name, std::string_view form) const {
+  const std::string typed = required(name);
+  const char separator = contains(form, ":") ? ':' : ',';
+  std::vector<double> values;
+  const std::vector<std::string_view> parts = split(typed, separator);
+  for (const std::string_view word : parts)
+    if (const auto value = parse_number(word)) values.push_back(*value);
+  if (values.size() != parts.size() || parts.size() != split(form, separator).size())
+    throw InputError("--{} is '{}'; it must be {}", name, typed, form);
+  return values;
+}
+
+std::optional<std::size_t> Arguments::choice(const std::string& name,
+                                             const std::vector<std::string>& allowed) const {
+  const auto word = text(name);
+  if (!word) return std::nullopt;
+  const auto found = std::ranges::find(allowed, *word);
+  if (found == allowed.end())
+    throw InputError("--{} is '{}'; it must be one of {}", name, *word, fmt::join(allowed, ", "));
+  return found - allowed.begin();
+}
+
+std::optional<double> Arguments::number_within(const std::string& name, double low, double high) const {
+  const auto value = number(name);
+  if (value && (*value < low || *value > high))
+    throw InputError("--{} is {}; it must be from {} to {}", name, *value, low, high);
+  return value;
 }
 
 }  // namespace foucault::cli

@@ -29,6 +29,14 @@ class Arguments {
   [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
   /// Every value of an option that may be repeated.
   [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+  /// The parts of a value such as "a,b", over all uses of the option.
+  [[nodiscard]] std::vector<std::string> words(const std::string& name) const;
+  /// Of a value that has a form such as "FROM:TO:STEP" or "A,B".
+  [[nodiscard]] std::vector<double> numbers(const std::string& name, std::string_view form) const;
+  /// The value's place among the allowed words.
+  [[nodiscard]] std::optional<std::size_t> choice(const std::string& name,
+                                                  const std::vector<std::string>& allowed) const;
+  [[nodiscard]] std::optional<double> number_within(const std::string& name, double low, double high) const;
 };
 
 /// Every command also takes --help, --quiet and --threads.

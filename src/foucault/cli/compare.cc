@@ -20,7 +20,7 @@ ComparisonOptions comparison_options(const Arguments& arguments) {
                                           {"phase", &options.fit_phase},
                                           {"shift", &options.fit_shift},
                                           {"offset", &options.fit_offset}};
-  for (const std::string& name : listed_words(arguments, "fit")) {
+  for (const std::string& name : arguments.words("fit")) {
     if (!fits.contains(name))
       throw InputError("--fit has '{}'{}", name, suggestion(name, {"gain", "phase", "shift", "offset"}));
     *fits.at(name) = true;

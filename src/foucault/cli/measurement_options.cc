@@ -2,18 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "foucault/support/error.h"
-
 namespace foucault::cli {
 namespace {
 
 ImportOptions reading_options(const Arguments& arguments) {
-  ImportOptions options{.columns = listed_words(arguments, "columns"),
+  ImportOptions options{.columns = arguments.words("columns"),
                         .frequency_hz = arguments.number("frequency"),
                         .channel = arguments.text("channel")};
-  if (const auto mark = choice(arguments, "decimal", {"point", "comma"}))
+  if (const auto mark = arguments.choice("decimal", {"point", "comma"}))
     options.decimal_mark = mark == 0 ? '.' : ',';
   return options;
 }
@@ -69,44 +65,6 @@ ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::s
   for (const std::string& file : files) plan.files.push_back({file});
   plan.corrections = asked_corrections(arguments, plan.options, progress);
   return plan;
-}
-
-std::vector<std::string> listed_words(const Arguments& arguments, const std::string& name) {
-  std::vector<std::string> words;
-  for (const std::string& value : arguments.all(name))
-    for (const std::string_view word : split(value, ',')) words.emplace_back(word);
-  return words;
-}
-
-std::vector<double> listed_numbers(const Arguments& arguments, const std::string& name,
-                                   std::string_view form) {
-  const std::string text = arguments.required(name);
-  const char separator = contains(form, ":") ? ':' : ',';
-  std::vector<double> numbers;
-  const std::vector<std::string_view> words = split(text, separator);
-  for (const std::string_view word : words)
-    if (const auto number = parse_number(word)) numbers.push_back(*number);
-  if (numbers.size() != words.size() || words.size() != split(form, separator).size())
-    throw InputError("--{} is '{}'; it must be {}", name, text, form);
-  return numbers;
-}
-
-std::optional<std::size_t> choice(const Arguments& arguments, const std::string& name,
-                                  const std::vector<std::string>& words) {
-  const auto word = arguments.text(name);
-  if (!word) return std::nullopt;
-  const auto found = std::ranges::find(words, *word);
-  if (found == words.end())
-    throw InputError("--{} is '{}'; it must be one of {}", name, *word, fmt::join(words, ", "));
-  return found - words.begin();
-}
-
-std::optional<double> number_within(const Arguments& arguments, const std::string& name, double low,
-                                    double high) {
-  const auto number = arguments.number(name);
-  if (number && (*number < low || *number > high))
-    throw InputError("--{} is {}; it must be from {} to {}", name, *number, low, high);
-  return number;
 }
 
 void print_written_signals(const std::string& file, const Signals& signals) {

@@ -4,7 +4,6 @@
 #include "foucault/cli/console.h"
 #include "foucault/cli/interrupt.h"
 #include "foucault/cli/lab_solver.h"
-#include "foucault/cli/measurement_options.h"
 #include "foucault/hardware/read.h"
 #include "foucault/signals/scans.h"
 #include "foucault/support/error.h"
@@ -14,17 +13,17 @@ namespace {
 
 VirtualBenchOptions bench_options(const Arguments& arguments) {
   VirtualBenchOptions options{
-      .port = static_cast<unsigned short>(number_within(arguments, "port", 0, 65535).value_or(0)),
+      .port = static_cast<unsigned short>(arguments.number_within("port", 0, 65535).value_or(0)),
       .acknowledgement = static_cast<Acknowledgement>(
-          choice(arguments, "acknowledge", {"none", "space", "line"}).value_or(0)),
+          arguments.choice("acknowledge", {"none", "space", "line"}).value_or(0)),
       .coil = arguments.text("coil"),
-      .noise_ohm = number_within(arguments, "noise-ohm", 0, 1e6).value_or(0),
-      .faults = FaultPlan(listed_words(arguments, "fault"))};
+      .noise_ohm = arguments.number_within("noise-ohm", 0, 1e6).value_or(0),
+      .faults = FaultPlan(arguments.words("fault"))};
   options.analyzer = arguments.text("analyzer").value_or(options.analyzer);
   options.stage = arguments.text("stage").value_or(options.stage);
   options.seed = arguments.count("seed").value_or(options.seed);
-  options.travel_mm = number_within(arguments, "travel-mm", 1, 1e5).value_or(options.travel_mm);
-  options.pace = number_within(arguments, "pace", 0.01, 1e6).value_or(options.pace);
+  options.travel_mm = arguments.number_within("travel-mm", 1, 1e5).value_or(options.travel_mm);
+  options.pace = arguments.number_within("pace", 0.01, 1e6).value_or(options.pace);
   return options;
 }
 

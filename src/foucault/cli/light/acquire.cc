@@ -5,7 +5,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/interrupt.h"
-#include "foucault/cli/measurement_options.h"
 #include "foucault/hardware/connect.h"
 #include "foucault/support/error.h"
 
@@ -14,12 +13,12 @@ namespace {
 
 AnalyzerSettings analyzer_settings(const Arguments& arguments) {
   AnalyzerSettings settings{.speed = static_cast<AnalyzerSettings::Speed>(
-                                choice(arguments, "speed", {"fast", "medium", "slow"}).value_or(1))};
+                                arguments.choice("speed", {"fast", "medium", "slow"}).value_or(1))};
   if (arguments.has("level-v") && arguments.has("level-a"))
     throw InputError("give --level-v or --level-a, not both");
   settings.is_current = arguments.has("level-a");
-  settings.level = number_within(arguments, settings.is_current ? "level-a" : "level-v", 1e-6, 20)
-                       .value_or(settings.level);
+  settings.level =
+      arguments.number_within(settings.is_current ? "level-a" : "level-v", 1e-6, 20).value_or(settings.level);
   return settings;
 }
 
@@ -31,13 +30,13 @@ AcquireOptions acquire_options(const Arguments& arguments) {
                          .progress = console_progress(arguments)};
   options.case_name =
       arguments.text("name").value_or(std::filesystem::path(arguments.required("output")).stem().string());
-  options.settling_s = number_within(arguments, "settle-s", 0, 600).value_or(options.settling_s);
+  options.settling_s = arguments.number_within("settle-s", 0, 600).value_or(options.settling_s);
   options.origin = static_cast<AcquireOptions::Origin>(
-      choice(arguments, "origin", {"checked", "kept", "here"}).value_or(0));
+      arguments.choice("origin", {"checked", "kept", "here"}).value_or(0));
   for (const int axis : {0, 1}) {
     const std::string name = axis == 0 ? "travel-x-mm" : "travel-z-mm";
     if (!arguments.has(name)) continue;
-    const std::vector<double> ends = listed_numbers(arguments, name, "LOW:HIGH");
+    const std::vector<double> ends = arguments.numbers(name, "LOW:HIGH");
     options.travel[axis] = {ends[0], ends[1]};
   }
   return options;
@@ -52,11 +51,11 @@ int run_acquire(const Arguments& arguments) {
   const Scenario scenario = read_scenario(arguments.operands[0]);
   AcquireOptions options = acquire_options(arguments);
   ConnectOptions connection{.stop = options.stop = &catch_interrupts()};
-  connection.timeout_s = number_within(arguments, "timeout-s", 0.01, 3600).value_or(connection.timeout_s);
+  connection.timeout_s = arguments.number_within("timeout-s", 0.01, 3600).value_or(connection.timeout_s);
   connection.speed_mm_per_s =
-      number_within(arguments, "feed-mm-per-s", 0.01, 1000).value_or(connection.speed_mm_per_s);
+      arguments.number_within("feed-mm-per-s", 0.01, 1000).value_or(connection.speed_mm_per_s);
   connection.baud =
-      static_cast<unsigned>(number_within(arguments, "baud", 300, 4e6).value_or(connection.baud));
+      static_cast<unsigned>(arguments.number_within("baud", 300, 4e6).value_or(connection.baud));
   const std::string output = arguments.required("output");
   const std::unique_ptr<Analyzer> analyzer = connect_analyzer(arguments.required("analyzer"), connection);
   std::unique_ptr<Stage> stage;

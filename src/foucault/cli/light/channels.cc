@@ -29,7 +29,7 @@ int run_channels(const Arguments& arguments) {
   refuse_to_overwrite(output, {arguments.operands[0], arguments.text("ring").value_or(""),
                                arguments.text("lift-off").value_or("")});
   Signals signals = read_signals(arguments.operands[0], console_progress(arguments));
-  ChannelPlan plan{.kept = listed_words(arguments, "keep"),
+  ChannelPlan plan{.kept = arguments.words("keep"),
                    .ring = calibration_signals(arguments, "ring", signals),
                    .lift_off = calibration_signals(arguments, "lift-off", signals)};
   for (const std::string& pair : arguments.all("difference")) {
@@ -39,7 +39,7 @@ int run_channels(const Arguments& arguments) {
     plan.differences.emplace_back(coils[0], coils[1]);
   }
   if (arguments.has("mix")) {
-    const std::vector<double> frequencies = listed_numbers(arguments, "mix", "PRIMARY_HZ,AUXILIARY_HZ");
+    const std::vector<double> frequencies = arguments.numbers("mix", "PRIMARY_HZ,AUXILIARY_HZ");
     plan.mix_hz = {frequencies[0], frequencies[1]};
   }
   derive_channels(signals, std::move(plan));

@@ -23,7 +23,7 @@ void describe_files(const Arguments& arguments, const std::string& option, std::
 
 std::vector<double> asked_grid(const Arguments& arguments) {
   if (!arguments.has("grid")) return {};
-  const std::vector<double> numbers = listed_numbers(arguments, "grid", "FROM:TO:STEP");
+  const std::vector<double> numbers = arguments.numbers("grid", "FROM:TO:STEP");
   const double steps = (numbers[1] - numbers[0]) / numbers[2];
   if (!(numbers[2] > 0 && steps >= 0 && steps < 1e6))
     throw InputError("--grid must rise, in fewer than a million steps");

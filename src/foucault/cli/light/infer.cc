@@ -2,7 +2,7 @@
 
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
-#include "foucault/hardware/read.h"
+#include "foucault/cli/measurement_options.h"
 #include "foucault/inverse/json.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/sweep.h"
@@ -13,7 +13,8 @@ namespace {
 
 int run_infer(const Arguments& arguments) {
   const inverse::Model model = inverse::load_model(arguments.operands[0]);
-  Signals signals = read_signals(arguments.operands[1], console_progress(arguments));
+  const Progress progress = console_progress(arguments);
+  Signals signals = import_files(measurement_plan(arguments, {arguments.operands[1]}, progress), progress);
   if (arguments.has("sweep")) {
     const std::vector<inverse::Answer> found = inverse::sweep(model, signals);
     fmt::print("{}",
@@ -34,8 +35,9 @@ Command infer_command() {
               "Scans are resampled to the model's positions. One that shows no defect, or is unlike the\n"
               "training set, is flagged.",
           .example = "foucault infer study/model.h5 scans.csv --json",
-          .options = {{"sweep", "", "slide along long scans and list every defect found"},
-                      {"json", "", "print a list of {case, label, x_mm, ...}"}},
+          .options =
+              with_measurement_options({{"sweep", "", "slide along long scans and list every defect found"},
+                                        {"json", "", "print a list of {case, label, x_mm, ...}"}}),
           .run = run_infer};
 }
 

@@ -1,6 +1,5 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
-#include "foucault/cli/measurement_options.h"
 #include "foucault/hardware/read.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/inspection/toml_keys.h"
@@ -15,7 +14,7 @@ namespace {
 
 void take_word(const Arguments& arguments, const std::string& option,
                const std::vector<std::string_view>& choices, std::string& word) {
-  if (const auto place = choice(arguments, option, {choices.begin(), choices.end()})) word = choices[*place];
+  if (const auto place = arguments.choice(option, {choices.begin(), choices.end()})) word = choices[*place];
 }
 
 void take_options(const Arguments& arguments, TrainingPlan& plan) {
@@ -28,8 +27,8 @@ void take_options(const Arguments& arguments, TrainingPlan& plan) {
     plan.settings.kernel.resize(1);
     take_word(arguments, "kernel", kernel_names, plan.settings.kernel[0]);
   }
-  if (arguments.has("target")) plan.targets = listed_words(arguments, "target");
-  if (arguments.has("channel")) plan.channels = listed_words(arguments, "channel");
+  if (arguments.has("target")) plan.targets = arguments.words("target");
+  if (arguments.has("channel")) plan.channels = arguments.words("channel");
   if (arguments.has("target") || arguments.has("size")) plan.sizing.clear();
   for (const std::string& size : arguments.all("size")) {
     const std::size_t equals = size.find('=');

@@ -42,7 +42,7 @@ int run_invert(const Arguments& arguments) {
   InvertOptions options{.corrections = std::exchange(plan.corrections, {}),
                         .start_model = arguments.text("start"),
                         .model_error = arguments.number("model-error")};
-  if (const auto repeats = choice(arguments, "repeats", {"mean", "each"}))
+  if (const auto repeats = arguments.choice("repeats", {"mean", "each"}))
     options.average_repeats = repeats == 0;
   if (const auto text = arguments.text("calibrate"))
     options.calibration = parse_calibration(*text, plan.options, progress);
