@@ -49,6 +49,9 @@ def test_each_format_gives_the_same_sweep(imported, sample):
     ("Frequency in Hz,Rp in ohms,Lp in H", f"1000,{25 / 3},{25 / 4 / (2000 * math.pi)}"),
     ("Database record 7, 3 May\n\nFrequency,Resistance R,Reactance X,Note\nHz,ohm,ohm,", "1000,3,4,fine"),
     ("R and X , L or Q versus frequency\nR and X and L or Q versus frequency\nf (Hz),R (ohm),X (ohm)", "1000,3,4"),
+    ("f (Hz),R (ohm),X (ohm);;", "1000;3,0;4"),
+    ('"f (Hz),R (ohm),X (ohm)"', '"1000";"3,0";"4"'),
+    ("f (Hz),R (ohm),X (ohm),depth (mm)", "1000,3,4,n/a"),
     ("# f (Hz), R (ohm), X (ohm)", "1000, 3, 4"),
 ])
 def test_units_and_quantities_come_from_the_headings(imported, header, numbers):
@@ -78,6 +81,7 @@ def test_a_measured_change_has_no_base(imported, project):
     ("x (mm);R 1,000 Hz (ohm);X 1,000 Hz (ohm)\n0;3;4\n", "is unclear"),
     ("R 1kHz (ohm),X 1kHz (ohm),R 2kHz (ohm)\n3,4,5\n", "no partner"),
     ("f (Hz),R 1kHz (ohm),X 1kHz (ohm)\n500,3,4\n", "a heading says 1000"),
+    ("f (Hz),R (ohm),X (ohm),depth (mm)\n1000,3,4,1.5 mm\n", "'1.5 mm'; it must be a number"),
     ("BEGIN CH1_DATA\nFrequency(Hz), R(Ohm)-data, X(Ohm)-data\n1,2,3\n", "cut short"),
     ("# Hz S RI R 50\n1 0 0 0 0 0 0 0 0\n", "two-port"),
     ("Dear all,\nno numbers today.\n", "no table"),

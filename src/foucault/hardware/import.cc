@@ -174,6 +174,7 @@ std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
     columns.read_row(table, info);
     info.name = cell_to_text(table.cell(case_column));
   }
+  if (files.empty()) throw InputError("{}: it lists no files", list.string());
   return files;
 }
 

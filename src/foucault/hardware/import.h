@@ -1,10 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
 #include <vector>
 
+#include "foucault/hardware/formats/import_options.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/lines.h"
 #include "foucault/signals/signals.h"
@@ -12,16 +11,6 @@
 #include "foucault/support/progress.h"
 
 namespace foucault {
-
-/// What a file does not say itself.
-struct ImportOptions {
-  /// Headings to use for the file's own. Either one per column ("x_mm", "r_ohm", "-" to skip), or only those
-  /// to change, by heading or by number from 1 ("Ch A=r_ohm", "3=x_ohm").
-  std::vector<std::string> columns;
-  std::optional<double> frequency_hz;
-  std::optional<std::string> channel;  ///< Such as "coil" or "pickup.V".
-  std::optional<char> decimal_mark;
-};
 
 /// Reads signals, or an export of any known format, which is told by its content.
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,

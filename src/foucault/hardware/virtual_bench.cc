@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "foucault/hardware/column_map.h"
+#include "foucault/hardware/formats/column_map.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
 namespace foucault {

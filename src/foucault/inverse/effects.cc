@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "foucault/learning/calibration.h"
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/corrections.h"
-#include "foucault/signals/match.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
@@ -70,9 +70,9 @@ class DisturbedChannel {
   std::size_t frequency_;
   std::size_t channel_;
   bool is_whole_ = is_absolute(clean_);
-  double Disturbance::*unit_ = is_impedance(clean_.channels[channel_])     ? &Disturbance::ohm
-                               : clean_.channels[channel_].ends_with(".V") ? &Disturbance::volt
-                                                                           : &Disturbance::tesla;
+  double Disturbance::*unit_ = channel_unit(clean_.channels[channel_]) == "Ω"   ? &Disturbance::ohm
+                               : channel_unit(clean_.channels[channel_]) == "V" ? &Disturbance::volt
+                                                                                : &Disturbance::tesla;
   double usual_peak_ = 0;
 };
 

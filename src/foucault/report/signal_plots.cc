@@ -8,6 +8,7 @@
 #include <map>
 
 #include "foucault/report/thinning.h"
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
 
@@ -44,21 +45,19 @@ class Notation {
  public:
   /// `per_omega` divides a sweep's impedances or voltages by the angular frequency.
   explicit Notation(const TraceSet& set, bool per_omega = false)
-      : change_(set.is_change ? "Δ" : ""), symbol_(set.channel.substr(set.channel.rfind('.') + 1)) {
+      : change_(set.is_change ? "Δ" : ""), symbol_(channel_symbol(set.channel)) {
     if (symbol_.empty()) symbol_.push_back('Z');
-    const bool is_coil = symbol_ == "Z" || symbol_ == "V";
-    if (!is_coil && symbol_ != "Bx" && symbol_ != "By" && symbol_ != "Bz") return;
-    per_omega_ = per_omega && is_coil;
+    std::string_view unit = channel_unit(symbol_);
+    if (unit.empty()) return;
+    per_omega_ = per_omega && unit != "T";
     double peak = 0;
     for (const Trace& trace : set.traces)
       for (const double size : values(trace, Component::magnitude)) peak = std::fmax(peak, size);
     const Prefix prefix = prefix_for(peak);
     factor_ = prefix.factor;
-    const char* unit = "T";
-    if (symbol_ == "Z") unit = per_omega_ ? "H" : "Ω";
-    if (symbol_ == "V") unit = per_omega_ ? "Wb" : "V";
+    if (per_omega_) unit = unit == "V" ? "Wb" : "H";
     unit_ = fmt::format("{} ({}{}{})", per_omega_ ? "/ω" : "", prefix.symbol, unit,
-                        set.per_metre && is_coil ? "/m" : "");
+                        set.per_metre && unit != "T" ? "/m" : "");
   }
 
   [[nodiscard]] std::string title(Component component) const {

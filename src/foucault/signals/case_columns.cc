@@ -1,6 +1,7 @@
 #include "foucault/signals/case_columns.h"
 
 #include <algorithm>
+#include <array>
 
 #include "foucault/support/error.h"
 
@@ -9,6 +10,11 @@ namespace {
 
 bool needs_apostrophe(std::string_view text) {
   return !text.empty() && contains("=+-@'\t\r", text.substr(0, 1));
+}
+
+bool says_unknown(std::string_view cell) {
+  constexpr std::array<std::string_view, 8> words{"-", "?", "n/a", "#n/a", "na", "nan", "none", "unknown"};
+  return std::ranges::count(words, lower_case(cell)) > 0;
 }
 
 }  // namespace
@@ -40,7 +46,7 @@ CaseColumns::CaseColumns(const LabTable& table, const std::vector<Heading>& head
     for (const char* position : {"x_mm", "z_mm"})
       if (key == number_heading(position)) key = position;
     if (has(key)) table.fail_at(index, "heads two columns");
-    columns_.push_back({index, key});
+    columns_.push_back({index, key, is_length(heading)});
   }
 }
 
@@ -76,6 +82,8 @@ void CaseColumns::read_cell(LabTable& table, Column& column, CaseInfo& info) {
   } else if (const auto value = table.try_number(column.index)) {
     if (info.numbers.try_emplace(column.key, *value).first->second != *value)
       column.varies_at_line = table.lines().number();
+  } else if (column.is_length && !says_unknown(text)) {
+    table.fail_at(column.index, fmt::format("is {}; it must be a number, or empty", excerpt(text)));
   }
 }
 

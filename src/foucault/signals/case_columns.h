@@ -37,6 +37,7 @@ class CaseColumns {
   struct Column {
     std::size_t index;
     std::string key;
+    bool is_length;
     std::string last_cell;
     std::size_t varies_at_line = 0;
   };

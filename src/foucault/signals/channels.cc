@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
@@ -16,15 +17,13 @@
 namespace foucault {
 namespace {
 
-std::string quantity_of(const std::string& channel) { return channel.substr(channel.rfind('.') + 1); }
-
 std::string part_of(const std::string& channel) {
   return contains(channel, ".") ? channel.substr(0, channel.rfind('.')) : "coil";
 }
 
 void rename_channels(Signals& signals, std::string_view step) {
   for (std::string& channel : signals.channels)
-    channel = fmt::format("{}-{}.{}", part_of(channel), step, quantity_of(channel));
+    channel = fmt::format("{}-{}.{}", part_of(channel), step, channel_symbol(channel));
 }
 
 std::size_t channel_or_coil(const Signals& signals, const std::string& name) {
@@ -77,7 +76,7 @@ std::vector<double> flattening_angles(const Signals& lift_off, std::size_t frequ
   for (std::size_t channel = 0; channel < directions.size(); ++channel) {
     Complex direction = directions[channel];
     for (std::size_t other = 0; other < directions.size(); ++other)
-      if (quantity_of(lift_off.channels[other]) == quantity_of(lift_off.channels[channel]) &&
+      if (channel_symbol(lift_off.channels[other]) == channel_symbol(lift_off.channels[channel]) &&
           std::abs(directions[other]) > 100 * std::abs(direction))
         direction = directions[other];
     angles.push_back(direction == 0.0 ? 0 : -std::arg(-direction));
@@ -149,8 +148,8 @@ void add_difference(Signals& signals, const std::string& first, const std::strin
   const std::string plus_name = signals.channels[plus];
   const std::string minus_name = signals.channels[minus];
   const std::string name =
-      fmt::format("{}-{}.{}", part_of(plus_name), part_of(minus_name), quantity_of(plus_name));
-  if (plus == minus || quantity_of(plus_name) != quantity_of(minus_name))
+      fmt::format("{}-{}.{}", part_of(plus_name), part_of(minus_name), channel_symbol(plus_name));
+  if (plus == minus || channel_symbol(plus_name) != channel_symbol(minus_name))
     throw InputError("{}: a difference needs two channels of one kind, not {} and {}", signals.source,
                      plus_name, minus_name);
   if (std::ranges::count(signals.channels, name) > 0)
@@ -175,8 +174,8 @@ void add_named_differences(Signals& signals, const std::vector<std::string>& wan
     for (const std::string& plus : plain) {
       if (!name.starts_with(part_of(plus) + "-")) continue;
       const std::string minus = name.substr(part_of(plus).size() + 1);
-      if (minus != plus && quantity_of(minus) == quantity_of(plus) && std::ranges::count(plain, minus) > 0 &&
-          std::ranges::count(signals.channels, name) == 0)
+      if (minus != plus && channel_symbol(minus) == channel_symbol(plus) &&
+          std::ranges::count(plain, minus) > 0 && std::ranges::count(signals.channels, name) == 0)
         add_difference(signals, plus, minus);
     }
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/comparison_fit.h"
 #include "foucault/signals/comparison_parts.h"
 #include "foucault/signals/corrections.h"
@@ -130,10 +131,10 @@ std::vector<Comparison::Curve> curves_of(const Signals& measured) {
 
 /// Returns the number of points compared.
 std::size_t measure_agreement(Comparison& comparison) {
-  std::map<char, AgreementSum> by_kind;
+  std::map<std::string_view, AgreementSum> by_kind;
   std::size_t points = 0;
   for (Comparison::Curve& curve : comparison.curves) {
-    AgreementSum& kind = by_kind[kind_of_channel(comparison.measured.channels[curve.channel])];
+    AgreementSum& kind = by_kind[channel_unit(comparison.measured.channels[curve.channel])];
     AgreementSum own;
     for (const std::size_t i : compared_points(comparison, curve))
       for (AgreementSum* sum : {&own, &kind})

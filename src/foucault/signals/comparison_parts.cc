@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 
 namespace foucault {
@@ -96,7 +97,7 @@ double peak_to_judge_by(const std::vector<DifferenceSum>& sums, const std::vecto
   constexpr double faintest_share = 0.01;
   double peak = sums[channel].peak();
   for (std::size_t other = 0; other < sums.size(); ++other)
-    if (kind_of_channel(channels[other]) == kind_of_channel(channels[channel]))
+    if (channel_unit(channels[other]) == channel_unit(channels[channel]))
       peak = std::max(peak, faintest_share * sums[other].peak());
   return peak;
 }

@@ -115,4 +115,9 @@ std::optional<Unit> parse_unit(std::string_view text) {
   return found == units.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool is_length(const Heading& heading) {
+  const auto unit = parse_unit(heading.unit);
+  return unit && unit->dimension == Unit::Dimension::length;
+}
+
 }  // namespace foucault

@@ -29,4 +29,6 @@ struct Unit {
 /// Letter case counts only where both readings are plausible, as in mohm and MOhm.
 std::optional<Unit> parse_unit(std::string_view text);
 
+bool is_length(const Heading& heading);
+
 }  // namespace foucault

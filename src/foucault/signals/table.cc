@@ -35,6 +35,10 @@ char find_separator(Lines lines, std::size_t line_count, char without_numbers) {
 
 std::vector<Heading> parse_headings(std::string_view line, char separator) {
   if (is_comment(line)) line.remove_prefix(1);
+  // A header whose separator is not that of its rows is one cell to a spreadsheet, which pads or quotes it.
+  line = line.substr(0, line.find_last_not_of(";,") + 1);
+  if (line.size() > 1 && line.starts_with('"') && line.find('"', 1) == line.size() - 1)
+    line = line.substr(1, line.size() - 2);
   Cells cells;
   cells.cut(line, separator);
   std::vector<Heading> headings;

@@ -9,6 +9,7 @@
 #include "foucault/learning/lvq.h"
 #include "foucault/learning/network.h"
 #include "foucault/report/signal_plots.h"
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/match.h"
 
 namespace foucault::study {
@@ -42,10 +43,6 @@ Matrix located_rows(const inverse::Model& model, const Signals& signals) {
   return rows;
 }
 
-std::string unit_of_channel(const std::string& channel) {
-  return is_impedance(channel) ? "Ω" : channel.ends_with(".V") ? "V" : "T";
-}
-
 /// An axis of the class map, in millionths if the readings are that small.
 struct PairAxis {
   std::string title;
@@ -55,8 +52,8 @@ struct PairAxis {
     const std::string& channel = inputs.channels[series / inputs.parts() % inputs.channels.size()];
     const auto part = inputs.parts() == 2 ? static_cast<inverse::Component>(series % 2) : inputs.component;
     const bool is_tiny = scale < 1e-3;
-    title = fmt::format("Δ{}, {} ({}{})", channel.substr(channel.rfind('.') + 1),
-                        component_title(part, inputs), is_tiny ? "µ" : "", unit_of_channel(channel));
+    title = fmt::format("Δ{}, {} ({}{})", channel_symbol(channel), component_title(part, inputs),
+                        is_tiny ? "µ" : "", channel_unit(channel));
     factor = scale * (is_tiny ? 1e6 : 1);
   }
 };
@@ -205,12 +202,11 @@ report::Plot sizing_plot(const inverse::SizingFit& fit, const inverse::ModelInpu
     line.low.push_back(line.y.back() - sizing.line.half_width(peak));
     line.high.push_back(line.y.back() + sizing.line.half_width(peak));
   }
-  return {
-      .title = fmt::format("{} from the peak of {}", sizing.target, component),
-      .caption = fmt::format("r = {:.4f}. {}", sizing.line.correlation, fmt::join(sizing.classes, ", ")),
-      .x = {fmt::format("The {} change of {} ({})", sizing.extreme(), component, unit_of_channel(channel))},
-      .y = {sizing.target},
-      .series = {line, {.name = "scans", .x = fit.peaks, .y = fit.sizes, .style = Style::points}}};
+  return {.title = fmt::format("{} from the peak of {}", sizing.target, component),
+          .caption = fmt::format("r = {:.4f}. {}", sizing.line.correlation, fmt::join(sizing.classes, ", ")),
+          .x = {fmt::format("The {} change of {} ({})", sizing.extreme(), component, channel_unit(channel))},
+          .y = {sizing.target},
+          .series = {line, {.name = "scans", .x = fit.peaks, .y = fit.sizes, .style = Style::points}}};
 }
 
 report::Plot sizing_residuals(const inverse::SizingFit& fit) {

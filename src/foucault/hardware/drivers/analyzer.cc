@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "foucault/hardware/overload.h"
+#include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/text.h"
 
 namespace foucault {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "foucault/hardware/collector.h"
+#include "foucault/hardware/formats/collector.h"
 
 namespace foucault {
 

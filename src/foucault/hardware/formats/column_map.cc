@@ -1,4 +1,4 @@
-#include "foucault/hardware/column_map.h"
+#include "foucault/hardware/formats/column_map.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "foucault/signals/match.h"
+#include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -249,7 +250,7 @@ void ColumnMap::ask_for_columns(std::string_view cause) const {
   for (const Heading& heading : headings_)
     if (!heading.text.empty() && texts.size() < 16) texts.push_back(excerpt(heading.text));
   throw InputError(
-      "{}:{}: {}; say what the columns hold, as in 'import --columns frequency_hz,r_ohm,x_ohm' or "
+      "{}:{}: {}; say what the columns hold, as in 'foucault import --columns frequency_hz,r_ohm,x_ohm' or "
       "'--columns x_mm,delta_r_ohm,delta_l_uH'{}{}",
       header_.file, std::max<std::size_t>(header_.line, 1), cause, texts.empty() ? "" : ". The headings are ",
       fmt::join(texts, ", "));

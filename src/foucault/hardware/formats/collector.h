@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foucault/hardware/column_map.h"
+#include "foucault/hardware/formats/column_map.h"
 #include "foucault/signals/builder.h"
 #include "foucault/signals/case_columns.h"
 #include "foucault/signals/table.h"

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "foucault/hardware/column_roles.h"
-#include "foucault/hardware/import.h"
+#include "foucault/hardware/formats/column_roles.h"
+#include "foucault/hardware/formats/import_options.h"
+#include "foucault/signals/lines.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault {
 

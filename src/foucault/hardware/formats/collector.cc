@@ -1,23 +1,15 @@
-#include "foucault/hardware/collector.h"
+#include "foucault/hardware/formats/collector.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
 
-#include "foucault/hardware/overload.h"
+#include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/match.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
-namespace {
-
-bool is_length(const Heading& heading) {
-  const auto unit = parse_unit(heading.unit);
-  return unit && unit->dimension == Unit::Dimension::length;
-}
-
-}  // namespace
 
 ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& options,
                                    const Progress& progress)
@@ -131,8 +123,8 @@ Signals ReadingCollector::finish(std::string_view format_name) {
   Signals signals = builder_.finish(file_, SignalBuilder::Repeats::keep_as_cases);
   if (varying_length_ && (signals.cases.size() > named_cases || signals.x_mm.size() == 1))
     throw InputError(
-        "{}: the rows differ in {}; say what that is with --columns, as COLUMN=x_mm, z_mm or case, or - to "
-        "skip it",
+        "{}: the rows differ in {}; say what that is with 'foucault import --columns', as COLUMN=x_mm, "
+        "z_mm or case, or - to skip it",
         file_, excerpt(*varying_length_));
   for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
   signals.origin = Signals::Origin::measured;

@@ -1,4 +1,4 @@
-#include "foucault/hardware/column_roles.h"
+#include "foucault/hardware/formats/column_roles.h"
 
 #include <map>
 #include <string_view>
