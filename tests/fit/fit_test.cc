@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "foucault/inverse/fit/weighting.h"
 #include "foucault/support/error.h"
 #include "harness.h"
 #include "toy_model.h"
@@ -133,6 +134,29 @@ TEST_CASE("a candidate that cannot be solved is named, and the others are ranked
   CHECK(ranking.fits[0].candidate == 1);
   CHECK(ranking.failures.at(0) == "no mesh");
   CHECK_THROWS_WITH(best_fit(broken, crack.scan({1, 3, 1})), "no mesh");
+}
+
+TEST_CASE("a scan with no signal is said to be too weak for the model") {
+  const ToyModel model({{"defects.0.depth_mm", 1, 2}}, [](const auto& values, double) { return values[0]; });
+  CHECK(mentions(best_fit(model, model.scan({0})).doubts.at(0).message, "no defects"));
+}
+
+TEST_CASE("readings that a fit must pass through say nothing of the noise") {
+  // The unknowns meet three readings exactly, so the fourth alone tells the noise of 0.1.
+  const ToyModel model = crack_model();
+  Signals sweep{.cases = {{"sweep"}}, .frequencies_hz = {1, 2, 3, 4}, .x_mm = {0}, .channels = {"coil.V"}};
+  sweep.base.assign(4, not_a_number);
+  sweep.delta.assign(4, 1);
+  const FitOptions options;
+  const ForwardModel* const candidate = &model;
+  const Observations observations(sweep, 0, options, {&candidate, 1});
+  Vector predicted = Vector::Constant(8, 0.1);
+  predicted.head(6).setZero();
+  const Matrix slopes = Matrix::Identity(8, 6);
+  const Vector weights =
+      Weighting(observations).by_scatter(observations.data() - predicted, slopes, 0).weights();
+  CHECK(weights.minCoeff() == Approx(10));
+  CHECK(weights.maxCoeff() == Approx(10));
 }
 
 TEST_CASE("a slot's angle is found across the ends of its half turn") {

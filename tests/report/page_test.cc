@@ -124,6 +124,14 @@ TEST_CASE("a sweep's changes are divided by the angular frequency in the impedan
   CHECK(plane.series[0].y[1] == Approx(-5));
 }
 
+TEST_CASE("only whole readings that span a decade get a logarithmic axis") {
+  TraceSet set{
+      .channel = "coil.Z", .is_change = false, .is_sweep = true, .traces = {{"sweep", {1, 2}, {8, 8.1}}}};
+  CHECK_FALSE(deviation_curves(set, Component::real).y.logarithmic);
+  set.traces[0].values[1] = 800;
+  CHECK(deviation_curves(set, Component::real).y.logarithmic);
+}
+
 TEST_CASE("a raster's trace is the line through its peak, in order and without unread points") {
   const Signals raster{.x_mm = {2, 1, 0, 2, 1, 0}, .z_mm = {0, 0, 0, 1, 1, 1}};
   const std::vector<Complex> values{not_a_number, 1, 1, 9, not_a_number, 2};

@@ -110,8 +110,8 @@ Axis axis_along(const TraceSet& set) {
 Plot residual_plot(const TraceSet& set) {
   const Trace &model = set.traces.at(0), &data = set.traces.at(1);
   Plot plot{.title = set.title + ": residual",
-            .caption = fmt::format("The points less the line.{}",
-                                   set.is_sweep ? " The faintest readings may be mostly noise." : ""),
+            .caption = set.is_sweep ? "Data less model. The faintest readings may be mostly noise."
+                                    : "Data less model.",
             .x = axis_along(set),
             .y = {set.is_sweep ? "residual (% of the reading)" : "residual (% of the peak)"},
             .series = {{"real part", data.along}, {"imaginary part", data.along}}};
@@ -201,14 +201,17 @@ Plot deviation_curves(const TraceSet& set, Component component) {
   Plot plot{.title = fmt::format("{}: {}", set.title, names.at(static_cast<std::size_t>(component))),
             .x = axis_along(set),
             .y = {notation.title(component)}};
-  bool all_positive = true;
+  double lowest = infinity, highest = 0;
   for (const Trace& trace : set.traces) {
     plot.series.push_back(
         {trace.name, trace.along, notation.values(trace, component), trace.style, trace.group});
-    for (const double value : plot.series.back().y) all_positive &= !(value <= 0);
+    for (const double value : plot.series.back().y) {
+      lowest = std::fmin(lowest, value);
+      highest = std::fmax(highest, value);
+    }
   }
-  // A whole reading over a sweep spans decades.
-  plot.y.logarithmic = set.is_sweep && !set.is_change && all_positive;
+  // A whole reading over a sweep may span decades.
+  plot.y.logarithmic = set.is_sweep && !set.is_change && lowest > 0 && highest > 10 * lowest;
   return plot;
 }
 

@@ -64,6 +64,14 @@ void add_fit_over_data(report::Page& page, const fit::FittedCurve& curve, const 
   }
   set.traces = {report::trace_of(signals, curve.fitted, curve.measured, curve.is_sweep),
                 report::trace_of(signals, curve.measured, curve.measured, curve.is_sweep)};
+  if (set.traces[0].values.size() == 1) {
+    const Complex data = set.traces[1].values[0], fitted = set.traces[0].values[0];
+    page.paragraph(fmt::format("At {}, the {} {} is {} from the fit.",
+                               report::frequency_text(set.traces[0].along[0]),
+                               curve.is_level ? "level of" : "change in", set.channel,
+                               report::per_cent(std::abs(1.0 - fitted / data), 2)));
+    return;
+  }
   set.traces[0].name = "fit";
   set.traces[1].name = signals.origin == Signals::Origin::measured ? "measured" : "data";
   set.traces[1].style = report::Series::Style::points;

@@ -57,6 +57,17 @@ bool fits_poorly(const Problem& problem, const ResidualSummary& left) {
   return left.systematic > limit || left.rms_of_peak > (left.can_tell ? 0.3 : 2 * worst_fair_misfit);
 }
 
+std::string poor_fit_message(const ResidualSummary& left) {
+  if (left.rms_of_peak > 2)
+    return "the model does not fit: even its weakest signal is far stronger than the data; check the units "
+           "and "
+           "the ranges, and if the specimen may be sound, add a [[case]] with no defects";
+  return fmt::format(
+      "the model does not fit: the residual is {:.1f} % of the peak; unless that is noise, "
+      "check the set-up, the shape and the ranges, and do not trust the intervals",
+      100 * left.rms_of_peak);
+}
+
 }  // namespace
 
 std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution,
@@ -64,13 +75,7 @@ std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution
   const std::vector<Range>& ranges = problem.model.unknowns();
   std::vector<Doubt> doubts;
   const ResidualSummary left = summarise_residual(solution.weighting, solution.best.tangent.predicted);
-  if (fits_poorly(problem, left))
-    doubts.push_back(
-        {"poor-fit",
-         {},
-         fmt::format("the model does not fit: the residual is {:.1f} % of the peak; unless that is noise, "
-                     "check the set-up, the shape and the ranges, and do not trust the intervals",
-                     100 * left.rms_of_peak)});
+  if (fits_poorly(problem, left)) doubts.push_back({"poor-fit", {}, poor_fit_message(left)});
   if (!solution.best.converged)
     doubts.push_back({"not-converged", {}, "the fit stopped before it had settled"});
   if (problem.observations.free_count() == ranges.size())
