@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "foucault/signals/channel_name.h"
 #include "foucault/signals/gain_fit.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
@@ -86,10 +87,9 @@ void Observations::add_run(Run run, const Readings& measured, std::vector<Comple
 /// A run that reads next to nothing, by symmetry or for want of a defect, must not get a boundless weight.
 void Observations::set_peaks(const Readings& measured) {
   const auto unit_of = [&](const Run& run) {
-    const std::string& name = signals_.channels[run.channel];
-    return std::pair{name[name.rfind('.') + 1], run.is_level};
+    return std::pair{channel_unit(signals_.channels[run.channel]), run.is_level};
   };
-  std::map<std::pair<char, bool>, double> largest;
+  std::map<std::pair<std::string_view, bool>, double> largest;
   for (const Run& run : runs_) {
     const double base =
         std::abs(measured.base[signals_.index(0, run.frequency, run.positions[0], run.channel)]);
