@@ -5,8 +5,11 @@
 #include "examples.h"
 #include "foucault/learning/calibration.h"
 #include "foucault/learning/discriminant.h"
+#include "foucault/learning/elm.h"
+#include "foucault/learning/kernel_pca.h"
 #include "foucault/learning/splits.h"
 #include "foucault/learning/svm.h"
+#include "foucault/learning/whitening.h"
 #include "harness.h"
 
 using namespace foucault;
@@ -96,6 +99,30 @@ TEST_CASE("A choice owes nothing to the hidden fold, though other searches share
   CHECK(errors_after_all_searches() == before);
   spoil((hidden + 1) % folds.size());
   CHECK(errors_after_all_searches() != before);
+}
+
+TEST_CASE("Shared transforms give what training each chain alone gives") {
+  const Examples examples = waves(90, 27);
+  const Method method{"kpca", {}, [](const Settings& settings, Index) {
+                        Chain chain;
+                        chain.then(KernelPca({{.gamma = settings.at("gamma")}, 6}))
+                            .then(Whitening({.floor = settings.at("floor")}))
+                            .then(Elm({.ridge = settings.at("ridge")}));
+                        return chain;
+                      }};
+  const std::vector<Split> folds = grouped_folds(examples.targets, 3, 0);
+  FoldFits fits(examples.inputs, examples.targets, folds);
+  Random random(28);
+  for (int trial = 0; trial < 40; ++trial) {
+    Settings settings;
+    for (const char* name : {"gamma", "floor", "ridge"}) settings[name] = random.below(2) == 0 ? 0.1 : 1;
+    const std::size_t fold = random.below(folds.size());
+    Chain alone = method.build(settings, 60);
+    alone.train(select_rows(examples.inputs, folds[fold].training),
+                examples.targets.select(folds[fold].training));
+    CHECK(largest_difference(fits.outputs(method, settings, fold, std::nullopt),
+                             alone.predict(select_rows(examples.inputs, folds[fold].held_out))) < 1e-9);
+  }
 }
 
 TEST_CASE("A line and its prediction interval match the closed form") {

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -110,6 +111,9 @@ int run_command(std::span<const CommandEntry> commands, const std::vector<std::s
 int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
   process_arguments = argv;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which is reported
+  // glibc would hand each freed matrix back to the system, and page faults would take up to half of the time.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 48 << 20);
   try {
     const int code = run_command(commands, {argv + 1, argv + argc});
     if (std::fflush(stdout) != 0) throw Error("cannot write the result: {}", std::strerror(errno));

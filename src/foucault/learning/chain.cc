@@ -53,6 +53,13 @@ void Chain::update(const Matrix& inputs, const Targets& targets) {
                                   scaled(targets));
 }
 
+std::vector<std::unique_ptr<Learner>> Chain::take_transforms() {
+  std::vector<std::unique_ptr<Learner>> transforms;
+  for (; steps_.size() > 1 && !steps_.front().learner->recipe().empty(); steps_.erase(steps_.begin()))
+    transforms.push_back(std::move(steps_.front().learner));
+  return transforms;
+}
+
 Targets Chain::scaled(Targets targets) const {
   if (targets.numbers.size() > 0)
     targets.numbers = minus_row(targets.numbers, target_mean_).array().rowwise() / target_spread_.array();

@@ -17,6 +17,8 @@ class Chain : public Learner {
   [[nodiscard]] std::string kind() const override { return "chain"; }
   /// The transforms stay as they are, and the last step learns.
   void update(const Matrix& inputs, const Targets& targets) override;
+  /// Takes out the leading steps that have a recipe, for a caller who will fit and apply them.
+  std::vector<std::unique_ptr<Learner>> take_transforms();
 
   /// The step of a type, or null.
   template <class Step>

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
-#include <tuple>
 
+#include "foucault/learning/memo.h"
 #include "foucault/learning/method.h"
 #include "foucault/learning/splits.h"
 
 namespace foucault::learning {
 
-/// Cross-validates on fixed folds, and trains no learner twice. In nested cross-validation the inner folds
-/// are the other outer ones, so the learner that lacks folds a and b serves the searches of both.
+/// Cross-validates on fixed folds, and repeats no work. Settings that begin with the same transforms share
+/// them. In nested cross-validation the inner folds are the other outer ones, so the learner that lacks folds
+/// a and b serves the searches of both.
 class FoldFits {
  public:
   /// The inputs and targets must outlive it.
@@ -26,13 +26,18 @@ class FoldFits {
                  std::optional<std::size_t> hidden);
 
  private:
-  using Key = std::tuple<std::string, Settings, std::size_t, std::size_t>;
+  using Transforms = std::vector<std::unique_ptr<Learner>>;
+
+  /// All rows after the first `count` transforms, which are fitted to the training rows. `name` stands for
+  /// these.
+  Memo::Value transformed(const Transforms& transforms, std::size_t count, const Indices& training,
+                          const std::string& name);
 
   const Matrix& inputs_;
   const Targets& targets_;
   std::vector<Split> folds_;
-  std::mutex mutex_;
-  std::map<Key, Matrix> known_;
+  Memo outputs_;
+  Memo transformed_;
 };
 
 }  // namespace foucault::learning

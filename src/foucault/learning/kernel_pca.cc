@@ -5,6 +5,12 @@
 
 namespace foucault::learning {
 
+std::string KernelPca::recipe() const {
+  const Kernel& kernel = options_.kernel;
+  return fmt::format("{} {} {} {} {} {} {} {}", kind(), static_cast<int>(kernel.type), kernel.gamma,
+                     kernel.degree, kernel.offset, options_.components, options_.landmarks, options_.seed);
+}
+
 void KernelPca::fit(const Matrix& inputs, const Targets& /*targets*/) {
   if (options_.components > inputs.rows())
     throw InputError("kernel PCA is asked for {} components, but has only {} samples; ask for fewer",

@@ -22,6 +22,7 @@ class KernelPca : public Learner {
   explicit KernelPca(Options options) : options_(options) {}
 
   [[nodiscard]] std::string kind() const override { return "kernel-pca"; }
+  [[nodiscard]] std::string recipe() const override;
 
  private:
   void fit(const Matrix& inputs, const Targets& targets) override;

@@ -35,6 +35,8 @@ class Learner {
 
   /// Its name in a saved model.
   [[nodiscard]] virtual std::string kind() const = 0;
+  /// Of a transform: its kind and all options that a search may vary. Two with the same recipe do the same.
+  [[nodiscard]] virtual std::string recipe() const { return ""; }
 
   void train(const Matrix& inputs, const Targets& targets = {});
   /// Learns from more examples, as if they had been there from the start. Only an ELM can.

@@ -38,6 +38,11 @@ bool ScanView::fits_inputs() const {
          options_.series * length() + (options_.window == whole_scan ? 0 : 1) <= input_count();
 }
 
+std::string ScanView::recipe() const {
+  return fmt::format("{} {} {} {} {}", kind(), options_.only_series, static_cast<int>(options_.baseline),
+                     static_cast<int>(options_.scaling), options_.window);
+}
+
 void ScanView::fit(const Matrix& inputs, const Targets& /*targets*/) {
   if (!fits_inputs())
     throw InputError("{} inputs do not hold {} series of {} points with a window of {}", inputs.cols(),

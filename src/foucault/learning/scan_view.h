@@ -32,6 +32,7 @@ class ScanView : public Learner {
   explicit ScanView(Options options) : options_(std::move(options)) {}
 
   [[nodiscard]] std::string kind() const override { return "scan-view"; }
+  [[nodiscard]] std::string recipe() const override;
   [[nodiscard]] const Options& options() const { return options_; }
   /// What each series is divided by.
   [[nodiscard]] const Row& scales() const { return scales_; }

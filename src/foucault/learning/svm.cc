@@ -2,7 +2,9 @@
 
 #include <libsvm/svm.h>
 
-#include <map>
+#include <numeric>
+
+#include "foucault/learning/splits.h"
 
 namespace foucault::learning {
 namespace {
@@ -45,87 +47,81 @@ class SvmProblem {
   std::vector<svm_node*> rows_;
 };
 
-/// The coefficients of the training rows that support any machine.
-struct Machines {
-  Row thresholds;
-  std::map<Index, Row> coefficients;
-
-  void set(const svm_model& model, int vector, int list, Index machine) {
-    coefficients.try_emplace(model.sv_indices[vector] - 1, Row::Zero(thresholds.size()))
-        .first->second[machine] = model.sv_coef[list][vector];
-  }
-};
-
-// libsvm keeps the vectors class by class. For the pair (a, b), a's coefficients are in list b − 1 and b's in
-// list a.
-Machines pairwise_machines(const svm_model& model) {
-  const int count = model.nr_class;
-  Machines machines{Eigen::Map<const Row>(model.rho, count * (count - 1) / 2)};
-  std::vector<int> first{0};
-  for (int c = 0; c < count; ++c) first.push_back(first.back() + model.nSV[c]);
-  for (int a = 0, machine = 0; a < count; ++a)
-    for (int b = a + 1; b < count; ++b, ++machine) {
-      for (int vector = first[a]; vector < first[a + 1]; ++vector)
-        machines.set(model, vector, b - 1, machine);
-      for (int vector = first[b]; vector < first[b + 1]; ++vector) machines.set(model, vector, a, machine);
-    }
-  return machines;
-}
-
-Machines regression_machines(SvmProblem& problem, const Matrix& numbers, const Svm::Options& options) {
-  Machines machines{Row(numbers.cols())};
-  for (Index column = 0; column < numbers.cols(); ++column) {
-    const Row wanted = numbers.col(column).transpose();
-    const auto model = problem.solve(EPSILON_SVR, {wanted.begin(), wanted.end()}, options);
-    machines.thresholds[column] = model->rho[0];
-    for (int vector = 0; vector < model->l; ++vector) machines.set(*model, vector, 0, column);
-  }
-  return machines;
-}
-
 }  // namespace
 
 void Svm::fit(const Matrix& inputs, const Targets& targets) {
   kernel_ = Kernel{.gamma = options_.gamma}.fitted_to(inputs);
   class_count_ = targets.class_count;
+  if (targets.are_classes())
+    fit_classes(inputs, targets);
+  else
+    fit_numbers(inputs, targets.numbers);
+}
+
+void Svm::fit_classes(const Matrix& inputs, const Targets& targets) {
   SvmProblem problem(inputs, kernel_);
-  Machines machines;
-  if (targets.are_classes()) {
-    const auto model = problem.solve(C_SVC, {targets.classes.begin(), targets.classes.end()}, options_);
-    classes_.assign(model->label, model->label + model->nr_class);
-    machines = pairwise_machines(*model);
-  } else {
-    machines = regression_machines(problem, targets.numbers, options_);
-  }
-  thresholds_ = machines.thresholds;
-  coefficients_.resize(std::ssize(machines.coefficients), thresholds_.size());
-  Indices rows;
-  for (const auto& [row, coefficients] : machines.coefficients) {
-    coefficients_.row(std::ssize(rows)) = coefficients;
-    rows.push_back(row);
-  }
+  const auto model = problem.solve(C_SVC, {targets.classes.begin(), targets.classes.end()}, options_);
+  const int seen = model->nr_class;
+  classes_.assign(model->label, model->label + seen);
+  vector_counts_.assign(model->nSV, model->nSV + seen);
+  thresholds_ = Eigen::Map<const Row>(model->rho, seen * (seen - 1) / 2);
+  coefficients_.resize(model->l, seen - 1);
+  for (int other = 0; other < seen - 1; ++other)
+    coefficients_.col(other) = Eigen::Map<const Eigen::VectorXd>(model->sv_coef[other], model->l);
+  Indices rows(model->sv_indices, model->sv_indices + model->l);
+  for (Index& row : rows) --row;
   support_vectors_ = select_rows(inputs, rows);
 }
 
-Matrix Svm::class_scores(const Matrix& margins) const {
-  Matrix scores = Matrix::Constant(margins.rows(), class_count_, unseen_class_score);
+void Svm::fit_numbers(const Matrix& inputs, const Matrix& numbers) {
+  SvmProblem problem(inputs, kernel_);
+  thresholds_.resize(numbers.cols());
+  Matrix of_all_rows = Matrix::Zero(inputs.rows(), numbers.cols());
+  for (Index column = 0; column < numbers.cols(); ++column) {
+    const Row wanted = numbers.col(column).transpose();
+    const auto model = problem.solve(EPSILON_SVR, {wanted.begin(), wanted.end()}, options_);
+    thresholds_[column] = model->rho[0];
+    for (int i = 0; i < model->l; ++i) of_all_rows(model->sv_indices[i] - 1, column) = model->sv_coef[0][i];
+  }
+  Indices rows = all_rows(inputs.rows());
+  std::erase_if(rows, [&](Index row) { return of_all_rows.row(row).isZero(0); });
+  coefficients_ = select_rows(of_all_rows, rows);
+  support_vectors_ = select_rows(inputs, rows);
+}
+
+// As in libsvm, the machine of the classes a < b has a's coefficients in column b − 1, and b's in column a.
+Matrix Svm::class_scores(const Matrix& kernel_rows) const {
+  const Index seen = std::ssize(classes_);
+  Matrix scores = Matrix::Constant(kernel_rows.rows(), class_count_, unseen_class_score);
   for (const double c : classes_) scores.col(static_cast<Index>(c)).setConstant(1e3);
-  for (Index a = 0, machine = 0; a < std::ssize(classes_); ++a)
-    for (Index b = a + 1; b < std::ssize(classes_); ++b, ++machine) {
-      auto first = scores.col(static_cast<Index>(classes_[a]));
-      auto second = scores.col(static_cast<Index>(classes_[b]));
-      first = first.cwiseMin(margins.col(machine));
-      second = second.cwiseMin(-margins.col(machine));
+  constexpr Index rows_at_once = 32;  // each takes a number for every pair of classes
+  std::vector<Matrix> sums(seen);
+  for (Index top = 0; top < scores.rows(); top += rows_at_once) {
+    const Index rows = std::min(rows_at_once, scores.rows() - top);
+    for (Index a = 0, first = 0; a < seen; ++a) {
+      const auto count = static_cast<Index>(vector_counts_[a]);
+      sums[a] = times(kernel_rows.block(top, first, rows, count), coefficients_.middleRows(first, count));
+      first += count;
     }
+    for (Index i = 0; i < rows; ++i)
+      for (Index a = 0, machine = 0; a < seen; ++a)
+        for (Index b = a + 1; b < seen; ++b, ++machine) {
+          const double margin = sums[a](i, b - 1) + sums[b](i, a) - thresholds_[machine];
+          double& of_a = scores(top + i, static_cast<Index>(classes_[a]));
+          double& of_b = scores(top + i, static_cast<Index>(classes_[b]));
+          of_a = std::min(of_a, margin);
+          of_b = std::min(of_b, -margin);
+        }
+  }
   return scores;
 }
 
 Matrix Svm::apply(const MatrixView& inputs) const {
   const Index columns = class_count_ > 0 ? class_count_ : thresholds_.size();
   return map_row_blocks(inputs, columns, [&](const MatrixView& block) {
-    const Matrix values =
-        minus_row(times(kernel_.between(block, support_vectors_), coefficients_), thresholds_);
-    return class_count_ > 0 ? class_scores(values) : values;
+    const Matrix kernel_rows = kernel_.between(block, support_vectors_);
+    return class_count_ > 0 ? class_scores(kernel_rows)
+                            : minus_row(times(kernel_rows, coefficients_), thresholds_);
   });
 }
 
@@ -135,9 +131,14 @@ void Svm::exchange_state(const Archive& archive) {
   archive("coefficients", coefficients_);
   archive("thresholds", thresholds_);
   archive("classes", classes_);
+  archive("vector_counts", vector_counts_);
   archive("class_count", class_count_);
   const Index seen = std::ssize(classes_);
-  archive.require(class_count_ == 0 || thresholds_.size() == seen * (seen - 1) / 2);
+  archive.require(coefficients_.rows() == support_vectors_.rows() && std::ssize(vector_counts_) == seen);
+  if (class_count_ == 0) return;
+  archive.require(thresholds_.size() == seen * (seen - 1) / 2 && coefficients_.cols() == seen - 1 &&
+                  std::reduce(vector_counts_.begin(), vector_counts_.end()) == coefficients_.rows());
+  for (const double count : vector_counts_) archive.require(count >= 0);
   for (const double c : classes_) archive.require(c >= 0 && c < class_count_);
 }
 

@@ -24,14 +24,17 @@ class Svm : public Learner {
   void fit(const Matrix& inputs, const Targets& targets) override;
   [[nodiscard]] Matrix apply(const MatrixView& inputs) const override;
   void exchange_state(const Archive& archive) override;
-  [[nodiscard]] Matrix class_scores(const Matrix& margins) const;
+  void fit_classes(const Matrix& inputs, const Targets& targets);
+  void fit_numbers(const Matrix& inputs, const Matrix& numbers);
+  [[nodiscard]] Matrix class_scores(const Matrix& kernel_rows) const;
 
   Options options_;
   Kernel kernel_;
-  Matrix support_vectors_;
-  Matrix coefficients_;  ///< One support vector a row, one machine a column.
-  Row thresholds_;
-  std::vector<double> classes_;  ///< Those seen in training, in the order in which they are paired.
+  Matrix support_vectors_;  ///< Of classes, one class after the other.
+  Matrix coefficients_;  ///< One support vector a row. One column for each number, or for each other class.
+  Row thresholds_;       ///< One for each machine.
+  std::vector<double> classes_;        ///< Those seen in training, in the order in which they are paired.
+  std::vector<double> vector_counts_;  ///< For each of them.
   int class_count_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "foucault/learning/whitening.h"
 
+#include <fmt/core.h>
+
 namespace foucault::learning {
 namespace {
 
@@ -18,6 +20,10 @@ Eigenpairs scatter_axes(const Matrix& inputs, const Row& mean, Index count) {
 }
 
 }  // namespace
+
+std::string Whitening::recipe() const {
+  return fmt::format("{} {} {}", kind(), options_.components, options_.floor);
+}
 
 void Whitening::fit(const Matrix& inputs, const Targets& /*targets*/) {
   mean_ = column_means(inputs);

@@ -16,6 +16,7 @@ class Whitening : public Learner {
   explicit Whitening(Options options) : options_(options) {}
 
   [[nodiscard]] std::string kind() const override { return "whitening"; }
+  [[nodiscard]] std::string recipe() const override;
   /// For each row, the length of what the components leave out.
   [[nodiscard]] Row residuals(const MatrixView& inputs) const;
 
