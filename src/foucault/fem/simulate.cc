@@ -160,11 +160,7 @@ Signals signals_header(const Scenario& scenario) {
 }
 
 Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
-  return simulate_first(scenario, scenario.case_count(), options);
-}
-
-Signals simulate_first(const Scenario& scenario, std::size_t count, const SimulateOptions& options) {
-  count = std::min(count, scenario.case_count());
+  const std::size_t count = scenario.case_count();
   Signals signals = signals_header(scenario);
   const std::size_t readings = signals.values_per_case();
   signals.base.resize(count * readings);

@@ -25,8 +25,6 @@ Signals signals_header(const Scenario& scenario);
 
 /// All cases, in memory, on all threads. A case that cannot be solved is an Error that names it.
 Signals simulate(const Scenario& scenario, const SimulateOptions& options = {});
-/// The same for the first `count` cases at most.
-Signals simulate_first(const Scenario& scenario, std::size_t count, const SimulateOptions& options = {});
 
 /// What only a run into a file can do.
 struct FileRunOptions {

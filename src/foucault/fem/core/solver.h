@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -16,6 +17,14 @@ struct Response {
   std::vector<Complex> delta;
   double estimated_error = 0;  ///< Of the worst scan, over its peak.
   std::size_t unknowns = 0;    ///< Of the largest linear system.
+
+  /// Adds the readings of the next frequency.
+  void append(const Response& next) {
+    base.insert(base.end(), next.base.begin(), next.base.end());
+    delta.insert(delta.end(), next.delta.begin(), next.delta.end());
+    estimated_error = std::max(estimated_error, next.estimated_error);
+    unknowns = std::max(unknowns, next.unknowns);
+  }
 };
 
 /// A channel's reading per unit of its flux linkage or, for a sensor, of its flux density.

@@ -72,32 +72,46 @@ SpectralTable::SpectralTable(std::vector<double> lateral_breaks, std::vector<dou
       tiles_(lateral_breaks_.size() * depth_breaks_.size()) {}
 
 void SpectralTable::evaluate(double depth, std::span<const double> laterals, std::span<Complex> values) {
-  const std::size_t row = panel_holding(depth_breaks_, depth);
-  const double down = 2 * (depth - depth_breaks_[row]) / (depth_breaks_[row + 1] - depth_breaks_[row]) - 1;
+  const auto [row, down] = row_at(depth);
   std::array<Complex, terms> across_panel{};
-  std::size_t panel = panel_holding(lateral_breaks_, laterals.empty() ? 0 : laterals.front());
-  double from = infinity;
-  double to = 0;
-  double scale = 0;
+  Panel panel{panel_holding(lateral_breaks_, laterals.empty() ? 0 : laterals.front())};
   for (std::size_t i = 0; i < laterals.size(); ++i) {
-    const double lateral = laterals[i];
-    if (lateral < from || lateral > to) {
-      while (panel > 0 && lateral < lateral_breaks_[panel]) --panel;
-      while (panel + 2 < lateral_breaks_.size() && lateral > lateral_breaks_[panel + 1]) ++panel;
-      from = lateral_breaks_[panel];
-      to = lateral_breaks_[panel + 1];
-      scale = 2 / (to - from);
-      const Tile& coefficients = tile(panel, row);
-      across_panel = coefficients.back();
-      for (std::size_t power = terms - 1; power-- > 0;)
-        for (std::size_t n = 0; n < terms; ++n)
-          across_panel[n] = across_panel[n] * down + coefficients[power][n];
+    if (!panel.holds(laterals[i])) {
+      panel = panel_at(laterals[i], panel.index);
+      across_panel = polynomial(panel.index, row, down);
     }
-    const double across = (lateral - from) * scale - 1;
+    const double across = panel.place(laterals[i]);
     Complex value = across_panel.back();
     for (std::size_t power = terms - 1; power-- > 0;) value = value * across + across_panel[power];
     values[i] = value;
   }
+}
+
+SpectralTable::Panel SpectralTable::panel_at(double lateral, std::size_t near) const {
+  while (near > 0 && lateral < lateral_breaks_[near]) --near;
+  while (near + 2 < lateral_breaks_.size() && lateral > lateral_breaks_[near + 1]) ++near;
+  const double from = lateral_breaks_[near];
+  const double to = lateral_breaks_[near + 1];
+  return {near, from, to, 2 / (to - from)};
+}
+
+std::array<Complex, SpectralTable::terms> SpectralTable::polynomial(const Panel& panel, double depth) {
+  const auto [row, down] = row_at(depth);
+  return polynomial(panel.index, row, down);
+}
+
+std::pair<std::size_t, double> SpectralTable::row_at(double depth) const {
+  const std::size_t row = panel_holding(depth_breaks_, depth);
+  return {row, 2 * (depth - depth_breaks_[row]) / (depth_breaks_[row + 1] - depth_breaks_[row]) - 1};
+}
+
+std::array<Complex, SpectralTable::terms> SpectralTable::polynomial(std::size_t panel, std::size_t row,
+                                                                    double down) {
+  const Tile& coefficients = tile(panel, row);
+  std::array<Complex, terms> sum = coefficients.back();
+  for (std::size_t power = terms - 1; power-- > 0;)
+    for (std::size_t n = 0; n < terms; ++n) sum[n] = sum[n] * down + coefficients[power][n];
+  return sum;
 }
 
 const SpectralTable::Tile& SpectralTable::tile(std::size_t lateral_panel, std::size_t depth_panel) {
