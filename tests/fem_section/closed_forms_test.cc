@@ -29,6 +29,16 @@ TEST_CASE("a very long defect reads as the sound specimen that it leaves") {
   CHECK(relative_gap(response.delta[0], solve_section(sound).base[0] - response.base[0]) < 1e-3);
 }
 
+TEST_CASE("a remote-field pick-up keeps its digits where the wall cancels the direct field") {
+  Inspection inspection = simple_inspection(Geometry::tube, {}, 1000);
+  inspection.setup.tube_inner_radius = 10 * mm;
+  inspection.setup.layers = {{2.8 * mm, {6e6, 100}}};
+  inspection.setup.probe.coils = {{"exciter", 8 * mm, 9.5 * mm, 10 * mm, 100, 0.01},
+                                  {"pickup", 8 * mm, 9.5 * mm, 3 * mm, 100, 0, 70 * mm}};
+  // Maxwell's mutual inductance plus the Dodd-Deeds integral, in SciPy. It is 7e-4 of the voltage in air.
+  CHECK(relative_gap(solve_section(inspection).base[1], {1.27045213e-8, -7.80757450e-9}) < 1e-6);
+}
+
 TEST_CASE("a small magnetic cylinder in air scatters as a dipole") {
   // Thin wires at ±a give B = μ0 I a / (π (a² + h²)) at a depth h between them.
   const double a = 10 * mm;

@@ -105,6 +105,25 @@ TEST_CASE("a small circle may graze a long flat ellipse, whichever comes first")
   CHECK(scan_error(inspection.setup, solve_section(inspection).delta, circle_first) < 1e-3);
 }
 
+TEST_CASE("an ellipse that touches the surface keeps the sliver of metal that shields it") {
+  Inspection inspection = simple_inspection(Geometry::planar, {2e7}, 1e6);
+  inspection.flaws = {{{}, Ellipse{{0, 0.5 * mm}, 5 * mm, 0.5 * mm}}};
+  CHECK(scan_error(inspection.setup, solve_section(inspection).delta, solve_section(inspection, 3e-5)) <
+        1e-3);
+}
+
+TEST_CASE("a long scan over a pointed void in a thin skin equals its positions solved few at a time") {
+  Inspection inspection = simple_inspection(Geometry::planar, {}, 9e6);
+  inspection.setup.layers = {{3.3 * mm, {1.9e6, 200}}, {19 * mm, {1.3e5, 18}}};
+  inspection.flaws = {{{{0, 0}, {10 * mm, 17.7 * mm}, {-9.6 * mm, 14.2 * mm}}}};
+  const Response few = solve_section(inspection, 1e-4);
+  for (int i = 5; i < 15; ++i) inspection.setup.scan.x_mm.push_back(i);
+  std::vector<Complex> many = solve_section(inspection, 1e-4).delta;
+  many.resize(few.delta.size());
+  inspection.setup.scan.x_mm.resize(few.delta.size());
+  CHECK(scan_error(inspection.setup, many, few) < 1e-4);
+}
+
 TEST_CASE("nearby responses give the derivatives of finite differences") {
   Random random(6, GENERATE(range(0, 4)));
   Inspection centre = random_inspection(random);

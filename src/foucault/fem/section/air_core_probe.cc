@@ -11,22 +11,31 @@
 namespace foucault::section {
 namespace {
 
+double largest_radius(const Probe& probe) {
+  return std::ranges::max(probe.coils, {}, &Coil::outer_radius).outer_radius;
+}
+
 struct ProbeExtent {
   double size = 0;
   double smallest = infinity;  ///< The least width or height of a part.
   double underside = -infinity;
+  double spacing = 0;  ///< From the first part to the furthest.
 
   explicit ProbeExtent(const std::vector<ProbePart>& parts) {
     for (const ProbePart& part : parts) {
       size = std::max({size, std::abs(part.x - parts.front().x) + part.edges.back(), part.height()});
       smallest = std::min({smallest, part.width(), part.height()});
       underside = std::max(underside, part.spread.bottom);
+      spacing = std::max(spacing, std::abs(part.x - parts.front().x));
     }
   }
 
   /// Reaches as far as the waves that cross the clearance, or that the parts' size leaves.
-  [[nodiscard]] WavenumberRule rule(double clearance) const {
-    return {size, 20 / std::max(clearance, 0.01 * smallest)};
+  [[nodiscard]] FilonRule rule(const Setup& setup, double clearance) const {
+    // In a tube's remote field the wall's answer cancels all but a trace of the direct field, so both need
+    // more digits.
+    const bool is_remote = setup.geometry == Geometry::tube && spacing > 2 * largest_radius(setup.probe);
+    return {size, 20 / std::max(clearance, 0.01 * smallest), is_remote ? 1.3 : 2};
   }
 };
 
@@ -42,7 +51,7 @@ class LayeredField : public IncidentField {
         first_depth_(first_depth),
         parts_(probe_parts(setup)),
         extent_(parts_),
-        rule_(extent_.rule(first_depth - extent_.underside)),
+        rule_(extent_.rule(setup, first_depth - extent_.underside)),
         arriving_(parts_.size()),
         readings_(readings_in_air.begin(), readings_in_air.end()) {
     for (const double k : rule_.nodes()) {
@@ -111,7 +120,7 @@ class LayeredField : public IncidentField {
   double first_depth_;
   std::vector<ProbePart> parts_;
   ProbeExtent extent_;
-  WavenumberRule rule_;
+  FilonRule rule_;
   std::vector<AirWave> air_waves_;
   std::vector<LayerWave> layer_waves_;
   std::vector<std::vector<double>> arriving_;  // [channel][wavenumber], at the surface
@@ -150,11 +159,14 @@ std::shared_ptr<IncidentField> AirCoreFields::field(const Setup& setup, double f
 
 const std::vector<double>& AirCoreFields::readings_in_air(const Setup& setup) {
   Setup in_air{setup.geometry, {}, setup.tube_inner_radius, {}, setup.probe};
-  if (setup.geometry == Geometry::planar) in_air.probe.lift_off = 0;
+  // Without what cannot change them, so that a fit or a training set that varies it finds them known.
+  if (setup.geometry == Geometry::planar || setup.probe.sensors.empty()) in_air.probe.lift_off = 0;
+  if (setup.geometry == Geometry::tube && setup.probe.sensors.empty())
+    in_air.tube_inner_radius = largest_radius(setup.probe);
   if (!air_readings_.empty() && in_air == air_setup_) return air_readings_;
 
   const std::vector<ProbePart> parts = probe_parts(in_air);
-  const WavenumberRule rule = ProbeExtent(parts).rule(0);
+  const FilonRule rule = ProbeExtent(parts).rule(in_air, 0);
   air_readings_.assign(parts.size(), 0);
   for (const ProbePart& source : parts) {
     if (source.current == 0) continue;

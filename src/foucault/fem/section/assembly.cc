@@ -116,8 +116,8 @@ void CellMatrices::integrate(const Discretisation& problem, std::size_t cell, co
     curls_.row(2 * q + 1) =
         d_xi.real() * basis.d_eta.row(q) - d_eta.real() * basis.d_xi.row(q) + metric.hoop * values_.row(q);
   }
-  gram_matrix(curls_, stiffness);
-  gram_matrix(values_, mass);
+  stiffness = transposed_product(curls_, curls_);
+  mass = transposed_product(values_, values_);
 }
 
 SymmetricMatrix assemble_system(const Discretisation& problem) {

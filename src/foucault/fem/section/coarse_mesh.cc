@@ -167,7 +167,7 @@ CoarseMesh make_coarse_mesh(const Inspection& inspection, const MeshPlan& plan) 
       Outline::Edge& edge = outline.edges[index];
       const Arc arc(*inspection.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
       // Where an ellipse touches a face no arc is short enough, and the last one is left straight.
-      if (arc.turn() < plan.shortest_arc)
+      if (arc.turn() < plan.shortest_arc && arc.area() < plan.least_area)
         edge.is_arc = false;
       else
         cut_edge(inspection, outline, index, 0.5);

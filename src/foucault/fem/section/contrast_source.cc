@@ -28,7 +28,7 @@ InterpolatedFields interpolate(const Discretisation& problem, std::vector<std::s
       }
       values.row(node) = known.row(row) - known.row(row_of_node[problem.space.dofs(cells[i])[0]]);
     }
-    multiply(reference.from_nodes, values.data(), columns, &coefficients(i * size, 0));
+    multiply(reference.from_nodes, values, coefficients.middleRows(i * size, size));
     coefficients.row(i * size) = known.row(row_of_node[problem.space.dofs(cells[i])[0]]);
   }
   return {std::move(cells), std::move(coefficients)};
@@ -54,8 +54,8 @@ ContrastSource contrast_source(const Discretisation& problem, InterpolatedFields
     const Material host = region.host(problem.inspection);
     matrices.compute(problem, fields.cells[i]);
     auto load = cell_loads.middleRows(i * size, size);
-    multiply(matrices.stiffness, incident.data(), columns, load.data());
-    multiply(matrices.mass, incident.data(), columns, by_mass.data());
+    multiply(matrices.stiffness, incident, load);
+    multiply(matrices.mass, incident, by_mass);
     load = (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0 * load +
            Complex(0, omega * (material.conductivity - host.conductivity)) * by_mass;
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "foucault/fem/section/dense.h"
 #include "foucault/fem/section/mesh.h"
+#include "foucault/fem/section/rows.h"
 
 namespace foucault::section {
 

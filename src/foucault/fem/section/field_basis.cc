@@ -23,14 +23,31 @@ FieldColumns columns_at(IncidentField& field, const PositionsByChannel& position
   };
 }
 
+/// A part of an edge of the outline, between two fractions of it.
+struct Stretch {
+  int edge = 0;
+  double from = 0;
+  double to = 1;
+};
+
+/// Samples further down a steep edge would miss a thin skin, and all that a pointed defect feels.
+Stretch within_skin(const Outline& outline, int edge, double skin) {
+  constexpr double skins_reached = 12;
+  const double fall =
+      (outline.points[outline.edges[edge].to] - outline.points[outline.edges[edge].from]).imag();
+  const double share = std::min(skins_reached * skin / std::abs(fall), 1.0);
+  return fall < 0 ? Stretch{edge, 1 - share, 1} : Stretch{edge, 0, share};
+}
+
 /// The boundaries of the scattering regions. A field's values there fix it inside.
 struct Rim {
-  std::vector<int> edges;
+  std::vector<Stretch> edges;
   /// The least share of the samples' variation that may carry the whole signal: 1 for one round defect, and
   /// less across a crack or for a small defect beside a large one.
   double finest_share = 1;
 
-  Rim(const CoarseMesh& mesh, const std::vector<bool>& region_scatters) {
+  Rim(const Scene& scene, const std::vector<bool>& region_scatters, double frequency_hz) {
+    const CoarseMesh& mesh = scene.mesh.coarse;
     struct Extent {
       double area = 0;
       double perimeter = 0;
@@ -42,9 +59,10 @@ struct Rim {
       Extent& extent = by_flaw[mesh.regions[triangle.region].flaw];
       const auto [next, previous] = mesh.sides_at(triangle, 0);
       extent.area += cross(next, previous) / 2;
+      const double skin = mesh.regions[triangle.region].host(scene.inspection).skin_depth(frequency_hz);
       for (int side = 0; side < 3; ++side) {
         if (triangle.edges[side] < 0) continue;
-        edges.push_back(triangle.edges[side]);
+        edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));
         extent.perimeter += length(mesh.sides_at(triangle, side)[0]);
         whole_length += length(mesh.sides_at(triangle, side)[0]);
       }
@@ -63,7 +81,9 @@ Eigen::MatrixXcd sample_rim(const Scene& scene, const Rim& rim, int per_edge,
   for (Eigen::Index row = 0; row < samples.rows(); ++row) {
     // Towards the ends, where a thin skin keeps the field.
     const double fraction = (1 - std::cos(pi * (row % per_edge + 0.5) / per_edge)) / 2;
-    fields(point_on(scene.inspection, outline, outline.edges[rim.edges[row / per_edge]], fraction),
+    const Stretch& stretch = rim.edges[row / per_edge];
+    fields(point_on(scene.inspection, outline, outline.edges[stretch.edge],
+                    std::lerp(stretch.from, stretch.to, fraction)),
            {&samples(row, 0), static_cast<std::size_t>(samples.cols())});
   }
   return samples;
@@ -115,11 +135,11 @@ Skeleton choose_fields(std::span<const Scene> scenes, const Rim& rim, const Posi
 }  // namespace
 
 FieldBasis::FieldBasis(std::span<const Scene> scenes, const std::vector<bool>& region_scatters,
-                       std::span<const double> positions, double tolerance)
+                       std::span<const double> positions, const MeshPlan& plan)
     : chosen_positions_(channels_of(scenes.front().inspection.setup).size()) {
   const PositionsByChannel all(chosen_positions_.size(), {positions.begin(), positions.end()});
   const Skeleton skeleton =
-      choose_fields(scenes, Rim(scenes.front().mesh.coarse, region_scatters), all, tolerance);
+      choose_fields(scenes, Rim(scenes.front(), region_scatters, plan.frequency_hz), all, plan.tolerance);
   std::vector<Eigen::Index> ascending(skeleton.columns.size());
   std::iota(ascending.begin(), ascending.end(), 0);
   std::ranges::sort(ascending, {}, [&](Eigen::Index i) { return skeleton.columns[i]; });

@@ -19,7 +19,7 @@ class FieldBasis {
   /// One basis for a scene and, to the accuracy that a derivative needs, for those after it, which are
   /// nearby.
   FieldBasis(std::span<const Scene> scenes, const std::vector<bool>& region_scatters,
-             std::span<const double> positions, double tolerance);
+             std::span<const double> positions, const MeshPlan& plan);
 
   [[nodiscard]] Eigen::Index size() const { return mixture_.rows(); }
   [[nodiscard]] FieldColumns columns(IncidentField& field) const;

@@ -39,6 +39,20 @@ double far_distance(const Inspection& inspection, const MeshPlan& plan) {
   return far;
 }
 
+/// A sliver counts beside its whole ellipse or, if it conducts, once it can carry enough current to shield.
+double least_area(const Inspection& inspection, const MeshPlan& plan) {
+  const auto shielding_area = [&](const Material& material) {
+    return 1 / (angular_frequency(plan.frequency_hz) * mu0 * material.conductivity);
+  };
+  double area = infinity;
+  for (const Layer& layer : inspection.setup.layers) area = std::min(area, shielding_area(layer.material));
+  for (const Flaw& flaw : inspection.flaws) {
+    area = std::min(area, shielding_area(flaw.material));
+    if (flaw.ellipse) area = std::min(area, flaw.ellipse->half_width * flaw.ellipse->half_height);
+  }
+  return 0.03 * plan.tolerance * area;
+}
+
 }  // namespace
 
 MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positions, double frequency_hz,
@@ -61,6 +75,7 @@ MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positio
   }
   // A ligament of permeability μ stops carrying flux at about 1/μ of the radius from the touching point.
   plan.shortest_arc = std::max(std::sqrt(plan.tolerance) / (2 + permeability), 1e-6);
+  plan.least_area = least_area(inspection, plan);
   for (const ProbePart& part : probe_parts(setup)) {
     plan.probe_path = joined(plan.probe_path, {positions.front() + part.x - part.edges.back(),
                                                positions.back() + part.x + part.edges.back(), part.spread.top,

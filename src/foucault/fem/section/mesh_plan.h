@@ -17,6 +17,7 @@ struct MeshPlan {
   SectionBox probe_path;    ///< Bounds the probe at all its positions.
   double probe_detail = 0;  ///< The shortest length over which the probe's field varies.
   double shortest_arc = 0;  ///< Over the ellipse's radius; it ends the grading where one touches a face.
+  double least_area = 0;    ///< Between an arc and its chord, that may change a signal by the tolerance.
 
   [[nodiscard]] Point centre() const {
     return {(focus.left + focus.right) / 2, (focus.top + focus.bottom) / 2};

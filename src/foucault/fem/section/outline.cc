@@ -12,6 +12,7 @@ struct Segment {
 };
 
 /// First finds every point where lines bend or meet, then joins the points that lie along each line.
+/// CGAL's arrangements are exact, and would keep the slivers between lines that are meant to touch.
 class OutlineTracer {
  public:
   OutlineTracer(const Inspection& inspection, const MeshPlan& plan)

@@ -8,7 +8,8 @@
 
 namespace foucault::section {
 
-/// A point or a vector of the cross-section, as x + j·depth.
+/// A point or a vector of the cross-section, as x + j·depth, so that a product turns it. CGAL has these
+/// functions too, but its headers would add seconds of compiling to every file of the mesher.
 using Point = Complex;
 
 inline Point to_point(SectionPoint point) { return {point.x, point.depth}; }
@@ -58,6 +59,10 @@ struct Arc {
   }
   /// The angle by which its direction turns.
   [[nodiscard]] double turn() const { return std::abs(std::arg(direction(1) / direction(0))); }
+  /// Between it and its chord, if it is short.
+  [[nodiscard]] double area() const {
+    return ellipse.half_width * ellipse.half_height * std::pow(std::abs(sweep), 3) / 12;
+  }
 };
 
 }  // namespace foucault::section

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "foucault/fem/section/wavenumber_rule.h"
+#include "foucault/fem/section/filon_rule.h"
 #include "foucault/inspection/setup.h"
 
 namespace foucault::section {

@@ -39,7 +39,7 @@ Scattering::Scattering(const Inspection& inspection, std::span<const Inspection>
         std::ranges::any_of(scenes_, [&](const Scene& scene) { return scatters(region, scene.inspection); }));
   for (std::size_t cell = 0; cell < mesh.cells.size(); ++cell)
     if (is_driven[mesh.coarse.triangles[mesh.cells[cell].parent].region]) scattering_cells_.push_back(cell);
-  basis_.emplace(scenes_, is_driven, positions, plan.tolerance);
+  basis_.emplace(scenes_, is_driven, positions, plan);
   incident_ = incident(scenes_.front());
   system_ = assemble_system(problem(scenes_.front()));
 }
@@ -47,6 +47,7 @@ Scattering::Scattering(const Inspection& inspection, std::span<const Inspection>
 ComplexRows Scattering::readings() {
   ContrastSource source = contrast_source(problem(scenes_.front()), incident_, space_.order());
   solver_.emplace(std::move(system_));
+  if (scenes_.size() > 1) loads_ = source.loads;
   return basis_->readings(scenes_.front().inspection.setup,
                           solver_->inverse_form(std::move(source.loads)) - source.direct);
 }
@@ -63,8 +64,7 @@ std::vector<ComplexRows> Scattering::nearby_readings() const {
   if (scenes_.size() == 1) return all;
   // With w near K⁻¹f and ρ = f - Kw, fᵀK⁻¹f = wᵀf + ρᵀw + ρᵀK⁻¹ρ. The last term is of second order, so the
   // centre's factors serve for it.
-  const ComplexRows guess =
-      solver_->solve(contrast_source(problem(scenes_.front()), incident_, space_.order()).loads);
+  const ComplexRows guess = solver_->solve(loads_);
   for (const Scene& scene : std::span(scenes_).subspan(1)) {
     const ContrastSource source = contrast_source(problem(scene), incident(scene), space_.order());
     const ComplexRows residual = source.loads - assemble_system(problem(scene)).times(guess);

@@ -39,6 +39,7 @@ class Scattering {
   std::optional<FieldBasis> basis_;
   InterpolatedFields incident_;
   SymmetricMatrix system_;
+  ComplexRows loads_;  // kept for the nearby inspections
   std::optional<SymmetricSolver> solver_;
 };
 

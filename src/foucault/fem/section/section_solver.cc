@@ -31,13 +31,6 @@ struct MergedScan {
   }
 };
 
-void append(Response& response, const Response& at_frequency) {
-  response.base.insert(response.base.end(), at_frequency.base.begin(), at_frequency.base.end());
-  response.delta.insert(response.delta.end(), at_frequency.delta.begin(), at_frequency.delta.end());
-  response.estimated_error = std::max(response.estimated_error, at_frequency.estimated_error);
-  response.unknowns = std::max(response.unknowns, at_frequency.unknowns);
-}
-
 class SectionSolver : public Solver {
  public:
   explicit SectionSolver(double tolerance) : tolerance_(tolerance) {}
@@ -65,7 +58,7 @@ class SectionSolver : public Solver {
     std::vector<Response> responses(shifts.size() + nearby.size());
     for (const double frequency_hz : inspection.setup.frequencies_hz) {
       const std::vector<Response> parts = solve_at(frequency_hz, inspection, scan, nearby);
-      for (std::size_t i = 0; i < responses.size(); ++i) append(responses[i], parts[i]);
+      for (std::size_t i = 0; i < responses.size(); ++i) responses[i].append(parts[i]);
     }
     return responses;
   }

@@ -20,10 +20,11 @@ struct Pattern {
 /// Inverse Fourier transforms by Filon's method. The nodes resolve only the smooth part of the spectrum, on
 /// panels that grow geometrically, and the oscillation is integrated exactly. So a few hundred nodes serve
 /// every distance.
-class WavenumberRule {
+class FilonRule {
  public:
-  /// For a probe that spans `size`, up to the wavenumber `highest`.
-  WavenumberRule(double size, double highest);
+  /// For a probe that spans `size`, up to the wavenumber `highest`. Each panel ends at `growth` times its
+  /// start.
+  FilonRule(double size, double highest, double growth);
 
   [[nodiscard]] const std::vector<double>& nodes() const { return nodes_; }
 

@@ -1,4 +1,4 @@
-#include "foucault/fem/section/wavenumber_rule.h"
+#include "foucault/fem/section/filon_rule.h"
 
 #include <array>
 #include <cmath>
@@ -11,7 +11,8 @@ namespace {
 constexpr int panel_nodes = 10;
 using PerDegree = std::array<double, panel_nodes>;
 
-/// The spherical Bessel functions j0 to j9, each by the recurrence that is stable at x.
+/// The spherical Bessel functions j0 to j9, each by the recurrence that is stable at x. GSL's take over
+/// thirty times as long.
 PerDegree spherical_bessels(double x) {
   PerDegree j{};
   if (std::abs(x) > 7) {
@@ -78,15 +79,16 @@ Pattern Pattern::read_by(const Pattern& receiver) const {
   return product;
 }
 
-WavenumberRule::WavenumberRule(double size, double highest) : breaks_{0, 1e-7 / size} {
+FilonRule::FilonRule(double size, double highest, double growth) : breaks_{0, 1e-7 / size} {
   // The longest waves hold little of the field, and get by with wider panels.
-  while (breaks_.back() < highest) breaks_.push_back(breaks_.back() * (breaks_.back() * size < 1e-3 ? 4 : 2));
+  while (breaks_.back() < highest)
+    breaks_.push_back(breaks_.back() * (breaks_.back() * size < 1e-3 ? growth * growth : growth));
   for (std::size_t panel = 0; panel + 1 < breaks_.size(); ++panel)
     for (const GaussPoint& node : gauss_rule(panel_nodes))
       nodes_.push_back(std::lerp(breaks_[panel], breaks_[panel + 1], node.position));
 }
 
-std::vector<double> WavenumberRule::weights(const Pattern& pattern, double x) const {
+std::vector<double> FilonRule::weights(const Pattern& pattern, double x) const {
   std::vector<double> weights(nodes_.size());
   std::vector<Exponential> terms{{pattern.factor, x}};
   std::vector<double> slow_lengths = pattern.lengths;
