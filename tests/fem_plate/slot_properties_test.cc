@@ -134,6 +134,34 @@ TEST_CASE("slots are solved apart only where they barely interact") {
   if (pitch == 3) CHECK(mentions(failure_of([&] { solved(inspection); }), "parallel or at right angles"));
 }
 
+TEST_CASE("long, shallow notches are solved apart at a pitch below their length") {
+  Inspection inspection = short_scan(
+      steel, {placed(slot_mm(14, 0.15, 0, 0.2), -4, 0, 90), placed(slot_mm(14, 0.15, 0, 0.3), 4, 0, 90)});
+  inspection.setup.frequencies_hz = {1e4};
+  inspection.setup.probe = {0.2 * mm, {{"small", 0.5 * mm, 1.2 * mm, 1 * mm, 100, 1}}};
+  inspection.slots[1].angle = 85 * degree;  // which one grid could not hold
+  CHECK(solved(inspection).estimated_error < 1e-2);
+}
+
+TEST_CASE("a small sensor close to the slot needs no finer grid than a coil") {
+  Inspection inspection = short_scan(aluminium, {slot_mm(10, 0.2, 0, 2)});
+  inspection.setup.probe.lift_off = 0.1 * mm;
+  inspection.setup.probe.sensors = {{"small", 0.5 * mm, 0.1 * mm, 9 * mm}};
+  inspection.setup.scan.x_mm = {-20, -14, -12.3, -9, -6.5, -4};
+  const Response response = solved(inspection);
+  CHECK(response.unknowns < 600);
+  CHECK(gap_to(inspection, response, solved(inspection, response.estimated_error / 3)) <
+        response.estimated_error);
+}
+
+TEST_CASE("a semi-ellipse many coil radii long converges within eight rows") {
+  Inspection inspection = short_scan({{10 * mm, {1.4e6, 1}}}, {curved(slot_mm(16, 0.2, 0, 4), false)});
+  inspection.setup.frequencies_hz = {2e5};
+  inspection.setup.probe = {0.2 * mm, {{"small", 0.5 * mm, 1 * mm, 1 * mm, 100, 1}}};
+  inspection.setup.scan.x_mm = {0, 2, 4, 6, 7, 7.5, 8, 8.5, 9};
+  CHECK(solved(inspection).unknowns < 2000);
+}
+
 TEST_CASE("nearby solves give the derivatives of separate fine solves") {
   const Inspection centre = short_scan(aluminium, {placed(slot_mm(8, 0.3, 0, 2), 1, 1, 20)});
   const std::vector<std::function<double&(Inspection&)>> numbers{

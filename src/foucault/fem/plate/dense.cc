@@ -1,9 +1,8 @@
 #include "foucault/fem/plate/dense.h"
 
-#include <cblas.h>
-
 #include <cassert>
 
+#include "foucault/fem/core/multiply.h"
 #include "foucault/support/error.h"
 
 #define lapack_complex_float std::complex<float>
@@ -13,19 +12,18 @@
 namespace foucault::plate {
 namespace {
 
-constexpr Complex complex_one = 1;
-constexpr Complex complex_zero = 0;
-
-/// BLAS wants a stride of at least 1 even of an empty matrix.
-template <class Matrix>
-int stride_of(const Matrix& matrix) {
-  return std::max<int>(matrix.outerStride(), 1);
+template <class Result, class Left, class Right>
+Result product_of(const Left& left, const Right& right) {
+  Result result(left.rows(), right.cols());
+  multiply(left, right, result);
+  return result;
 }
 
 constexpr int strip_rows = 16;
 using Strip = Eigen::Matrix<Complex, strip_rows, Eigen::Dynamic>;
 
-/// BLAS has no sparse product. A column of this one stays in the vector registers while it is summed.
+/// The BLAS has no sparse product, and Eigen's is built for the oldest processor. A column of this one stays
+/// in the vector registers while it is summed.
 [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] void multiply_strip(
     const Strip& left, const SparseMatrix& right, Strip& product) {
   for (Eigen::Index column = 0; column < right.cols(); ++column) {
@@ -50,28 +48,15 @@ using Strip = Eigen::Matrix<Complex, strip_rows, Eigen::Dynamic>;
 }  // namespace
 
 Eigen::MatrixXd times(const RealView& left, const RealView& right) {
-  Eigen::MatrixXd result(left.rows(), right.cols());
-  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, left.rows(), right.cols(), left.cols(), 1,
-              left.data(), stride_of(left), right.data(), stride_of(right), 0, result.data(),
-              stride_of(result));
-  return result;
+  return product_of<Eigen::MatrixXd>(left, right);
 }
 
 Eigen::MatrixXcd times(const ComplexView& left, const RealView& right) {
-  // A complex column is a real one of twice the length.
-  Eigen::MatrixXcd result(left.rows(), right.cols());
-  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2 * left.rows(), right.cols(), left.cols(), 1,
-              reinterpret_cast<const double*>(left.data()), 2 * stride_of(left), right.data(),
-              stride_of(right), 0, reinterpret_cast<double*>(result.data()), 2 * stride_of(result));
-  return result;
+  return product_of<Eigen::MatrixXcd>(left, right);
 }
 
 Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right) {
-  Eigen::MatrixXcd result(left.rows(), right.cols());
-  cblas_zgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, left.rows(), right.cols(), left.cols(), &complex_one,
-              left.data(), stride_of(left), right.data(), stride_of(right), &complex_zero, result.data(),
-              stride_of(result));
-  return result;
+  return product_of<Eigen::MatrixXcd>(left, right);
 }
 
 Eigen::MatrixXcd times(const ComplexView& left, const SparseMatrix& right) {
@@ -88,10 +73,8 @@ Eigen::MatrixXcd times(const ComplexView& left, const SparseMatrix& right) {
   return result;
 }
 
-void add_outer_product(Eigen::Ref<Eigen::MatrixXcd> sum, const ComplexView& left, const ComplexView& right) {
-  cblas_zgemm(CblasColMajor, CblasNoTrans, CblasTrans, left.rows(), right.rows(), left.cols(), &complex_one,
-              left.data(), stride_of(left), right.data(), stride_of(right), &complex_one, sum.data(),
-              stride_of(sum));
+Eigen::MatrixXcd transposed_times(const SparseMatrix& left, const Eigen::MatrixXcd& right) {
+  return times(right.transpose(), left).transpose();
 }
 
 Eigen::MatrixXd orthonormalised(Eigen::MatrixXd columns) {
@@ -117,14 +100,14 @@ SingularValues singular_values(Eigen::MatrixXd matrix) {
 }
 
 DenseLu::DenseLu(Eigen::MatrixXcd matrix) : factors_(std::move(matrix)), pivots_(factors_.rows()) {
-  if (LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, factors_.rows(), factors_.rows(), factors_.data(),
-                          stride_of(factors_), pivots_.data()) != 0)
+  if (LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, factors_.rows(), factors_.rows(), factors_.data(), stride(),
+                          pivots_.data()) != 0)
     throw Error("a linear system of {} unknowns is singular", factors_.rows());
 }
 
 Eigen::MatrixXcd DenseLu::solve(Eigen::MatrixXcd right_sides) const {
-  LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', factors_.rows(), right_sides.cols(), factors_.data(),
-                      stride_of(factors_), pivots_.data(), right_sides.data(), stride_of(right_sides));
+  LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', factors_.rows(), right_sides.cols(), factors_.data(), stride(),
+                      pivots_.data(), right_sides.data(), stride());
   return right_sides;
 }
 

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
+#include <algorithm>
 #include <vector>
 
 #include "foucault/support/numbers.h"
@@ -18,8 +19,8 @@ Eigen::MatrixXd times(const RealView& left, const RealView& right);
 Eigen::MatrixXcd times(const ComplexView& left, const RealView& right);
 Eigen::MatrixXcd times(const ComplexView& left, const ComplexView& right);
 Eigen::MatrixXcd times(const ComplexView& left, const SparseMatrix& right);
-/// sum += left · rightᵀ, without conjugation.
-void add_outer_product(Eigen::Ref<Eigen::MatrixXcd> sum, const ComplexView& left, const ComplexView& right);
+/// leftᵀ · right, without conjugation.
+Eigen::MatrixXcd transposed_times(const SparseMatrix& left, const Eigen::MatrixXcd& right);
 
 /// Orthonormal columns whose first n span the first n given, for every n.
 Eigen::MatrixXd orthonormalised(Eigen::MatrixXd columns);
@@ -40,6 +41,9 @@ class DenseLu {
   [[nodiscard]] Eigen::MatrixXcd solve(Eigen::MatrixXcd right_sides) const;
 
  private:
+  /// LAPACK wants at least 1 even of an empty matrix.
+  [[nodiscard]] int stride() const { return std::max<int>(factors_.rows(), 1); }
+
   Eigen::MatrixXcd factors_;
   std::vector<int> pivots_;
 };

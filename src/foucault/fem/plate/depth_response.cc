@@ -1,6 +1,6 @@
 #include "foucault/fem/plate/depth_response.h"
 
-#include "foucault/fem/plate/dense.h"
+#include "foucault/fem/core/multiply.h"
 
 namespace foucault::plate {
 
@@ -101,7 +101,7 @@ void DepthResponse::add_hats(Eigen::MatrixXcd& result) {
     swept.col(i - first_ + 1) -= beside_[i] * scaled.col(i - first_);
     diagonal_[i + 1] -= beside_[i] * beside_[i] * inverse(i);
   }
-  add_outer_product(result, scaled, swept);
+  multiply(scaled, swept.transpose(), result, 1);
 }
 
 }  // namespace foucault::plate

@@ -97,8 +97,8 @@ Gauge::Gauge(const SlotGrid& grid, const SparseMatrix& contrast) {
 }
 
 Eigen::MatrixXcd Gauge::cleaned(Eigen::MatrixXcd fields) const {
-  const Eigen::MatrixXcd amounts = energies_.solve(times(fields.transpose(), loads_).transpose());
-  fields -= times(amounts.transpose(), SparseMatrix(gradients_.transpose())).transpose();
+  const Eigen::MatrixXcd amounts = energies_.solve(transposed_times(loads_, fields));
+  fields -= transposed_times(gradients_.transpose(), amounts);
   return fields;
 }
 

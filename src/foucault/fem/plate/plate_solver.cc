@@ -11,17 +11,20 @@
 namespace foucault::plate {
 namespace {
 
-Response sound_response(const Inspection& inspection) {
+/// One for each frequency.
+std::vector<Response> sound_responses(const Inspection& inspection) {
   if (!inspection.flaws.empty()) throw InputError("a plate's defects must be slots");
   const Setup& setup = inspection.setup;
   const std::vector<Complex> readings = sound_readings(setup);
   const std::size_t channels = channels_of(setup).size();
-  Response response;
-  for (auto first = readings.begin(); first != readings.end(); first += channels)
+  std::vector<Response> responses;
+  for (auto first = readings.begin(); first != readings.end(); first += channels) {
+    Response& response = responses.emplace_back();
     for (std::size_t i = 0; i < setup.scan.x_mm.size(); ++i)
       response.base.insert(response.base.end(), first, first + channels);
-  response.delta.resize(response.base.size());
-  return response;
+    response.delta.resize(response.base.size());
+  }
+  return responses;
 }
 
 Inspection at_frequency(Inspection inspection, std::size_t frequency) {
@@ -29,11 +32,15 @@ Inspection at_frequency(Inspection inspection, std::size_t frequency) {
   return inspection;
 }
 
-void record(const Refinement::Result& result, std::size_t frequency, Response& response) {
-  std::copy_n(result.delta.data(), result.delta.size(),
-              response.delta.begin() + frequency * result.delta.size());
-  response.estimated_error = std::max(response.estimated_error, result.error);
-  response.unknowns = std::max(response.unknowns, result.unknowns);
+Response with_slots(const Response& sound, const Refinement::Result& slots) {
+  return {
+      sound.base, {slots.delta.data(), slots.delta.data() + slots.delta.size()}, slots.error, slots.unknowns};
+}
+
+Response joined(const std::vector<Response>& frequencies) {
+  Response response;
+  for (const Response& next : frequencies) response.append(next);
+  return response;
 }
 
 class PlateSolver : public Solver {
@@ -41,27 +48,35 @@ class PlateSolver : public Solver {
   explicit PlateSolver(double tolerance) : tolerance_(tolerance) {}
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
-    std::vector<Response> responses(shifts.size(), sound_response(inspection));
-    if (inspection.slots.empty() || shifts.empty()) return responses;
-    for (std::size_t frequency = 0; frequency < inspection.setup.frequencies_hz.size(); ++frequency) {
-      const auto results = slots_of(inspection, frequency, responses.front()).solve(shifts);
-      for (std::size_t i = 0; i < shifts.size(); ++i) record(results[i], frequency, responses[i]);
+    const std::vector<Response> sound = sound_responses(inspection);
+    std::vector<Response> responses(shifts.size(), inspection.slots.empty() ? joined(sound) : Response{});
+    if (inspection.slots.empty()) return responses;
+    for (std::size_t frequency = 0; frequency < sound.size(); ++frequency) {
+      const auto results =
+          SlotGroups(at_frequency(inspection, frequency), sound[frequency].base, tolerance_, cache_)
+              .solve(shifts);
+      for (std::size_t i = 0; i < shifts.size(); ++i)
+        responses[i].append(with_slots(sound[frequency], results[i]));
     }
     return responses;
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    std::vector<Response> responses{sound_response(centre)};
+    std::vector<std::vector<Response>> parts{sound_responses(centre)};  // [inspection][frequency]
     for (const Inspection& inspection : nearby)
-      responses.push_back(inspection.setup == centre.setup ? responses.front() : sound_response(inspection));
-    if (centre.slots.empty()) return responses;
-    for (std::size_t frequency = 0; frequency < centre.setup.frequencies_hz.size(); ++frequency) {
+      parts.push_back(inspection.setup == centre.setup ? parts.front() : sound_responses(inspection));
+    for (std::size_t frequency = 0; frequency < parts.front().size() && !centre.slots.empty(); ++frequency) {
       std::vector<Inspection> others;
       others.reserve(nearby.size());
       for (const Inspection& inspection : nearby) others.push_back(at_frequency(inspection, frequency));
-      const auto results = slots_of(centre, frequency, responses.front()).solve_nearby(others);
-      for (std::size_t i = 0; i < results.size(); ++i) record(results[i], frequency, responses[i]);
+      const auto results =
+          SlotGroups(at_frequency(centre, frequency), parts.front()[frequency].base, tolerance_, cache_)
+              .solve_nearby(others);
+      for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i][frequency] = with_slots(parts[i][frequency], results[i]);
     }
+    std::vector<Response> responses(parts.size());
+    std::ranges::transform(parts, responses.begin(), joined);
     return responses;
   }
 
@@ -73,7 +88,7 @@ class PlateSolver : public Solver {
     here.setup.scan = {{x / millimetre}, {z / millimetre}};
     here.setup.probe.sensors.clear();
     std::erase_if(here.setup.probe.coils, [](const Coil& coil) { return coil.current == 0; });
-    Refinement slots(here, sound_response(here).base, tolerance_, cache_);
+    Refinement slots(here, sound_responses(here).front().base, tolerance_, cache_);
     // The readings converge twice as fast as the field at a point.
     const int level = slots.solve(std::array{0.0}).front().level;
     const bool cheap = cost_of(slots.plan(level + 2)).unknowns < 1500;
@@ -81,12 +96,6 @@ class PlateSolver : public Solver {
   }
 
  private:
-  SlotGroups slots_of(const Inspection& inspection, std::size_t frequency, const Response& sound) {
-    const std::size_t count = sound.base.size() / inspection.setup.frequencies_hz.size();
-    return {at_frequency(inspection, frequency), std::span(sound.base).subspan(frequency * count, count),
-            tolerance_, cache_};
-  }
-
   double tolerance_;
   WindingCache cache_;
 };

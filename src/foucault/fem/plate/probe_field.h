@@ -7,6 +7,7 @@
 
 #include "foucault/fem/core/spectral_table.h"
 #include "foucault/fem/plate/radial_weights.h"
+#include "foucault/fem/plate/surface_point.h"
 
 namespace foucault::plate {
 
@@ -20,12 +21,21 @@ class ProbeField {
   ProbeField(const Setup& setup, double frequency_hz, const Winding& winding, double top, double blur,
              WindingCache& cache);
 
-  void evaluate(Radial part, double depth, std::span<const double> radii, std::span<Complex> values) {
-    tables_[static_cast<int>(part)].evaluate(depth, radii, values);
-  }
+  /// Adds y × lever · part(radius) for each radius and lever to A along and across, over (depth, radius).
+  /// It is quickest when asked for the same depths again.
+  void add(Radial part, std::span<const double> depths, std::span<const double> radii,
+           std::span<const SurfacePoint> levers, std::array<Eigen::MatrixXcd, 2>& field);
 
  private:
-  std::vector<SpectralTable> tables_;
+  struct Part {
+    SpectralTable table;
+    std::vector<double> depths;
+    std::vector<Eigen::MatrixXcd> polynomials;  ///< For each panel used so far, over (depth, power).
+
+    const Eigen::MatrixXcd& on(const SpectralTable::Panel& panel);
+  };
+
+  std::vector<Part> parts_;
 };
 
 }  // namespace foucault::plate

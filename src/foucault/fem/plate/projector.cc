@@ -59,16 +59,10 @@ Eigen::MatrixXd lateral_projection(const SlotGrid& grid, const GridRecipe& recip
 
 /// Wavenumbers that span the probe's field, each with a bound on its amplitude at the surface.
 std::vector<std::pair<double, double>> probing_waves(const Setup& setup, double top) {
-  double size = 0;
-  double clearance = infinity;
-  for (const Channel& channel : channels_of(setup)) {
-    const Winding winding = winding_of(setup.probe, channel);
-    size = std::max(size, winding.outer_radius + winding.heights.high + top);
-    clearance = std::min(clearance, std::max(winding.heights.low, finest_detail(setup.probe, channel) - top));
-  }
+  const auto [size, finest] = probe_scales(setup, top);
   std::vector<std::pair<double, double>> waves;
-  for (double k = 1e-2 / size; k * (clearance + top) < 24; k *= 1.3)
-    waves.emplace_back(k, std::exp(-k * clearance));
+  for (double k = 1e-2 / size; k * finest < 24; k *= 1.3)
+    waves.emplace_back(k, std::exp(-k * (finest - top)));
   return waves;
 }
 

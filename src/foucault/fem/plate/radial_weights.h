@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "foucault/fem/plate/wavenumber_rule.h"
+#include "foucault/fem/plate/hankel_rule.h"
 #include "foucault/fem/plate/winding.h"
 
 namespace foucault::plate {
@@ -37,7 +37,7 @@ class RadialWeights {
   Winding winding_;
   double clearance_;
   bool blurred_;
-  WavenumberRule rule_;
+  HankelRule rule_;
   std::map<std::pair<double, double>, Band> bands_;
   std::map<std::pair<Radial, double>, std::vector<double>> weights_;
 };

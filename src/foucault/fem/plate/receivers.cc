@@ -7,19 +7,32 @@
 
 namespace foucault::plate {
 
-Winding winding_of(const Probe& probe, const Channel& channel) {
-  return channel.is_coil() ? winding_of(probe, probe.coils[channel.part])
-                           : winding_of(probe, probe.sensors[channel.part]);
+namespace {
+
+/// From a point to the rectangle round some others.
+double distance_to_bounds(SurfacePoint from, std::span<const SurfacePoint> points) {
+  const auto beyond = [&](double SurfacePoint::*axis) {
+    const auto [low, high] = std::ranges::minmax(points, {}, axis);
+    return std::max({0.0, low.*axis - from.*axis, from.*axis - high.*axis});
+  };
+  return std::hypot(beyond(&SurfacePoint::x), beyond(&SurfacePoint::z));
 }
 
-double finest_detail(const Probe& probe, const Channel& channel) {
-  if (!channel.is_coil())
-    return std::max(probe.sensors[channel.part].height / 50, probe.coils.front().outer_radius / 1000);
-  const Coil& coil = probe.coils[channel.part];
-  return std::max(winding_of(probe, coil).section_size(), coil.outer_radius / 10) / 100;
+/// The dipoles that stand for a sensor, from its middle. The further it is from the slots, the fewer will do.
+std::vector<GaussPoint> dipole_row(double width, double distance) {
+  const int pieces = std::min(32.0, 1 + width / distance / 2);
+  const int points = std::min(7.0, 2 + 4 * std::sqrt(width / distance));
+  std::vector<GaussPoint> row;
+  for (int piece = 0; piece < pieces; ++piece)
+    for (const auto& [position, weight] : gauss_rule(points))
+      row.push_back({((piece + position) / pieces - 0.5) * width, weight / pieces});
+  return row;
 }
 
-Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& layout, WindingCache& cache) {
+}  // namespace
+
+Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& layout, WindingCache& cache)
+    : x_direction_(layout.turned({1, 0})) {
   const Probe& probe = setup.probe;
   std::vector<Winding> windings;
   for (const Channel& channel : channels_of(setup)) {
@@ -32,20 +45,13 @@ Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& 
     }
     if (channel.is_coil()) {
       const Coil& coil = probe.coils[channel.part];
-      receivers_.push_back({field, coil.current, {{layout.turned({coil.x, coil.z}), 1}}});
+      receivers_.push_back({field, coil.current, layout.turned({coil.x, coil.z})});
       continue;
     }
     const Sensor& sensor = probe.sensors[channel.part];
-    Receiver receiver{field, 0};
-    const double clearance = std::max(winding.heights.low + layout.top(), blur);
-    const int pieces = std::min(32.0, 1 + sensor.width / clearance / 2);
-    const int points = std::min(7.0, 2 + 4 * std::sqrt(sensor.width / clearance));
-    for (int piece = 0; piece < pieces; ++piece)
-      for (const auto& [position, weight] : gauss_rule(points))
-        receiver.axles.push_back(
-            {layout.turned({sensor.x + ((piece + position) / pieces - 0.5) * sensor.width, sensor.z}),
-             weight / pieces});
-    if (channel.quantity == Channel::Quantity::bx) receiver.direction = layout.turned({1, 0});
+    Receiver receiver{field, 0, layout.turned({sensor.x, sensor.z}), sensor.width,
+                      std::max(winding.heights.low + layout.top(), blur)};
+    if (channel.quantity == Channel::Quantity::bx) receiver.direction = x_direction_;
     if (channel.quantity == Channel::Quantity::bz) receiver.direction = layout.turned({0, 1});
     receivers_.push_back(receiver);
   }
@@ -55,31 +61,27 @@ std::array<Eigen::MatrixXcd, 2> Receivers::field(std::size_t channel, SurfacePoi
                                                  std::span<const double> depths,
                                                  std::span<const SurfacePoint> points) {
   const Receiver& receiver = receivers_[channel];
-  ProbeField& source = fields_[receiver.field];
+  const SurfacePoint middle{place.x + receiver.offset.x, place.z + receiver.offset.z};
+  std::vector<GaussPoint> axles{{0, 1}};
+  if (receiver.width > 0) {
+    const double aside = std::max(distance_to_bounds(middle, points) - receiver.width / 2, 0.0);
+    axles = dipole_row(receiver.width, std::hypot(receiver.clearance, aside));
+  }
+
   std::array<Eigen::MatrixXcd, 2> result;
-  result.fill(Eigen::MatrixXcd::Zero(depths.size(), points.size()));
-  std::vector<std::pair<double, int>> order(points.size());
+  for (Eigen::MatrixXcd& part : result) part.setZero(depths.size(), points.size());
   std::vector<double> radii(points.size());
-  std::vector<Complex> values(points.size());
-  std::vector<SurfacePoint> arms(points.size());
-  for (const Axle& axle : receiver.axles) {
-    const SurfacePoint centre{place.x + axle.offset.x, place.z + axle.offset.z};
-    for (std::size_t i = 0; i < points.size(); ++i)
-      order[i] = {std::sqrt(std::norm(Complex(points[i].x - centre.x, points[i].z - centre.z))), i};
-    std::ranges::sort(order, {}, &std::pair<double, int>::first);  // The tables are quickest in order.
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      radii[i] = order[i].first;
-      arms[i] = {points[order[i].second].x - centre.x, points[order[i].second].z - centre.z};
-    }
-    const auto add = [&](Radial part, const auto& lever) {
-      for (std::size_t depth = 0; depth < depths.size(); ++depth) {
-        source.evaluate(part, depths[depth], radii, values);
-        for (std::size_t i = 0; i < points.size(); ++i) {
-          const SurfacePoint arm = lever(arms[i]);
-          result[0](depth, order[i].second) += axle.weight * arm.z * values[i];
-          result[1](depth, order[i].second) -= axle.weight * arm.x * values[i];
-        }
+  std::vector<SurfacePoint> levers(points.size());
+  for (const GaussPoint& axle : axles) {
+    const auto add = [&](Radial part, const auto& lever_of) {
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const SurfacePoint arm{points[i].x - middle.x - axle.position * x_direction_.x,
+                               points[i].z - middle.z - axle.position * x_direction_.z};
+        const SurfacePoint lever = lever_of(arm);
+        radii[i] = std::sqrt(arm.x * arm.x + arm.z * arm.z);
+        levers[i] = {axle.weight * lever.x, axle.weight * lever.z};
       }
+      fields_[receiver.field].add(part, depths, radii, levers, result);
     };
     if (!receiver.direction) {
       add(Radial::round, [](SurfacePoint arm) { return arm; });

@@ -24,25 +24,18 @@ class Receivers {
                                         std::span<const double> depths, std::span<const SurfacePoint> points);
 
  private:
-  struct Axle {
-    SurfacePoint offset;
-    double weight;
-  };
   struct Receiver {
     std::size_t field;
     double current;
-    std::vector<Axle> axles;
+    SurfacePoint offset;
+    double width = 0;                       ///< Of a sensor, whose dipoles lie in a row along x.
+    double clearance = 0;                   ///< Of that row above the slots.
     std::optional<SurfacePoint> direction;  ///< Of dipoles that lie flat.
   };
 
+  SurfacePoint x_direction_;
   std::vector<ProbeField> fields_;
   std::vector<Receiver> receivers_;
 };
-
-/// The winding that stands for a channel.
-Winding winding_of(const Probe& probe, const Channel& channel);
-
-/// The finest detail of a channel's field that is kept where it touches the plate.
-double finest_detail(const Probe& probe, const Channel& channel);
 
 }  // namespace foucault::plate

@@ -137,7 +137,7 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
     std::erase_if(open, [&](std::size_t i) { return results[i].error <= tolerance_; });
     // Give up now if even the quickest convergence would end beyond what fits.
     require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) /
-                                                                std::log(curved_ ? 1.8 : 10))),
+                                                                std::log(curved_ ? 3 : 10))),
                  worst);
   }
 }

@@ -38,9 +38,10 @@ const CellTable& cell_table() {
   return table;
 }
 
-/// Cells that follow the polynomials' waves, then shrink threefold at a time towards the steep ends.
+/// Cells that follow the waves of the polynomials and of the probe's field, then shrink threefold at a time
+/// towards the steep ends.
 std::vector<double> graded_cells(const SegmentRecipe& recipe, bool mirrored) {
-  const int count = 1 + std::max(recipe.polynomials / 2, recipe.size() / 4);
+  const int count = 1 + std::max({recipe.polynomials / 2, recipe.size() / 4, recipe.samples / 6});
   std::vector<double> cells;
   for (int i = 0; i <= count; ++i)
     cells.push_back(mirrored ? std::sin(pi / 2 * i / count) : (1 - std::cos(pi * i / count)) / 2);

@@ -7,6 +7,7 @@
 #include "foucault/fem/plate/projector.h"
 #include "foucault/fem/plate/slot_scan.h"
 #include "foucault/fem/plate/slot_system.h"
+#include "foucault/fem/plate/sound_field.h"
 
 namespace foucault::plate {
 namespace {

@@ -32,13 +32,30 @@ double gap_between(const Slot& one, const Slot& other) {
   return gap;
 }
 
+/// How much longer a void makes the way of a current or flux that must pass under it, at most. It is infinite
+/// for one that leaves no such way within its layer, and for a filled slot, which may lead them along itself.
+double detour_under(const Slot& slot, const Setup& setup) {
+  const std::vector<double> faces = setup.interface_depths();
+  const auto below = std::upper_bound(faces.begin() + 1, faces.end() - 1, (slot.top + slot.bottom) / 2);
+  const double thickness = *below - *(below - 1);
+  const double height = slot.bottom - slot.top;
+  const bool is_in_one_layer =
+      slot.top > *(below - 1) - 1e-9 * height && slot.bottom < *below + 1e-9 * height;
+  if (slot.material != Material{} || !is_in_one_layer || height >= thickness) return infinity;
+  return height * (2 * thickness + std::min(slot.width, slot.length)) / (thickness - height);
+}
+
 /// How much of one slot's disturbance the other can feel: that of a dipole in a thin sheet, the slowest to
-/// fade.
-double coupling_between(const Slot& one, const Slot& other) {
-  const auto size = [](const Slot& slot) {
-    return std::max({slot.length / 2, slot.width / 2, slot.bottom - slot.top});
+/// fade. Of a long, shallow slot only the stretch that faces the other counts, and only by its detour.
+double coupling_between(const Slot& one, const Slot& other, const Setup& setup) {
+  const double gap = gap_between(one, other);
+  if (gap <= 1e-9 * one.length) return infinity;
+  const auto size = [&](const Slot& slot) {
+    const double half_length = std::max(slot.length, slot.width) / 2;
+    const double leaky = std::sqrt(2 / pi * std::min(half_length, gap) * detour_under(slot, setup));
+    return std::max(std::min(half_length, leaky), slot.bottom - slot.top);
   };
-  return size(one) * size(other) / std::pow(gap_between(one, other), 2);
+  return size(one) * size(other) / (gap * gap);
 }
 
 /// How hard the probe drives each slot at each position: the root of its own signal over the whole scan's
@@ -97,8 +114,9 @@ SlotGroups::Grouping SlotGroups::grouping(std::span<const double> shifts, std::s
     for (std::size_t i = 0; i < slots.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
         if (leaders[i] == leaders[j]) continue;
-        Eigen::ArrayXd effect = 2 * coupling_between(slots[i], slots[j]) * driven.col(i) * driven.col(j);
-        if (gap_between(slots[i], slots[j]) <= 1e-9 * slots[i].length) effect = infinity;
+        const double coupling = coupling_between(slots[i], slots[j], inspection_.setup);
+        Eigen::ArrayXd effect = 2 * coupling * driven.col(i) * driven.col(j);
+        if (coupling == infinity) effect = infinity;  // even where the probe drives neither
         neglected += effect;
         strongest = std::max(strongest, {effect.maxCoeff(), leaders[i], leaders[j]});
       }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "foucault/support/error.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault::plate {
 namespace {
@@ -20,13 +21,23 @@ struct Block {
   Material fill;
 };
 
-void add_blocks(const Slot& slot, const SlotLayout& frame, int steps, std::vector<Block>& blocks) {
+/// A coil that is small beside a semi-ellipse sees single steps at its two ends, and little of its depths.
+/// The rows then widen away from the mouth, by this many nepers in all.
+double row_widening(const Slot& slot, const Probe& probe) {
+  if (slot.opens_far) return 0;
+  double reach = infinity;
+  for (const Coil& coil : probe.coils)
+    reach = std::min(reach, coil.outer_radius + probe.lift_off + coil.y + slot.top);
+  return std::log(std::clamp(0.4 * slot.length / reach, 1.0, 1 + (slot.bottom - slot.top) / reach));
+}
+
+void add_blocks(const Slot& slot, const Probe& probe, const SlotLayout& frame, int steps,
+                std::vector<Block>& blocks) {
   const double turn = slot.angle - frame.angle;
   if (std::abs(std::sin(2 * turn)) > 1e-9)
     throw InputError(
         "two slots lie at {:.6g} degrees to each other; slots that are near enough to interact, or whose "
-        "fields "
-        "are drawn together, must be parallel or at right angles",
+        "fields are drawn together, must be parallel or at right angles",
         std::abs(turn) / degree);
   const bool crosswise = std::abs(std::sin(turn)) > 0.5;
   const SurfacePoint middle = frame.local({slot.x, slot.z});
@@ -45,16 +56,19 @@ void add_blocks(const Slot& slot, const SlotLayout& frame, int steps, std::vecto
     return add(slot.length / 2, true, {slot.top, true}, {slot.bottom, true});
   const double mouth = slot.opens_far ? slot.bottom : slot.top;
   const double tip = slot.opens_far ? slot.top : slot.bottom;
-  const double step = pi / 2 / steps;
+  const double widening = row_widening(slot, probe);
+  const auto angle = [&](double row) {
+    return pi / 2 * (widening > 0 ? std::expm1(widening * row / steps) / std::expm1(widening) : row / steps);
+  };
   for (int row = 0; row < steps; ++row)
-    add(slot.length / 2 * std::cos((row + 0.5) * step), false,
-        {std::lerp(mouth, tip, std::sin(row * step)), row == 0},
-        {std::lerp(mouth, tip, std::sin((row + 1) * step)), false});
+    add(slot.length / 2 * std::cos(angle(row + 0.5)), false,
+        {std::lerp(mouth, tip, std::sin(angle(row))), row == 0},
+        {std::lerp(mouth, tip, std::sin(angle(row + 1))), false});
 }
 
 std::vector<Block> blocks_of(const Inspection& inspection, const SlotLayout& frame, int steps) {
   std::vector<Block> blocks;
-  for (const Slot& slot : inspection.slots) add_blocks(slot, frame, steps, blocks);
+  for (const Slot& slot : inspection.slots) add_blocks(slot, inspection.setup.probe, frame, steps, blocks);
   return blocks;
 }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "foucault/fem/plate/sound_field.h"
+#include "foucault/fem/plate/surface_point.h"
 #include "foucault/inspection/defect.h"
 
 namespace foucault::plate {

@@ -5,21 +5,19 @@
 #include <set>
 
 #include "foucault/fem/core/layer_wave.h"
-#include "foucault/fem/plate/receivers.h"
+#include "foucault/fem/plate/winding.h"
 
 namespace foucault::plate {
 namespace {
 
-/// The wavenumber beyond which only `share` of the coupling between a driven coil and any channel lies.
-double probe_wavenumber(const Setup& setup, double frequency_hz, double depth, double share) {
-  const std::vector<Channel> channels = channels_of(setup);
-  double size = 0;
-  double finest = infinity;
-  for (const Channel& channel : channels) {
-    const Winding winding = winding_of(setup.probe, channel);
-    size = std::max(size, winding.outer_radius + winding.heights.high + depth);
-    finest = std::min(finest, std::max(winding.heights.low + depth, finest_detail(setup.probe, channel)));
-  }
+/// The wavenumbers beyond which only a small share of the probe's field lies.
+struct ProbeWavenumbers {
+  double coupling = 0;  ///< Of that between a driven coil and any channel: what the elements must follow.
+  double sharpest = 0;  ///< Of any one channel's own, such as a small sensor's, for samples and edges.
+};
+
+ProbeWavenumbers probe_wavenumbers(const Setup& setup, double frequency_hz, double depth, double share) {
+  const auto [size, finest] = probe_scales(setup, depth);
   const double lowest = 0.05 / size;
   const double span = std::log(10 / finest / lowest);
   const Eigen::ArrayXd k = lowest * Eigen::ArrayXd::LinSpaced(16 * span, 0, span).exp();
@@ -27,22 +25,24 @@ double probe_wavenumber(const Setup& setup, double frequency_hz, double depth, d
     return std::abs(LayerWave(setup, frequency_hz, wavenumber).at(depth).potential);
   });
   std::vector<Eigen::ArrayXd> amplitudes;
-  for (const Channel& channel : channels) {
+  for (const Channel& channel : channels_of(setup)) {
     const Winding winding = winding_of(setup.probe, channel);
     amplitudes.emplace_back(winding.spectrum(k).abs() * winding.heights.fade(k) * passed);
   }
-  Eigen::Index highest = 0;
-  for (std::size_t coil = 0; coil < setup.probe.coils.size(); ++coil) {
-    if (setup.probe.coils[coil].current == 0) continue;
-    for (const Eigen::ArrayXd& amplitude : amplitudes) {
-      const Eigen::ArrayXd coupling = amplitudes[coil] * amplitude;
-      double left = share * coupling.sum();
-      Eigen::Index i = k.size() - 1;
-      while (i > 0 && (left -= coupling[i]) >= 0) --i;
-      highest = std::max(highest, i);
-    }
+  const auto tail_of = [&](const Eigen::ArrayXd& spectrum) {
+    double left = share * spectrum.sum();
+    Eigen::Index i = k.size() - 1;
+    while (i > 0 && (left -= spectrum[i]) >= 0) --i;
+    return k[i];
+  };
+  ProbeWavenumbers highest;
+  for (const Eigen::ArrayXd& amplitude : amplitudes) {
+    highest.sharpest = std::max(highest.sharpest, tail_of(amplitude.square()));
+    for (std::size_t coil = 0; coil < setup.probe.coils.size(); ++coil)
+      if (setup.probe.coils[coil].current != 0)
+        highest.coupling = std::max(highest.coupling, tail_of(amplitudes[coil] * amplitude));
   }
-  return k[highest];
+  return highest;
 }
 
 /// Rates that fall from `highest` to just above `lowest`, no more than `step` apart in their logarithm.
@@ -68,9 +68,9 @@ class Grading {
         frequency_hz_(frequency_hz),
         level_(level),
         skin_(layout.thinnest_skin(frequency_hz)),
-        probe_(probe_wavenumber(setup, frequency_hz, layout.top(), 0.07 * std::pow(3, -level))),
-        steepest_(std::max(
-            {15 * std::pow(2.2, level) / layout.smallest, 2 * std::pow(1.6, level) / skin_, 4 * probe_})) {}
+        probe_(probe_wavenumbers(setup, frequency_hz, layout.top(), 0.07 * std::pow(3, -level))),
+        steepest_(std::max({15 * std::pow(2.2, level) / layout.smallest, 2 * std::pow(1.6, level) / skin_,
+                            4 * probe_.sharpest})) {}
 
   [[nodiscard]] SegmentRecipe recipe(Direction axis, std::size_t segment) const {
     return layout_.holds_boxes(axis, segment) ? inner(axis, segment) : outer(axis, segment);
@@ -103,11 +103,14 @@ class Grading {
     const bool is_stair = !end_is_edge || !(start_is_edge || mirrored);
     const double for_slot = is_stair ? std::max(2.0, std::sqrt(2 * length / skin_))
                                      : std::min(2 + level_ / 2, std::sqrt(steepest_ * length));
-    const double for_probe = axis == down ? 0 : std::min(probe_ * length / 2, countable);
+    const auto to_follow = [&](double wavenumber) {
+      return axis == down ? 0 : std::min(wavenumber * length / 2, countable);
+    };
+    const double for_probe = to_follow(probe_.coupling);
 
     SegmentRecipe recipe;
     recipe.polynomials = std::clamp(std::ceil(std::hypot(for_slot, for_probe) - 0.3), 1.0, countable);
-    recipe.samples = 3 + level_ / 2 + 3 * for_probe;
+    recipe.samples = 3 + level_ / 2 + std::max(3 * for_probe, to_follow(probe_.sharpest));
     // Polynomials crowd towards the ends by themselves.
     const double resolved = (mirrored ? 0.6 : 0.3) * recipe.polynomials * recipe.polynomials;
     const std::vector<Complex> rates = rates_between(resolved, steepest_ * length, 10 / (level_ + 4));
@@ -130,7 +133,7 @@ class Grading {
   double frequency_hz_;
   double level_;
   double skin_;
-  double probe_;     ///< The highest wavenumber of the probe's field that matters.
+  ProbeWavenumbers probe_;
   double steepest_;  ///< The highest rate needed at an edge.
 };
 

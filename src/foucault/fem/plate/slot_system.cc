@@ -24,10 +24,6 @@ SparseMatrix contrast_of(const SlotGrid& grid, double frequency_hz) {
   return sparse;
 }
 
-Eigen::MatrixXcd symmetric_times(const SparseMatrix& matrix, const Eigen::MatrixXcd& columns) {
-  return times(columns.transpose(), matrix).transpose();
-}
-
 Eigen::MatrixXcd plus_identity(Eigen::MatrixXcd matrix) {
   matrix.diagonal().array() += 1;
   return matrix;
@@ -54,10 +50,11 @@ SlotSystem::SlotSystem(const SlotGrid& grid, double frequency_hz)
 SlotSystem::Solution SlotSystem::solve(const Eigen::MatrixXcd& incident) const {
   const Eigen::MatrixXcd right_sides = gauge_.cleaned(incident);
   Eigen::MatrixXcd total = factors_.solve(right_sides);
-  check_residuals(total + times(inverse_, symmetric_times(gauged_contrast_, total)) - right_sides, incident,
+  // Both contrasts are symmetric.
+  check_residuals(total + times(inverse_, transposed_times(gauged_contrast_, total)) - right_sides, incident,
                   allowed_residual_);
   total = gauge_.cleaned(std::move(total));
-  return {total, symmetric_times(contrast_, total)};
+  return {total, transposed_times(contrast_, total)};
 }
 
 void check_residuals(const Eigen::MatrixXcd& residuals, const Eigen::MatrixXcd& right_sides, double allowed) {

@@ -4,15 +4,10 @@
 
 #include "foucault/fem/core/field_map.h"
 #include "foucault/fem/plate/field_lattice.h"
+#include "foucault/fem/plate/surface_point.h"
 #include "foucault/inspection/setup.h"
 
 namespace foucault::plate {
-
-struct SurfacePoint {
-  double x = 0;
-  double z = 0;
-  bool operator==(const SurfacePoint&) const = default;
-};
 
 /// A and B of the driven coils over the sound plate, over (point, depth).
 std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, SurfacePoint probe,

@@ -6,7 +6,7 @@
 #include "foucault/fem/core/gauss.h"
 #include "foucault/fem/core/layer_wave.h"
 #include "foucault/fem/core/solver.h"
-#include "foucault/fem/plate/wavenumber_rule.h"
+#include "foucault/fem/plate/hankel_rule.h"
 #include "foucault/fem/plate/winding.h"
 #include "foucault/support/error.h"
 
@@ -73,7 +73,7 @@ void add_couplings(const Probe& probe, const Coil& driven, const Channel& channe
   }
 }
 
-WavenumberRule rule_for(const std::vector<Coupling>& couplings) {
+HankelRule rule_for(const std::vector<Coupling>& couplings) {
   constexpr double most_radians = 5e6;
   double size = 0;
   double end = 0;
@@ -98,7 +98,7 @@ std::vector<Complex> sound_readings(const Setup& setup) {
       add_couplings(setup.probe, coil, channels[i], i, couplings);
   if (couplings.empty()) return std::vector<Complex>(setup.frequencies_hz.size() * channels.size());
 
-  const WavenumberRule rule = rule_for(couplings);
+  const HankelRule rule = rule_for(couplings);
   const Eigen::ArrayXd& k = rule.nodes();
   Eigen::ArrayXd direct = Eigen::ArrayXd::Zero(channels.size());
   Eigen::ArrayXXd reflected = Eigen::ArrayXXd::Zero(k.size(), channels.size());

@@ -1,4 +1,4 @@
-#include "foucault/fem/plate/wavenumber_rule.h"
+#include "foucault/fem/plate/hankel_rule.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,7 +27,7 @@ const Eigen::Matrix<double, panel_nodes, panel_nodes>& moments_to_weights() {
 
 }  // namespace
 
-WavenumberRule::WavenumberRule(double lowest, double highest) : first_panel_(std::floor(std::log(lowest))) {
+HankelRule::HankelRule(double lowest, double highest) : first_panel_(std::floor(std::log(lowest))) {
   const int panels = std::max(1, static_cast<int>(std::ceil(std::log(highest))) - first_panel_);
   nodes_.resize(panels * panel_nodes);
   for (int panel = 0; panel < panels; ++panel)
@@ -41,7 +41,7 @@ Bandwidth Bandwidth::seen_from(double vertical, double lateral, double limit) {
   return {roll_off, std::min(1.5 * roll_off, 24 / vertical)};
 }
 
-OscillatingRule::OscillatingRule(const WavenumberRule& rule, double extent, Bandwidth bandwidth)
+OscillatingRule::OscillatingRule(const HankelRule& rule, double extent, Bandwidth bandwidth)
     : node_count_(rule.nodes_.size()), panel_starts_{0} {
   std::vector<GaussPoint> points;
   for (int panel = 0; panel < node_count_ / panel_nodes; ++panel) {

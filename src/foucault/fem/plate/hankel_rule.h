@@ -11,9 +11,9 @@ namespace foucault::plate {
 ///
 /// The smooth factor is interpolated between a few hundred nodes. The oscillating one is integrated against
 /// the interpolants once, which gives weights that serve every frequency, depth and lift-off.
-class WavenumberRule {
+class HankelRule {
  public:
-  WavenumberRule(double lowest, double highest);
+  HankelRule(double lowest, double highest);
 
   /// Where the smooth factor is needed.
   [[nodiscard]] const Eigen::ArrayXd& nodes() const { return nodes_; }
@@ -38,7 +38,7 @@ struct Bandwidth {
 class OscillatingRule {
  public:
   /// The factor oscillates no faster than cos(k extent).
-  OscillatingRule(const WavenumberRule& rule, double extent, Bandwidth bandwidth);
+  OscillatingRule(const HankelRule& rule, double extent, Bandwidth bandwidth);
 
   [[nodiscard]] const Eigen::ArrayXd& points() const { return points_; }
   /// The weights of the rule's nodes, given the oscillating factor at the points.

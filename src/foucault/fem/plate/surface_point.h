@@ -1,0 +1,12 @@
+#pragma once
+
+namespace foucault::plate {
+
+/// A point or a vector in the plane of the surface.
+struct SurfacePoint {
+  double x = 0;
+  double z = 0;
+  bool operator==(const SurfacePoint&) const = default;
+};
+
+}  // namespace foucault::plate
