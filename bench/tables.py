@@ -2,6 +2,7 @@
 """Time the import of lab tables and signal tables at two sizes, beside numpy.loadtxt on the same files."""
 import sys
 import tempfile
+from multiprocessing import Process
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,10 @@ def main() -> None:
         for name, write, sizes, columns in (("lab", write_lab_table, (100_000, 1_000_000), None),
                                             ("signal", write_signal_table, (505_000, 5_050_000), (1, 2, 4, 5, 6, 7))):
             for rows in sizes:
-                write(file, rows)
+                # In a process of its own, as a command's peak memory starts from that of its parent.
+                writer = Process(target=write, args=(file, rows))
+                writer.start()
+                writer.join()
                 hdf5, csv = (timed(FOUCAULT, "import", file, "-o", Path(folder, out)) for out in ("out.h5", "out.csv"))
                 numpy = timed(sys.executable, "-c", "import numpy, time; start = time.process_time(); "
                               f"numpy.loadtxt({str(file)!r}, delimiter=',', skiprows=1, usecols={columns}); "
