@@ -59,6 +59,12 @@ def test_whole_readings_need_a_reference_to_meet_a_change(compare, foucault, mod
     assert compare(model, measured, "--baseline")["rms_of_peak"] < 1e-4
 
 
+def test_the_simulation_gets_the_measurements_baseline(compare, model, tmp_path):
+    short = [x for x in POSITIONS if abs(x) < 5]  # the defect still shows at its ends
+    measured = write_scan(tmp_path / "m.csv", short, lambda x: lobes(x) + 40 + 90j, change="")
+    assert compare(model, measured, "--baseline")["rms_of_peak"] < 1e-4
+
+
 def test_a_wrong_defect_cannot_hide_in_whole_readings(compare, foucault, tmp_path):
     model, measured = (write_scan(tmp_path / f"{size}.csv", POSITIONS, lambda x: 900j + size * lobes(x), change="")
                        for size in (1, 2))

@@ -6,6 +6,7 @@
 #include "foucault/cli/console.h"
 #include "foucault/cli/lab_solver.h"
 #include "foucault/cli/measurement_options.h"
+#include "foucault/cli/report_options.h"
 #include "foucault/hardware/read.h"
 #include "foucault/report/comparison_report.h"
 #include "foucault/support/error.h"
@@ -124,9 +125,7 @@ int run_compare(const Arguments& arguments) {
   const std::string& file = arguments.operands[0];
   const ComparisonOptions options = comparison_options(arguments);
   const std::optional<double> limit = error_limit(arguments);
-  const std::optional<std::string> page = arguments.text("output");
-  if (page && !lower_case(*page).ends_with(".html"))
-    throw InputError("{}: the plots are a web page; end the name with .html", *page);
+  const std::string page = arguments.has("output") ? page_file(arguments) : "";
   const LabSolver* solver = is_scenario_file(file) ? &lab_solver() : nullptr;
   const Progress progress = console_progress(arguments);
   const ImportPlan plan = measurement_plan(arguments, {arguments.operands[1]}, progress);
@@ -135,7 +134,7 @@ int run_compare(const Arguments& arguments) {
                                 ? solver->simulate_as_measured(read_scenario(file), measured, options)
                                 : signals_to_compare(file, measured, plan, progress);
   const Comparison comparison = compare(simulated, measured, options, progress);
-  if (page) report::comparison_page(comparison).write(*page);
+  if (!page.empty()) report::comparison_page(comparison).write(page);
   (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);
   if (limit) hold_to_limit(comparison, *limit);
   return 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
 
+#include "foucault/signals/corrections.h"
 #include "foucault/signals/gain_fit.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/resample.h"
@@ -55,12 +56,25 @@ void fit_offsets(Comparison& comparison) {
   }
 }
 
+/// A baseline takes with it what a defect's signal has left at a scan's ends, so the simulation must lose
+/// that too. Where the simulation does not reach, the metal is taken for sound.
+void subtract_same_baseline(Signals& simulated, const Signals& measured) {
+  const std::vector<Complex> reached = simulated.delta;
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    simulated.delta[i] = !is_known(measured.delta[i]) ? not_read : is_known(reached[i]) ? reached[i] : 0;
+  subtract_baseline(simulated);
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    if (!is_known(reached[i])) simulated.delta[i] = not_read;
+}
+
 void lay_shifted(Comparison& comparison, const Signals& simulated, double shift_mm,
                  const ComparisonOptions& options) {
   std::vector<double> x_mm = comparison.measured.x_mm;
   for (double& x : x_mm) x -= shift_mm;
   comparison.simulated = resample(simulated, x_mm, comparison.measured.z_mm);
   comparison.simulated.x_mm = comparison.measured.x_mm;
+  if (is_change_from_baseline(comparison.measured))
+    subtract_same_baseline(comparison.simulated, comparison.measured);
   comparison.fitted.clear();
   if (options.fit_gain || options.fit_phase) fit_gains(comparison, options);
   if (options.fit_offset) fit_offsets(comparison);
