@@ -215,3 +215,17 @@ def test_real_sweeps_keep_their_repeats_and_show_the_stray_capacitance(imported,
     rows = imported(air, "--air", air, "--stray-capacitance-pf", "fit")
     inductance = {float(r["frequency_hz"]): value(r).imag / float(r["frequency_hz"]) for r in rows}
     assert inductance[1e6] == pytest.approx(inductance[1e4], rel=2e-3)
+
+
+def test_an_older_code_page_gives_its_numbers_and_units_but_no_guessed_labels(foucault, tmp_path):
+    table = "f (Hz);L (µH);R (Ohm);T (°C);label\n1000;250,5;3,5;20;{}\n2000;250,25;3,75;20;{}\n"
+    for encoding in "utf-8-sig", "cp1252":
+        (tmp_path / "sweep.csv").write_text(table.format("Riss", "Riss"), encoding=encoding)
+        foucault("import", "sweep.csv", "-o", f"{encoding}.csv", cwd=tmp_path)
+    readings = [[row.split(",")[:9] for row in (tmp_path / f"{encoding}.csv").read_text().splitlines()]
+                for encoding in ("utf-8-sig", "cp1252")]
+    assert readings[0] == readings[1] and float(readings[0][1][5]) == pytest.approx(2e3 * math.pi * 250.5e-6)
+    for encoding, message in ("cp1252", "sweep.csv:2: "), ("utf-16", "UTF-16"):
+        (tmp_path / "sweep.csv").write_text(table.format("Riß", "Riß"), encoding=encoding)
+        said = foucault("import", "sweep.csv", "-o", "out.csv", cwd=tmp_path, code=2).stderr
+        assert message in said and "as CSV in UTF-8" in said

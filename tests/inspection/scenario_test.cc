@@ -58,7 +58,8 @@ TEST_CASE("layout, comments and the study do not change the fingerprint, and num
   CHECK(parsed(replaced(planar_text, "current_a", "Current_A")).fingerprint() == plain);
   const ScratchFolder folder;
   write_file(folder / "ansi.toml", "# 20 \xb0, in Windows-1252\n" + planar_text);
-  CHECK(read_scenario(folder / "ansi.toml").fingerprint() == plain);
+  CHECK(mentions(failure_of([&] { read_scenario(folder / "ansi.toml"); }),
+                 "ansi.toml:1: Encountered invalid utf-8"));
   CHECK(parsed("tolerance = 1e-3\n" + planar_text + "[study]\n").fingerprint() == plain);
   CHECK(parsed(replaced(planar_text, "turns = 100", "turns = 101")).fingerprint() != plain);
   CHECK(parsed(planar_text).with_tolerance(1e-4).fingerprint() != plain);

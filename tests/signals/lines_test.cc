@@ -8,27 +8,16 @@
 
 namespace foucault::testing {
 
-TEST_CASE("a long file gives its lines in any encoding, wherever its pieces are cut") {
-  struct Spelling {
-    std::string mark, letter, micro, omega, line_end;
-  };
-  using namespace std::string_literals;
-  const Spelling spelling = GENERATE(
-      Spelling{"", "a", "µ", "Ω", "\n"}, Spelling{"\xef\xbb\xbf", "a", "µ", "Ω", "\r\n"},
-      Spelling{"", "a", "\xb5", "", "\r"}, Spelling{"\xff\xfe", "a\0"s, "\xb5\0"s, "\xa9\x03", "\r\0\n\0"s},
-      Spelling{"\xfe\xff", "\0a"s, "\0\xb5"s, "\x03\xa9", "\0\n"s});
+TEST_CASE("a long file gives its lines with any line end, wherever its pieces are cut") {
+  const std::string line_end = GENERATE("\n", "\r\n", "\r");
+  std::string bytes = GENERATE("", "\ufeff");
   Random random(1);
-  std::string bytes = spelling.mark;
   std::vector<std::string> written(20000);
   for (std::string& line : written) {
-    // The start is plain ASCII, and one line is longer than a piece.
-    const std::size_t place = &line - written.data();
-    for (std::size_t count = place == 9000 ? 100000 : random.below(60); count > 0; --count) {
-      const std::size_t kind = place < 4000 ? 0 : random.below(spelling.omega.empty() ? 2 : 3);
-      line += std::array{"a", "µ", "Ω"}[kind];
-      bytes += std::array{spelling.letter, spelling.micro, spelling.omega}[kind];
-    }
-    bytes += spelling.line_end;
+    // One line is longer than a piece.
+    for (std::size_t count = &line == &written[9000] ? 100000 : random.below(60); count > 0; --count)
+      line += std::array{"a", "µ", "Ω"}[random.below(3)];
+    bytes += line + line_end;
   }
   const ScratchFolder folder;
   write_file(folder / "long.txt", bytes);
@@ -40,10 +29,6 @@ TEST_CASE("a long file gives its lines in any encoding, wherever its pieces are 
     CHECK((read == written));
     CHECK(walk->number() == written.size());
   }
-}
-
-TEST_CASE("a last letter in Windows-1252 is not taken for cut UTF-8") {
-  CHECK(Lines("t.csv", "caf\xe9").peek() == "café");
 }
 
 TEST_CASE("a line without end is refused") {

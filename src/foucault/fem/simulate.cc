@@ -181,7 +181,7 @@ SimulateSummary simulate_to_file(const Scenario& scenario, const std::filesystem
   if (run.shard && run.shard->count > scenario.case_count())
     throw InputError("{}: its {} cases cannot fill {} shards; use fewer", scenario.source(),
                      scenario.case_count(), run.shard->count);
-  static_cast<void>(OutputFile(file));  // an output that cannot be written fails now, not after the work
+  check_writable(file);
   return FileRun(scenario, file, options, run).run();
 }
 

@@ -241,7 +241,7 @@ AcquireSummary acquire(const Scenario& scenario, Analyzer& analyzer, Stage* stag
     throw InputError(
         "{}: it exists, and a scan never replaces a finished one; choose another name, or delete it",
         output.string());
-  static_cast<void>(OutputFile(output));  // an output that cannot be written fails now, not after the scan
+  check_writable(output);
   return Acquisition(scenario, analyzer, stage, output, options).run();
 }
 

@@ -172,7 +172,7 @@ std::vector<LabelledFile> read_file_list(const std::filesystem::path& list) {
     if (file.empty()) table.fail_at(file_column, "is empty");
     CaseInfo& info = files.emplace_back(LabelledFile{list.parent_path() / file, {.name = file}}).info;
     columns.read_row(table, info);
-    info.name = cell_to_text(table.cell(case_column));
+    info.name = text_at(table, case_column);
   }
   if (files.empty()) throw InputError("{}: it lists no files", list.string());
   return files;

@@ -6,7 +6,6 @@
 #include "foucault/inspection/scenario_checks.h"
 #include "foucault/inspection/scenario_content.h"
 #include "foucault/inspection/toml_keys.h"
-#include "foucault/support/encoding.h"
 #include "foucault/support/files.h"
 
 namespace foucault {
@@ -114,10 +113,12 @@ Scenario parse_scenario(std::string_view text, const std::string& source) {
 }
 
 Scenario read_scenario(const std::filesystem::path& file) {
-  std::optional<std::string> text = as_utf8(read_file(file, scenario_limit::file_bytes));
-  if (!text) throw InputError("{}: this is not a text file; a scenario is TOML", file.string());
-  if (text->find('\n') == std::string::npos) std::ranges::replace(*text, '\r', '\n');
-  return parse_scenario(*text, file.string());
+  std::string text = read_file(file, scenario_limit::file_bytes);
+  if (text.find('\0') != std::string::npos)
+    throw InputError("{}: this is not a text file, or it is in UTF-16; a scenario is TOML in UTF-8",
+                     file.string());
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return parse_scenario(text, file.string());
 }
 
 }  // namespace foucault

@@ -1,5 +1,7 @@
 #include "foucault/signals/case_columns.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <array>
 
@@ -10,6 +12,10 @@ namespace {
 
 bool needs_apostrophe(std::string_view text) {
   return !text.empty() && contains("=+-@'\t\r", text.substr(0, 1));
+}
+
+std::string_view cell_to_text(std::string_view cell) {
+  return cell.starts_with('\'') && needs_apostrophe(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 bool says_unknown(std::string_view cell) {
@@ -27,8 +33,12 @@ std::string text_to_cell(std::string_view text) {
   return '"' + replaced(std::move(cell), "\"", "\"\"") + '"';
 }
 
-std::string_view cell_to_text(std::string_view cell) {
-  return cell.starts_with('\'') && needs_apostrophe(cell.substr(1)) ? cell.substr(1) : cell;
+std::string_view text_at(const LabTable& table, std::size_t column) {
+  const std::string_view text = cell_to_text(table.cell(column));
+  if (!utf8::is_valid(text))
+    table.fail_at(column,
+                  fmt::format("is {}, which is not UTF-8; save the table as CSV in UTF-8", excerpt(text)));
+  return text;
 }
 
 std::string number_heading(const std::string& key) {
@@ -67,8 +77,9 @@ void CaseColumns::read_row(LabTable& table, CaseInfo& info) {
 }
 
 void CaseColumns::read_cell(LabTable& table, Column& column, CaseInfo& info) {
-  const std::string_view text = cell_to_text(table.cell(column.index));
-  if (column.key == "label" || column.key == "group") {
+  const bool is_name = column.key == "label" || column.key == "group";
+  const std::string_view text = is_name ? text_at(table, column.index) : table.cell(column.index);
+  if (is_name) {
     std::string& field = column.key == "label" ? info.label : info.group;
     if (!field.empty() && field != text)
       table.fail_at(column.index, fmt::format("is {}, but {} in an earlier row of case {}", excerpt(text),

@@ -12,9 +12,10 @@
 
 namespace foucault {
 
-/// Text as a CSV cell that no spreadsheet takes for a formula, and the way back.
+/// Text as a CSV cell that no spreadsheet takes for a formula.
 std::string text_to_cell(std::string_view text);
-std::string_view cell_to_text(std::string_view cell);
+/// The text that `text_to_cell` was given. Bytes that are not UTF-8 could mean any letter, and are refused.
+std::string_view text_at(const LabTable& table, std::size_t column);
 
 /// The heading of a case's number. Its x_mm and z_mm get a prefix, which tells them from the probe's.
 std::string number_heading(const std::string& key);

@@ -73,9 +73,8 @@ class SignalTableReader {
 
  private:
   [[nodiscard]] std::string_view text(SignalColumn column) const {
-    const std::string_view cell = table_.cell(columns_[column]);
-    if (cell.empty()) table_.fail_at(columns_[column], "is empty");
-    return cell_to_text(cell);
+    if (table_.cell(columns_[column]).empty()) table_.fail_at(columns_[column], "is empty");
+    return text_at(table_, columns_[column]);
   }
 
   Complex value(SignalColumn real, SignalColumn imaginary) {
@@ -105,7 +104,7 @@ class SignalTableReader {
       if (lower_case(origin) == "simulated") origin_ = Signals::Origin::simulated;
       if (lower_case(origin) == "measured") origin_ = Signals::Origin::measured;
     }
-    std::string_view steps = cell_to_text(table_.cell(columns_[history_column]));
+    std::string_view steps = text_at(table_, columns_[history_column]);
     if (!history_.empty()) return;
     while (!steps.empty()) {
       history_.emplace_back(steps.substr(0, steps.find(history_separator)));

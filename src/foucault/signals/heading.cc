@@ -1,6 +1,7 @@
 #include "foucault/signals/heading.h"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <map>
 #include <regex>
@@ -20,7 +21,7 @@ std::string spelt_in_ascii(std::string_view typed) {
       {"\u00ba", "deg"},    {"\u03b8", "theta"},  {"\u0398", "theta"},  {"\u03c6", "phi"}, {"\u03a6", "phi"},
       {"\uff08", "("},      {"\uff09", ")"},      {"\u00a0", " "},      {"\u2212", "-"},   {"\u2032", "'"},
       {"\u2019", "'"},      {"\u2033", "''"},     {"\"", "''"},         {"[", "("},        {"]", ")"}};
-  std::string text(typed);
+  std::string text = utf8::replace_invalid(typed);
   for (const auto& [symbol, spelling] : spellings) text = replaced(std::move(text), symbol, spelling);
   return text;
 }
@@ -68,7 +69,7 @@ std::optional<double> take_frequency(std::string& text) {
 
 Heading parse_heading(std::string_view text) {
   std::string ascii = spelt_in_ascii(text);
-  Heading heading{.text = std::string(text), .key = snake_case(ascii)};
+  Heading heading{.text = utf8::replace_invalid(text), .key = snake_case(ascii)};
   heading.frequency_hz = take_frequency(ascii);
   heading.name = snake_case(ascii);
   const std::string_view whole = trimmed(ascii);
@@ -106,6 +107,8 @@ std::optional<Unit> parse_unit(std::string_view text) {
       {"uv", {voltage, 1e-6}},      {"t", {flux_density, 1}},      {"mt", {flux_density, 1e-3}},
       {"ut", {flux_density, 1e-6}}, {"nt", {flux_density, 1e-9}}};
   std::string typed = spelt_in_ascii(trimmed(text));
+  // Instruments write ° and µ as single bytes that are not UTF-8. One is a unit, and the other a prefix.
+  typed = replaced(typed, "\ufffd", typed == "\ufffd" ? "deg" : "u");
   if (typed.size() > 3 && (typed.back() == 's' || typed.back() == 'S') && lower_case(typed) != "inches")
     typed.pop_back();
   if (typed == "mHz") return Unit{frequency, 1e-3};

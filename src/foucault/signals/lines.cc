@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "foucault/signals/text.h"
-#include "foucault/support/encoding.h"
 #include "foucault/support/error.h"
 #include "foucault/support/input_file.h"
 
@@ -12,6 +11,7 @@ namespace foucault {
 namespace {
 
 constexpr std::size_t longest_text_line = 1 << 20;
+constexpr std::string_view byte_order_mark = "\ufeff";
 
 }  // namespace
 
@@ -39,9 +39,10 @@ class Lines::Source {
     auto block = std::make_shared<Block>();
     std::string& text = block->text = std::exchange(cut_line_, {});
     while (text.size() <= 2 * longest_text_line) {  // else `next` is about to refuse the line
-      std::string piece = next_piece_();
+      const std::string piece = next_piece_();
       block->is_last = piece.empty();
-      text += decode(std::move(piece));
+      refuse_binary(piece);
+      text += piece;
       has_line_feeds_ = has_line_feeds_ || (is_at_start_ && contains(text, "\n"));
       if (block->is_last) break;
       if (const std::size_t end = text.rfind(line_end()); end != std::string::npos) {
@@ -50,22 +51,21 @@ class Lines::Source {
         break;
       }
     }
-    is_at_start_ = false;
+    if (std::exchange(is_at_start_, false) && text.starts_with(byte_order_mark))
+      text.erase(0, byte_order_mark.size());
     return block;
   }
 
  private:
-  std::string decode(std::string piece) {
+  void refuse_binary(std::string_view piece) const {
     if (is_at_start_ && piece.starts_with("PK\x03\x04"))
       throw InputError("{}: this is a workbook or an archive; save the sheet as CSV", file_);
-    std::optional<std::string> text = decoder_.decode(std::move(piece));
-    if (!text) throw InputError("{}: this is not a text file; save it as CSV in UTF-8", file_);
-    return std::move(*text);
+    if (piece.find('\0') != std::string_view::npos)
+      throw InputError("{}: this is not a text file, or it is in UTF-16; save it as CSV in UTF-8", file_);
   }
 
   std::string file_;
   std::function<std::string()> next_piece_;
-  TextDecoder decoder_;
   std::string cut_line_;
   bool is_at_start_ = true;
   bool has_line_feeds_ = false;

@@ -22,7 +22,7 @@ struct TextPlace {
   [[noreturn]] void fail(std::string_view cause) const;
 };
 
-/// Walks through a file's lines, as UTF-8, whether they end in LF, CR LF or CR. The file is read as the walk
+/// Walks through a file's lines, whether they end in LF, CR LF or CR. The file is read as the walk
 /// goes on. A copy walks on its own, and keeps in memory all the text that others have read ahead of it: so
 /// move it to whatever reads a long table.
 class Lines {

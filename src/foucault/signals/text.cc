@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
@@ -42,7 +43,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::string excerpt(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;  // inside a character
-  std::string shown(text.substr(0, length));
+  std::string shown = utf8::replace_invalid(text.substr(0, length));
   std::ranges::replace_if(
       shown, [](unsigned char letter) { return letter < ' '; }, ' ');
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");

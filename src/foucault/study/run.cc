@@ -95,8 +95,7 @@ double Study::pitch_mm() const {
 Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress) {
   inverse::check_study(scenario);
   const TrainingPlan& plan = scenario.study().training;
-  static_cast<void>(
-      OutputFile(folder / "model.h5"));  // a folder that cannot be written to shows before the work
+  check_writable(folder / "model.h5");
   const std::filesystem::path database = folder / "signals.h5";
   Study study{.scenario = scenario, .reused_signals = holds_cases_of(database, scenario)};
   study.simulation_seconds = seconds_of([&] {

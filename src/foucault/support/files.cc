@@ -65,6 +65,8 @@ void OutputFile::fail() const {
   throw Error("{}: cannot write it: {}", target_.string(), std::strerror(errno));
 }
 
+void check_writable(const std::filesystem::path& file) { const OutputFile never_committed(file); }
+
 void remove_stale_drafts(const std::filesystem::path& target) {
   std::error_code best_effort;
   for (const auto& entry : std::filesystem::directory_iterator(absolute(target).parent_path(), best_effort))

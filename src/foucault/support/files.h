@@ -36,6 +36,9 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Fails as writing the file would, so that long work need not be done first.
+void check_writable(const std::filesystem::path& file);
+
 /// Removes the drafts of this file that killed processes left. No other process may be writing it.
 void remove_stale_drafts(const std::filesystem::path& target);
 

@@ -70,7 +70,7 @@ int run_train(const Arguments& arguments) {
   const std::filesystem::path output =
       arguments.required(arguments.has("update") && !arguments.has("output") ? "update" : "output");
   refuse_to_overwrite(output, {arguments.operands[0], arguments.text("study").value_or("")});
-  static_cast<void>(OutputFile(output));  // a folder that cannot be written to shows before the work
+  check_writable(output);
   const Progress progress = console_progress(arguments);
   Signals signals = read_signals(arguments.operands[0], progress);
   const inverse::Training training = arguments.has("update")

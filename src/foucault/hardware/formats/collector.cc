@@ -38,7 +38,7 @@ void ReadingCollector::add_table(LabTable& table) {
   const auto channel_column = columns.find(Kind::channel);
   const auto text = [&](std::size_t column) {
     if (table.cell(column).empty()) table.fail_at(column, "is empty");
-    return cell_to_text(table.cell(column));
+    return text_at(table, column);
   };
   // Lengths such as a depth may describe the case; an analyzer's times and levels do not.
   std::vector<std::size_t> described;

@@ -95,7 +95,8 @@ bool ColumnRole::has_fitting_unit() const {
 }
 
 std::optional<ColumnRole> role_of(const Heading& heading) {
-  ColumnRole role{.unit = parse_unit(heading.unit)};
+  ColumnRole role{};
+  role.unit = parse_unit(heading.unit);
   std::string_view name = heading.name;
   drop_suffix(name, "_data");  // the E4990A's live trace, as against "-mem"
   if (!role.unit && (drop_suffix(name, "_degrees") || drop_suffix(name, "_deg")))
