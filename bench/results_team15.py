@@ -17,7 +17,7 @@ def main() -> None:
             run = timed(FOUCAULT, "compare", PROJECT / f"scenarios/{name}.toml",
                         PROJECT / f"examples/measured/{name}.csv", "-o", page, "--json")
             lines.append(f"{name},{json.loads(run.stdout)['rms_of_peak']:.4f}")
-            save_figures(page, RESULTS / f"{name}.png", ["Real part", "Imaginary part"])
+            save_figures(page, RESULTS / f"{name}.png", ["resistance", "reactance"])
     (RESULTS / "team15.csv").write_text("\n".join(lines) + "\n")
 
 

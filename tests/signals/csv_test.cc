@@ -99,10 +99,10 @@ TEST_CASE("re-saved signal tables read the same") {
 
 TEST_CASE("the order of the rows changes nothing") {
   Random random(GENERATE(range(0, 20)));
-  std::vector<std::string> rows;
-  for (int i = 0; i < 3 * 2 * 5 * 2; ++i)
-    rows.push_back(fmt::format("c{},{},{},{},{},0,0,{}\n", i / 20, 1 + i / 10 % 2, i / 2 % 5,
-                               i % 2 == 0 ? "a.Z" : "b.Z", i, i));
+  std::vector<std::string> rows(std::size_t{3} * 2 * 5 * 2);
+  for (int i = 0; i < std::ssize(rows); ++i)
+    rows[i] = fmt::format("c{},{},{},{},{},0,0,{}\n", i / 20, 1 + i / 10 % 2, i / 2 % 5,
+                          i % 2 == 0 ? "a.Z" : "b.Z", i, i);
   // Cases and channels keep the order in which they first come.
   std::string text = csv_header + "\n" + rows[0] + rows[1] + rows[20];
   std::rotate(rows.begin(), rows.begin() + random.below(rows.size()), rows.end());

@@ -105,6 +105,7 @@ void Estimator::exchange(const learning::Archive& archive) {
 std::vector<Answer> Model::estimate(Matrix rows) const {
   const std::vector<Familiarity::Verdict> verdicts = familiarity.judge(rows);
   std::vector<Answer> answers;
+  answers.reserve(verdicts.size());
   for (const Familiarity::Verdict& verdict : verdicts)
     answers.push_back({.is_sound = verdict.may_be_sound,
                        .is_unfamiliar = verdict.novelty > 1,

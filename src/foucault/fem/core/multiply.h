@@ -21,8 +21,8 @@ void multiply(const Left& left, const Right& right, Product&& product, double ke
   constexpr CBLAS_ORDER order = by_rows ? CblasRowMajor : CblasColMajor;
   constexpr CBLAS_TRANSPOSE left_form = bool{Left::IsRowMajor} == by_rows ? CblasNoTrans : CblasTrans;
   constexpr CBLAS_TRANSPOSE right_form = bool{Right::IsRowMajor} == by_rows ? CblasNoTrans : CblasTrans;
-  constexpr int left_parts = sizeof(typename Left::Scalar) / sizeof(double);
-  constexpr int right_parts = sizeof(typename Right::Scalar) / sizeof(double);
+  constexpr int left_parts = std::is_same_v<typename Left::Scalar, Complex> ? 2 : 1;
+  constexpr int right_parts = std::is_same_v<typename Right::Scalar, Complex> ? 2 : 1;
   // The BLAS wants a stride of at least 1 even of an empty matrix.
   const auto stride = [](const auto& matrix) { return std::max<int>(matrix.outerStride(), 1); };
 
