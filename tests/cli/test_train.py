@@ -120,7 +120,8 @@ def test_an_update_in_two_steps_equals_one_and_learns_a_new_class(train, infer, 
     rows = read_rows(scans[0])
     train(write_rows(tmp_path / "first.csv", [row for row in rows if row["label"] != "L3"]), "--method", "elm")
     late = [row for row in rows if row["label"] == "L3"]
-    train(write_rows(tmp_path / "late.csv", late), "--update", tmp_path / "model.h5", model="once.h5")
+    summary = train(write_rows(tmp_path / "late.csv", late), "--update", tmp_path / "model.h5", model="once.h5")
+    assert "The class 'L3' is new." in summary["notes"]
     for part in late[:505], late[505:]:
         train(write_rows(tmp_path / "part.csv", part), "--update", tmp_path / "model.h5")
     once, twice = infer(scans[1], model="once.h5"), infer(scans[1])

@@ -125,4 +125,18 @@ TEST_CASE("a fault names the file, the line and the key") {
   }
 }
 
+TEST_CASE("numbers that look typed in another unit get a warning") {
+  const auto warnings_for = [](const std::string& text) {
+    std::string said;
+    parse_scenario(text, "s.toml", {.warn = [&](std::string_view message) { said += message; }});
+    return said;
+  };
+  CHECK(warnings_for(with_defect("shape = 'rectangle', side = 'near', width_mm = 0.001, height_mm = 1"))
+            .empty());
+  CHECK(
+      mentions(warnings_for(replaced(planar_text, "1e7", "19")), "19 MS/m is 19e6, and 19 %IACS is 11.02e6"));
+  CHECK(mentions(warnings_for(with_defect("shape = 'circle', top_mm = 1, width_mm = 0.002")),
+                 "s.toml: case[0].defects[0] is under 0.03 mm across"));
+}
+
 }  // namespace foucault::testing

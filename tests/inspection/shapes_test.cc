@@ -104,4 +104,27 @@ TEST_CASE("An open defect's depth is its reach into the wall, and a buried one's
   CHECK(depth_with("top_mm = 0") == 0);
 }
 
+TEST_CASE("A defect stays on a face of an inner layer, whatever sizes are drawn") {
+  const std::string joint = replaced(planar_text, "[probe]", R"([[layer]]
+thickness_mm = { min = 0.1, max = 0.3 }
+conductivity_s_per_m = 0
+[[layer]]
+thickness_mm = 4
+conductivity_s_per_m = 1e7
+[probe])");
+  const std::string loss = "shape = 'rectangle', width_mm = 5, height_mm = { min = 0.1, max = 2 }, ";
+  const Scenario top_sheet = parsed(with_defect(loss + "layer = 0, side = 'far'", joint) + "count = 9");
+  const Scenario second_sheet = parsed(with_defect(loss + "layer = 2, side = 'near'", joint) + "count = 9");
+  for (std::size_t i = 0; i < 9; ++i) {
+    CHECK(bounding_box(top_sheet.draw(i).inspection.flaws[0]).bottom == 10e-3);
+    const Case drawn = second_sheet.draw(i);
+    CHECK(bounding_box(drawn.inspection.flaws[0]).top == drawn.inspection.setup.interface_depths()[2]);
+    CHECK(drawn.numbers.at("depth_mm") == drawn.numbers.at("defects.0.height_mm"));
+  }
+  CHECK(mentions(failure_of([&] { parsed(with_defect(loss + "layer = 3, side = 'far'", joint)); }),
+                 "there are 3 layers"));
+  CHECK(mentions(failure_of([&] { parsed(with_defect(loss + "layer = 1, top_mm = 1", joint)); }),
+                 "needs a 'side'"));
+}
+
 }  // namespace foucault::testing

@@ -104,6 +104,13 @@ TEST_CASE("A strong scan is never called sound, whatever the classifier makes of
   CHECK(answers.back().is_sound);
 }
 
+TEST_CASE("Readings in a unit a thousand times off are refused, not called sound") {
+  Signals scans = random_scans(3, 10);
+  for (std::size_t i = 0; i < scans.base.size(); ++i)
+    scans.base[i] = 1e-3 * (scans.base[i] + std::exchange(scans.delta[i], 0));
+  CHECK(mentions(refusal_of(scans), "it reads 0.001 times"));
+}
+
 TEST_CASE("A saved model predicts exactly what it did, and a damaged one is refused") {
   const ScratchFolder folder;
   const std::string method = GENERATE("lda", "kpca-elm", "mlp-lvq");

@@ -97,6 +97,12 @@ class Stack {
         clearance_(probe_clearance(setup)) {}
 
   [[nodiscard]] double wall() const { return interfaces_.back(); }
+  /// Of a layer, or of the whole wall.
+  [[nodiscard]] std::pair<double, double> faces_of(std::optional<double> layer) const {
+    if (!layer) return {0, wall()};
+    const auto index = static_cast<std::size_t>(*layer);
+    return {interfaces_.at(index), interfaces_.at(index + 1)};
+  }
 
   /// A depth that misses an interface by rounding alone would leave a sliver to mesh.
   [[nodiscard]] double snapped(double depth) const {
@@ -144,7 +150,8 @@ class Stack {
 double top_of(const DefectChoice& defect, const Values& values, const Stack& stack, double height,
               double unplaced) {
   if (defect.side.empty()) return values(defect.spec.top, unplaced);
-  return defect.side == "near" ? 0 : stack.wall() / millimetre - height;
+  const auto [near, far] = stack.faces_of(defect.spec.layer);
+  return defect.side == "near" ? near / millimetre : far / millimetre - height;
 }
 
 /// The typed or drawn value where the measured one differs from it by rounding alone.
@@ -197,7 +204,8 @@ std::map<std::string, double> place_flaw(const DefectChoice& defect, const Value
   const double top_mm = as_given(top, values(spec.top));
   const double height_mm = as_given(box.height(), values(spec.height, values(spec.width)));
   const bool is_open =
-      !spec.top.has_value() && stack.is_open(top * millimetre, (top + box.height()) * millimetre);
+      !defect.side.empty() ||
+      (!spec.top.has_value() && stack.is_open(top * millimetre, (top + box.height()) * millimetre));
   return {{"x_mm", as_given(values(spec.x) + (has_own_origin ? middle : 0), values(spec.x))},
           {"top_mm", top_mm},
           {"depth_mm", is_open ? height_mm : top_mm},

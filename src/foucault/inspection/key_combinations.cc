@@ -98,7 +98,17 @@ void check_shape_keys(DefectSpec& defect, const std::string& path) {
         throw KeyError(fmt::format("{}.{}", path, key.name), "is missing; the shape '{}' needs it", name);
 }
 
-void check_defect_keys(DefectSpec& defect, Geometry geometry, const std::string& path) {
+void check_anchor_layer(const DefectSpec& defect, std::size_t layers, const std::string& path) {
+  if (!defect.layer) return;
+  if (defect.sides.empty())
+    throw KeyError(path, "needs a 'side', which says on which of its faces the defect lies");
+  if (*defect.layer != std::floor(*defect.layer) || *defect.layer >= static_cast<double>(layers))
+    throw KeyError(path, "is {}; there are {} layers, counted from 0", *defect.layer, layers);
+}
+
+void check_defect_keys(DefectSpec& defect, const SetupSpec& setup, const std::string& path) {
+  const Geometry geometry = setup.geometry();
+  check_anchor_layer(defect, setup.layers.size(), path + ".layer");
   if (defect.shapes.empty()) throw KeyError(path + ".shape", "is empty; name at least one shape");
   const bool is_placed = defect.top.has_value() || !defect.sides.empty();
   for (const std::string& name : defect.shapes) {
@@ -123,8 +133,7 @@ void check_key_combinations(ScenarioSpec& spec) {
   for (std::size_t i = 0; i < spec.cases.size(); ++i) {
     CaseSpec& specimen = spec.cases[i];
     for (std::size_t k = 0; k < specimen.defects.size(); ++k)
-      check_defect_keys(specimen.defects[k], spec.setup.geometry(),
-                        fmt::format("case[{}].defects[{}]", i, k));
+      check_defect_keys(specimen.defects[k], spec.setup, fmt::format("case[{}].defects[{}]", i, k));
     const auto is_drawn = [](const Quantity& x) { return x.is_open() && x.grid.empty(); };
     if (specimen.copies > 1 && std::ranges::none_of(specimen.defects, is_drawn, &DefectSpec::x))
       throw KeyError(fmt::format("case[{}].copies", i), "needs a defect whose x_mm is {{min, max}}");

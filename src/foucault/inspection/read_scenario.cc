@@ -6,6 +6,7 @@
 #include "foucault/inspection/scenario_checks.h"
 #include "foucault/inspection/scenario_content.h"
 #include "foucault/inspection/toml_keys.h"
+#include "foucault/inspection/unit_doubts.h"
 #include "foucault/support/files.h"
 
 namespace foucault {
@@ -92,7 +93,7 @@ void check_open_polygons(const Scenario& scenario) {
 
 }  // namespace
 
-Scenario parse_scenario(std::string_view text, const std::string& source) {
+Scenario parse_scenario(std::string_view text, const std::string& source, const Progress& progress) {
   const auto content = std::make_shared<Scenario::Content>(Scenario::Content{source});
   Scenario scenario(content);
   ScenarioSpec& spec = content->spec;
@@ -109,16 +110,17 @@ Scenario parse_scenario(std::string_view text, const std::string& source) {
                     [&](const std::string& key, Quantity& quantity, const Bounds&) {
                       if (!quantity.is_open()) content->probe_numbers[key] = quantity.min;
                     });
+  for (const std::string& doubt : unit_doubts(spec)) progress.warn(fmt::format("{}: {}", source, doubt));
   return scenario;
 }
 
-Scenario read_scenario(const std::filesystem::path& file) {
+Scenario read_scenario(const std::filesystem::path& file, const Progress& progress) {
   std::string text = read_file(file, scenario_limit::file_bytes);
   if (text.find('\0') != std::string::npos)
     throw InputError("{}: this is not a text file, or it is in UTF-16; a scenario is TOML in UTF-8",
                      file.string());
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  return parse_scenario(text, file.string());
+  return parse_scenario(text, file.string(), progress);
 }
 
 }  // namespace foucault

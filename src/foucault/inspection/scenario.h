@@ -12,6 +12,7 @@
 
 #include "foucault/inspection/defect.h"
 #include "foucault/inspection/study_plan.h"
+#include "foucault/support/progress.h"
 
 namespace foucault {
 
@@ -107,8 +108,9 @@ class Scenario {
 };
 
 /// Reads and checks all of a scenario. A fault is an InputError that names the file, the line and the key.
-Scenario read_scenario(const std::filesystem::path& file);
+/// Numbers that look as if they were typed in another unit get a warning.
+Scenario read_scenario(const std::filesystem::path& file, const Progress& progress = {});
 /// The same from text; `source` is the name that messages give it.
-Scenario parse_scenario(std::string_view text, const std::string& source);
+Scenario parse_scenario(std::string_view text, const std::string& source, const Progress& progress = {});
 
 }  // namespace foucault

@@ -152,6 +152,10 @@ Keys keys_of(DefectSpec& defect) {
        {},
        {"near", "far"},
        100},
+      {"layer", &defect.layer,
+       "With `side`: the layer, counted from 0, on whose near or far face it stays; the whole wall if left "
+       "out.",
+       zero_or_more},
       {"width_mm", &defect.width, "Its extent along the scan before it is turned; a slot's opening.",
        size_mm},
       {"height_mm", &defect.height, "A 2D shape's extent in depth before it is turned.", size_mm},

@@ -72,6 +72,7 @@ struct DefectSpec {
   Quantity z;
   Quantity top;
   std::vector<std::string> sides;
+  std::optional<double> layer;
   Quantity width;
   Quantity height;
   Quantity length;

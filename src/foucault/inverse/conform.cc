@@ -140,6 +140,19 @@ std::vector<double> mean_sound_readings(const Signals& signals) {
   return parts;
 }
 
+/// Readings in mV that are headed V would otherwise pass for a sound specimen.
+void check_unit(const ModelInputs& inputs, const Signals& signals) {
+  const std::vector<double> parts = mean_sound_readings(signals);
+  const Eigen::Map<const learning::Row> found(parts.data(), std::ssize(parts));
+  const Eigen::Map<const learning::Row> known(inputs.sound_readings.data(), found.size());
+  for (const double factor : {1e-6, 1e-3, 1e3, 1e6})
+    if ((found - factor * known).norm() < 0.2 * factor * known.norm())
+      throw InputError(
+          "{}: over sound metal it reads {:g} times what the model was trained on; check the units of its "
+          "columns",
+          signals.source, factor);
+}
+
 }  // namespace
 
 double widest_step(const std::vector<double>& x_mm) {
@@ -196,6 +209,7 @@ ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
 Signals select_model_readings(const ModelInputs& inputs, Signals signals) {
   signals = with_readings(std::move(signals), inputs.frequencies_hz, inputs.channels, "the model");
   check_probe(inputs, signals);
+  check_unit(inputs, signals);
   return signals;
 }
 

@@ -59,7 +59,8 @@ std::string training_text(const Training& training) {
                   training.model.trained_on == "unknown" ? "" : training.model.trained_on + " ");
   for (std::size_t i = 0; i < training.summaries.size(); ++i)
     text += estimator_text(training.model.estimators[i], training.summaries[i]);
-  text += "Validation\n" + scores_text(training.validation);
+  if (const std::string scores = scores_text(training.validation); !scores.empty())
+    text += "Validation\n" + scores;
   for (const SizingFit& fit : training.sizing_fits) {
     const SizingLine& sizing = fit.sizing;
     text += fmt::format("{}{}{} from the {} {} value: r = {:.4f}, residuals of {:.2g}{}\n", sizing.target,

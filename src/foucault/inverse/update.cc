@@ -46,6 +46,10 @@ Training update(Model model, Signals signals) {
                   .validation = score(model.infer(signals), signals.cases, classes_of(model)),
                   .notes = {"The scores are those of the model before the update, on the new cases. Its "
                             "confidences, intervals and sizing lines stay as they were."}};
+  for (const std::string& label : classes_of(signals.cases))
+    if (const std::vector<std::string>& known = classes_of(model);
+        !known.empty() && std::ranges::count(known, label) == 0)
+      result.notes.push_back(fmt::format("The class '{}' is new.", label));
   signals = conform(model.inputs, std::move(signals), model.ignores_offsets());
   const Index defects = move_sound_cases_last(signals);
   Matrix rows = model.inputs.rows_of(signals);

@@ -66,7 +66,7 @@ inverse::StudyOutline outline_study(const Scenario& scenario) {
 }
 
 int run_check(const Arguments& arguments) {
-  const Scenario scenario = read_scenario(arguments.operands[0]);
+  const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   if (arguments.has("resolved")) {
     fmt::print("{}", scenario.resolved());
     return 0;

@@ -1,4 +1,5 @@
 #include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
 #include "foucault/fem/field_pictures.h"
 #include "foucault/fem/make_solver.h"
 #include "foucault/inspection/scenario.h"
@@ -10,7 +11,7 @@ namespace {
 int run_fields(const Arguments& arguments) {
   const std::filesystem::path output = arguments.required("output");
   if (output.extension() != ".vtu") throw InputError("{}: the name must end in .vtu", output.string());
-  const Scenario scenario = read_scenario(arguments.operands[0]);
+  const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   const auto name = arguments.text("case");
   const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);
   const Setup& setup = specimen.inspection.setup;

@@ -41,7 +41,7 @@ void report_simulation(const SimulateSummary& summary, const Scenario& scenario,
 
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
-  Scenario scenario = read_scenario(arguments.operands[0]);
+  Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
   FileRunOptions run{.verify = arguments.has("verify")};
   if (const auto shard = arguments.text("shard")) run.shard = parse_shard(*shard);
