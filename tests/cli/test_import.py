@@ -144,6 +144,26 @@ def test_overloads_are_left_out_and_a_negative_reactance_is_kept(imported):
     assert "scan.csv:3" in imported.stderr and "reactance is negative" in imported.stderr
 
 
+@pytest.mark.parametrize("mark", ["", "NaN", "n/a", "N/A", "#N/A", "---", "-", "#"])
+def test_a_missing_reading_is_left_out_with_its_line(imported, mark):
+    rows = imported(f"f (Hz),R (ohm),X (ohm)\n1,{mark},{mark}\n2,3,4\n3,{mark},4\n4,3,{mark}\n")
+    assert [(row["frequency_hz"], value(row)) for row in rows] == [("2", 3 + 4j)]
+    assert "scan.csv:2: a reading is missing" in imported.stderr and "lines: 4, 5" in imported.stderr
+
+
+@pytest.mark.parametrize("end", [
+    "2,0,1.2.3,4\n", "2,0,3,12x\n", ",0,3,4\n", "n/a,0,3,4\n", "2,,3,4\n", "2,NaN,3,4\n", "2,0,3\n3,0,3,4\n", "2,0,3",
+    "2,0,3,", "2,0,3,-"])
+def test_garbled_cells_missing_coordinates_and_cut_rows_are_errors(imported, end):
+    assert "scan.csv:3: " in imported("f (Hz),x (mm),R (ohm),X (ohm)\n1,0,3,4\n" + end, code=2)
+
+
+@pytest.mark.parametrize("mark", ["n/a", "9.9E37"])
+def test_a_reading_left_out_moves_no_other_into_its_repeat(imported, mark):
+    rows = imported(f"f (Hz),R (ohm),X (ohm)\n1,1,4\n2,{mark},4\n1,2,4\n2,2,4\n")
+    assert [(row["case"], row["base_re"]) for row in rows] == [("scan-1", "1"), ("scan-2", "2"), ("scan-2", "2")]
+
+
 def test_many_files_become_one_labelled_set_with_repeats_in_groups(imported, foucault, tmp_path):
     scan = "f (Hz),x (mm),R (ohm),X (ohm)\n" + "".join(f"1000,{x},{x},4\n" for x in (0, 1, 2, 2, 1, 0))
     for folder, text in (("crack", scan), ("pit", scan.replace("1000", "1000.001"))):

@@ -161,6 +161,50 @@ def test_bad_training_input_gets_a_clear_message(foucault, scans, tmp_path, chan
     assert not (tmp_path / "model.h5").exists()
 
 
+def write_lab_scans(folder, repeats=1):
+    """Six files of each of two specimens."""
+    random = np.random.default_rng(1)
+    for depth in 1, 2:
+        (folder / f"d{depth}").mkdir()
+        for scan in range(6):
+            rows = [f"1000,{x},{depth * np.exp(-x * x / 4) + random.normal(0, 0.01)},0\n"
+                    for x in [*range(-5, 6)] * repeats]
+            (folder / f"d{depth}/s{scan}.csv").write_text("f (Hz),x (mm),dR (ohm),dX (ohm)\n" + "".join(rows))
+    return sorted(folder.glob("d?/*.csv"))
+
+
+@pytest.mark.parametrize("repeats, options", [
+    (1, ()), (2, ()), (1, ("--set", "effects={repeats=2,noise_ohm=0.01}"))])
+@pytest.mark.parametrize("origin", ["measured", "simulated"])
+def test_scans_without_given_groups_get_the_caveat(foucault, train, tmp_path, repeats, options, origin):
+    foucault("import", *write_lab_scans(tmp_path, repeats), "--label-by-folder", "-o", tmp_path / "set.h5")
+    with h5py.File(tmp_path / "set.h5", "r+") as file:
+        file.attrs["origin"] = origin  # the virtual bench's scans are simulated
+    assert "repeatability" in " ".join(train(tmp_path / "set.h5", "--method", "lda", *options)["notes"])
+
+
+def test_the_caveat_covers_numbers_and_goes_with_groups(foucault, train, tmp_path):
+    files = write_lab_scans(tmp_path)
+    for has_groups in False, True:
+        rows = [{"file": file, "depth_mm": 1 + i // 6} | ({"group": f"g{i // 2}"} if has_groups else {})
+                for i, file in enumerate(files)]
+        foucault("import", "--list", write_rows(tmp_path / "list.csv", rows), "-o", tmp_path / "set.h5")
+        assert ("repeatability" in " ".join(train(tmp_path / "set.h5", "--method", "linear")["notes"])) != has_groups
+
+
+def test_a_missing_reading_stops_training_and_not_inference(foucault, train, infer, tmp_path):
+    files = write_lab_scans(tmp_path)
+    # A model bridges a gap only in scans that are denser than its own positions.
+    foucault("import", *files, "--label-by-folder", "--grid=-4:4:2", "-o", tmp_path / "set.h5")
+    train(tmp_path / "set.h5", "--method", "lda")
+    lines = files[0].read_text().splitlines(keepends=True)
+    files[0].write_text("".join(lines[:2] + ["1000,-4,n/a,n/a\n"] + lines[3:]))
+    assert [answer["label"] for answer in infer(*files)] == ["d1"] * 6 + ["d2"] * 6
+    foucault("import", *files, "--label-by-folder", "-o", tmp_path / "set.h5")
+    message = foucault("train", tmp_path / "set.h5", "-o", tmp_path / "model.h5", code=2).stderr
+    assert "'s0'" in message and "missing" in message
+
+
 def test_truncated_foreign_and_newer_models_are_refused(foucault, train, scans, tmp_path):
     train(scans[0])
     model = tmp_path / "model.h5"

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "foucault/cli/command.h"
+#include "foucault/hardware/read.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/signals/comparison.h"
 #include "foucault/signals/text.h"
@@ -20,7 +21,5 @@ struct LabSolver {
 
 /// Each program defines this: foucault by handing over to foucault-solver.
 const LabSolver& lab_solver();
-
-inline bool is_scenario_file(const std::string& file) { return lower_case(file).ends_with(".toml"); }
 
 }  // namespace foucault::cli

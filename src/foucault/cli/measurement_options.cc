@@ -1,4 +1,6 @@
 #include "foucault/cli/measurement_options.h"
+#include "foucault/signals/provenance.h"
+#include "foucault/signals/write.h"
 
 #include <fmt/format.h>
 
@@ -67,7 +69,11 @@ ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::s
   return plan;
 }
 
-void print_written_signals(const std::string& file, const Signals& signals) {
+void write_derived_signals(const std::string& file, Signals signals) {
+  // Else the copy would pass for the original, which nothing may replace.
+  if (is_as_acquired(signals))
+    signals.history.push_back("taken from " + std::filesystem::path(signals.source).filename().string());
+  write_signals(file, signals);
   fmt::print("{}: cases {}, frequencies {}, positions {}, channels {}\n", file, signals.cases.size(),
              signals.frequencies_hz.size(), signals.x_mm.size(), fmt::join(signals.channels, " "));
   for (const std::string& step : signals.history) fmt::print("  {}\n", step);

@@ -16,7 +16,7 @@ std::vector<Option> with_measurement_options(std::vector<Option> own);
 ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::string>& files,
                             const Progress& progress);
 
-/// Says what was written, with its history.
-void print_written_signals(const std::string& file, const Signals& signals);
+/// Writes them, and prints what they hold.
+void write_derived_signals(const std::string& file, Signals signals);
 
 }  // namespace foucault::cli

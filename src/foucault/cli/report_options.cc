@@ -1,5 +1,6 @@
 #include "foucault/cli/report_options.h"
 
+#include "foucault/hardware/originals.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
@@ -9,6 +10,7 @@ std::string page_file(const Arguments& arguments) {
   std::string file = arguments.required("output");
   if (const std::string name = lower_case(file); !name.ends_with(".html") && !name.ends_with(".htm"))
     throw InputError("{}: a report's name must end in .html", file);
+  protect_original(file, Product::picture);
   return file;
 }
 

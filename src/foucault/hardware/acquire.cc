@@ -7,6 +7,7 @@
 #include "foucault/hardware/scan_journal.h"
 #include "foucault/hardware/scan_path.h"
 #include "foucault/signals/match.h"
+#include "foucault/signals/provenance.h"
 #include "foucault/signals/text.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/error.h"
@@ -200,9 +201,9 @@ class Acquisition {
     signals.origin = contains(identity_, "VIRTUAL") ? Signals::Origin::simulated : Signals::Origin::measured;
     signals.probe = scenario_.probe_numbers();
     signals.history = {
-        fmt::format("acquired with {} at {}", excerpt(identity_), describe(options_.analyzer))};
+        fmt::format("{}{} at {}", acquired_step, excerpt(identity_), describe(options_.analyzer))};
     if (missing_ > 0)
-      signals.history.push_back(fmt::format("left out {} points that had no valid reading", missing_));
+      signals.history.push_back(fmt::format("{}{} points that had no valid reading", gaps_step, missing_));
     return signals;
   }
 

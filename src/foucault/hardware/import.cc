@@ -12,6 +12,7 @@
 #include "foucault/signals/csv.h"
 #include "foucault/signals/database.h"
 #include "foucault/signals/match.h"
+#include "foucault/signals/provenance.h"
 #include "foucault/signals/resample.h"
 #include "foucault/support/error.h"
 
@@ -90,7 +91,7 @@ class FileJoiner {
     joined.origin = header_.origin;
     joined.probe = header_.probe;
     joined.history = header_.history;
-    joined.history.push_back(fmt::format("joined {} files", files_.size()));
+    joined.history.push_back(fmt::format("{}{} files", joined_step, files_.size()));
     return joined;
   }
 
@@ -141,10 +142,20 @@ Signals import_text(Lines lines, const ImportOptions& options, const Progress& p
   return collector.finish(format->name);
 }
 
+bool is_scenario_file(const std::filesystem::path& file) {
+  return lower_case(file.string()).ends_with(".toml");
+}
+
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress) {
   if (hdf5::is_hdf5(file)) return with_named_channel(read_database(file), options);
-  return import_text(Lines(file), options, progress);
+  Lines lines(file);
+  if (is_scenario_file(file))
+    throw InputError(
+        "{}: this is a scenario, and signals or a measurement belong here. 'foucault simulate' makes signals "
+        "of it, and 'foucault check' describes it; where a command takes both, the scenario comes first",
+        file.string());
+  return import_text(std::move(lines), options, progress);
 }
 
 Signals read_signals(const std::filesystem::path& file, const Progress& progress) {

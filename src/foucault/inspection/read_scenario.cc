@@ -8,6 +8,7 @@
 #include "foucault/inspection/toml_keys.h"
 #include "foucault/inspection/unit_doubts.h"
 #include "foucault/support/files.h"
+#include "foucault/support/hdf5.h"
 
 namespace foucault {
 namespace {
@@ -115,6 +116,13 @@ Scenario parse_scenario(std::string_view text, const std::string& source, const 
 }
 
 Scenario read_scenario(const std::filesystem::path& file, const Progress& progress) {
+  if (hdf5::is_hdf5(file)) {
+    const std::string format = hdf5::format_of(file);
+    throw InputError(
+        "{}: this is {} file (HDF5), and a scenario (.toml) belongs here; where a command takes both, the "
+        "scenario comes first",
+        file.string(), format.empty() ? "another program's" : "a " + format);
+  }
   std::string text = read_file(file, scenario_limit::file_bytes);
   if (text.find('\0') != std::string::npos)
     throw InputError("{}: this is not a text file, or it is in UTF-16; a scenario is TOML in UTF-8",

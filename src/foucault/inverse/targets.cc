@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "foucault/inverse/answer.h"
+#include "foucault/signals/provenance.h"
 #include "foucault/support/error.h"
 #include "foucault/support/spelling.h"
 
@@ -87,6 +88,17 @@ std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases) {
   return names;
 }
 
+/// Whether cases that may be one specimen lack a group from the user. Groups that are named after a case do
+/// not count: they hold only the repeats that the effects made, or those within one of the joined files.
+bool lacks_given_groups(const Signals& signals) {
+  if (signals.origin == Signals::Origin::simulated && !has_measurements(signals)) return false;
+  const bool is_joined = has_step(signals, joined_step);
+  return std::ranges::all_of(signals.cases, [&](const CaseInfo& info) {
+    return info.group.empty() || info.name.starts_with(info.group + '/') ||
+           (is_joined && info.name.starts_with(info.group + '-'));
+  });
+}
+
 }  // namespace
 
 TargetNames choose_targets(const std::vector<CaseInfo>& cases, const TrainingPlan& plan) {
@@ -151,6 +163,10 @@ Grouping group_cases(const Signals& signals, bool learns_labels) {
                                                  : first_of_group.emplace(info.group, own).first->second);
     if (info.label != sound_label) groups_of_class[info.label].insert(grouping.groups.back());
   }
+  if (lacks_given_groups(signals))
+    grouping.caveat =
+        "No groups were given, so each file or case counts as a specimen of its own. If some are repeats of "
+        "one specimen, the score measures repeatability, not how new specimens fare.";
   if (!learns_labels) return grouping;
 
   std::vector<std::string> lone_classes;
@@ -163,16 +179,10 @@ Grouping group_cases(const Signals& signals, bool learns_labels) {
         "how "
         "new specimens fare.";
   } else if (!lone_classes.empty()) {
-    grouping.caveat = fmt::format(
-        "{} of the classes, such as '{}', have a single specimen. Validation counts it wrong whenever it is "
-        "held "
-        "out.",
-        lone_classes.size(), lone_classes[0]);
-  } else if (first_of_group.empty() && signals.origin != Signals::Origin::simulated) {
-    grouping.caveat =
-        "The cases have no groups, so each counts as a specimen of its own. If some are repeats of one "
-        "specimen, "
-        "the score measures repeatability, not how new specimens fare.";
+    grouping.caveat += fmt::format(
+        "{}{} of the classes, such as '{}', have a single specimen. Validation counts it wrong whenever it "
+        "is held out.",
+        grouping.caveat.empty() ? "" : " ", lone_classes.size(), lone_classes[0]);
   }
   return grouping;
 }

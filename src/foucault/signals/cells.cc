@@ -34,6 +34,7 @@ void Cells::cut(std::string_view line, char separator, Lines* more) {
       cells_.push_back(trimmed(line.substr(0, end)));
     }
   }
+  written_size_ = cells_.size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }
 

@@ -19,6 +19,8 @@ class Cells {
 
   /// Without the empty cells at the end.
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  /// With them.
+  [[nodiscard]] std::size_t written_size() const { return written_size_; }
   /// Empty past the end.
   std::string_view operator[](std::size_t column) const {
     return column < cells_.size() ? cells_[column] : std::string_view();
@@ -30,6 +32,7 @@ class Cells {
 
   std::vector<std::string_view> cells_;
   std::vector<std::string> unquoted_;
+  std::size_t written_size_ = 0;
 };
 
 /// Reads one table's numbers, with a decimal point or a decimal comma. "1.250" and "1,250" could also be

@@ -99,6 +99,7 @@ std::optional<std::string_view> Lines::next() {
     enter(block_->next);
   }
   std::string_view line = ahead_.substr(0, ahead_.find(source_->line_end()));
+  has_line_end_ = line.size() < ahead_.size();
   ahead_.remove_prefix(std::min(line.size() + 1, ahead_.size()));
   ++place_.line;
   if (line.size() > longest_text_line) fail("the line is over the limit of 1 MiB");

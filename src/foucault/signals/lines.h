@@ -38,6 +38,8 @@ class Lines {
 
   /// Of the line that `next` last gave, from 1.
   [[nodiscard]] std::size_t number() const { return place_.line; }
+  /// False if the file stops within that line.
+  [[nodiscard]] bool has_line_end() const { return has_line_end_; }
   [[nodiscard]] std::string_view file() const { return place_.file; }
   [[nodiscard]] const TextPlace& place() const { return place_; }
   [[noreturn]] void fail(std::string_view cause) const { place_.fail(cause); }
@@ -58,6 +60,7 @@ class Lines {
   std::shared_ptr<Block> block_;
   std::string_view ahead_;
   TextPlace place_;
+  bool has_line_end_ = true;
   std::size_t last_line_ = std::numeric_limits<std::size_t>::max();
 };
 

@@ -15,6 +15,9 @@ namespace {
 const std::string shard_index_key = "shard.case";
 const std::string shard_total_key = "shard.total_cases";
 const std::string shard_scenario_key = "shard.scenario";
+constexpr std::string_view import_advice =
+    "merge joins the shards of one 'simulate --shard' run; join other files with 'foucault import FILE... -o "
+    "OUT'";
 
 struct ShardMark {
   double index = 0;
@@ -26,8 +29,7 @@ ShardMark take_shard_mark(CaseInfo& info, const std::string& source) {
   const auto take = [&](const std::string& key) {
     const auto number = info.numbers.extract(key);
     if (number.empty())
-      throw InputError("{}: case '{}' has no '{}'; merge joins only what 'simulate --shard' wrote", source,
-                       info.name, key);
+      throw InputError("{}: case '{}' has no '{}'; {}", source, info.name, key, import_advice);
     return number.mapped();
   };
   return {take(shard_index_key), take(shard_total_key), take(shard_scenario_key)};
@@ -51,6 +53,8 @@ struct ShardContents {
 };
 
 ShardContents survey_shard(const std::filesystem::path& file) {
+  if (!hdf5::is_hdf5(file) && !is_signal_csv(Lines(file)))
+    throw InputError("{}: it is not a shard; {}", file.string(), import_advice);
   ShardContents shard;
   for_each_block(file, [&](Signals block) {
     for (CaseInfo& info : block.cases) {
@@ -76,7 +80,8 @@ void check_neighbours(const ShardContents& before, const ShardContents& after) {
   const Signals& a = before.header;
   const Signals& b = after.header;
   if (before.first.scenario != after.first.scenario)
-    throw InputError("{} and {} come from different scenarios or tolerances", a.source, b.source);
+    throw InputError("{} and {} come from different scenarios or tolerances; {}", a.source, b.source,
+                     import_advice);
   if (after.first.index <= before.last_index)
     throw InputError("{} and {} hold some of the same cases; give each shard of one split once", a.source,
                      b.source);

@@ -1,6 +1,7 @@
 #include "foucault/signals/table.h"
 
 #include <algorithm>
+#include <array>
 
 #include "foucault/support/error.h"
 
@@ -185,6 +186,22 @@ double LabTable::number(std::size_t column) {
   if (const double value = numbers_.read(row_[column], lines_.number()); !std::isnan(value)) return value;
   fail_at(column, row_[column].empty() ? "is empty; it must be a number"
                                        : fmt::format("is {}; it must be a number", excerpt(row_[column])));
+}
+
+bool LabTable::says_missing(std::size_t column) const {
+  const std::string_view cell = row_[column];
+  // A short row may have lost any of its cells, and a file may have been cut off before a number's digits.
+  const bool ends_file = column + 1 == row_.written_size() && !lines_.has_line_end();
+  if (column >= row_.written_size() || (ends_file && (cell.empty() || cell == "-"))) return false;
+  static constexpr std::array<std::string_view, 13> words{
+      "nan", "-nan", "+nan", "na", "n/a", "n.a.", "#n/a", "#", "null", "none", "missing", "\u2013", "\u2014"};
+  return cell.find_first_not_of('-') == std::string_view::npos ||
+         std::ranges::count(words, lower_case(cell)) > 0;
+}
+
+double LabTable::number_or_missing(std::size_t column) {
+  const double value = numbers_.read(row_[column], lines_.number());
+  return !std::isnan(value) || says_missing(column) ? value : number(column);
 }
 
 void LabTable::fail_at(std::size_t column, std::string_view cause) const {

@@ -42,12 +42,15 @@ class LabTable {
     return unless_nan(numbers_.read(row_[column], lines_.number()));
   }
   double number(std::size_t column);
+  /// NaN where the cell plainly says that there is none, as an empty one or "n/a" does.
+  double number_or_missing(std::size_t column);
   [[noreturn]] void fail_at(std::size_t column, std::string_view cause) const;
 
  private:
   bool find_known_header(const TableOptions& options);
   void find_header_above_numbers();
   void read_units_row();
+  [[nodiscard]] bool says_missing(std::size_t column) const;
   [[nodiscard]] bool repeats_the_header(std::string_view line) const;
 
   Lines lines_;

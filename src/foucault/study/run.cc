@@ -4,6 +4,7 @@
 #include <list>
 
 #include "foucault/fem/simulate.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/roles.h"
@@ -97,6 +98,8 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
   const TrainingPlan& plan = scenario.study().training;
   check_writable(folder / "model.h5");
   const std::filesystem::path database = folder / "signals.h5";
+  protect_original(database, Product::simulated_signals);
+  protect_original(folder / "model.h5", Product::model);
   Study study{.scenario = scenario, .reused_signals = holds_cases_of(database, scenario)};
   study.simulation_seconds = seconds_of([&] {
     if (!study.reused_signals) simulate_all(scenario, database, progress);

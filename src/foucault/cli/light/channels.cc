@@ -3,6 +3,7 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/hardware/read.h"
 #include "foucault/signals/scans.h"
 #include "foucault/signals/write.h"
@@ -28,6 +29,7 @@ int run_channels(const Arguments& arguments) {
   output_format(output);
   refuse_to_overwrite(output, {arguments.operands[0], arguments.text("ring").value_or(""),
                                arguments.text("lift-off").value_or("")});
+  protect_original(output, Product::derived_signals);
   Signals signals = read_signals(arguments.operands[0], console_progress(arguments));
   ChannelPlan plan{.kept = arguments.words("keep"),
                    .ring = calibration_signals(arguments, "ring", signals),
@@ -43,8 +45,7 @@ int run_channels(const Arguments& arguments) {
     plan.mix_hz = {frequencies[0], frequencies[1]};
   }
   derive_channels(signals, std::move(plan));
-  write_signals(output, signals);
-  print_written_signals(output, signals);
+  write_derived_signals(output, std::move(signals));
   return 0;
 }
 

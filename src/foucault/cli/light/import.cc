@@ -3,6 +3,7 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
@@ -50,10 +51,9 @@ int run_import(const Arguments& arguments) {
   for (const char* option : {"list", "air", "sound", "notch", "notch-expected"})
     inputs.emplace_back(arguments.text(option).value_or(""));
   refuse_to_overwrite(output, inputs);
+  protect_original(output, Product::derived_signals, plan.options);
   plan.x_mm = asked_grid(arguments);
-  const Signals signals = import_files(plan, progress);
-  write_signals(output, signals);
-  print_written_signals(output, signals);
+  write_derived_signals(output, import_files(plan, progress));
   return 0;
 }
 

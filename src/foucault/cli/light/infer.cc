@@ -14,7 +14,8 @@ namespace {
 int run_infer(const Arguments& arguments) {
   const inverse::Model model = inverse::load_model(arguments.operands[0]);
   const Progress progress = console_progress(arguments);
-  Signals signals = import_files(measurement_plan(arguments, {arguments.operands[1]}, progress), progress);
+  const std::vector<std::string> files(arguments.operands.begin() + 1, arguments.operands.end());
+  Signals signals = import_files(measurement_plan(arguments, files, progress), progress);
   if (arguments.has("sweep")) {
     const std::vector<inverse::Answer> found = inverse::sweep(model, signals);
     fmt::print("{}",
@@ -29,11 +30,11 @@ int run_infer(const Arguments& arguments) {
 }  // namespace
 
 Command infer_command() {
-  return {.operands = "MODEL SIGNALS",
+  return {.operands = "MODEL SIGNALS...",
           .description =
               "Gives each scan's class with its confidence, and its place and sizes with 90 % intervals.\n"
               "Scans are resampled to the model's positions. One that shows no defect, or is unlike the\n"
-              "training set, is flagged.",
+              "training set, is flagged. Several files are joined as 'import' joins them.",
           .example = "foucault infer study/model.h5 scans.csv --json",
           .options =
               with_measurement_options({{"sweep", "", "slide along long scans and list every defect found"},

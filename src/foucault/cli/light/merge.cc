@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "foucault/cli/commands.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/signals/shards.h"
 
 namespace foucault::cli {
@@ -8,6 +9,7 @@ namespace {
 
 int run_merge(const Arguments& arguments) {
   const std::string output = arguments.required("output");
+  protect_original(output, Product::simulated_signals);
   const MergeSummary summary = merge_shards({arguments.operands.begin(), arguments.operands.end()}, output,
                                             arguments.has("allow-missing"));
   fmt::print("{}: {} of {} cases\n", output, summary.cases, summary.cases + summary.missing);

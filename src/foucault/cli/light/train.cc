@@ -1,11 +1,14 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
+#include "foucault/hardware/import.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/hardware/read.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/inspection/toml_keys.h"
 #include "foucault/inverse/json.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/text.h"
+#include "foucault/signals/database.h"
 #include "foucault/signals/text.h"
 #include "foucault/support/error.h"
 
@@ -42,6 +45,16 @@ void take_options(const Arguments& arguments, TrainingPlan& plan) {
   for (const std::string& line : arguments.all("set")) read_toml(line, "--set", keys_of(plan), [] {});
 }
 
+/// Several files are joined, and go by the scenario of the first.
+Signals training_signals(const std::vector<std::string>& files, const Progress& progress) {
+  if (files.size() == 1) return read_signals(files[0], progress);
+  ImportPlan plan;
+  for (const std::string& file : files) plan.files.push_back({file});
+  Signals signals = import_files(plan, progress);
+  if (hdf5::is_hdf5(files[0])) signals.scenario = DatabaseReader(files[0]).header().scenario;
+  return signals;
+}
+
 inverse::Training train_anew(const Arguments& arguments, Signals signals, const Progress& progress) {
   std::optional<Scenario> scenario;
   if (arguments.has("study"))
@@ -69,10 +82,12 @@ inverse::Training train_further(const Arguments& arguments, Signals signals) {
 int run_train(const Arguments& arguments) {
   const std::filesystem::path output =
       arguments.required(arguments.has("update") && !arguments.has("output") ? "update" : "output");
-  refuse_to_overwrite(output, {arguments.operands[0], arguments.text("study").value_or("")});
+  refuse_to_overwrite(output, {arguments.operands.begin(), arguments.operands.end()});
+  refuse_to_overwrite(output, {arguments.text("study").value_or("")});
+  protect_original(output, Product::model);
   check_writable(output);
   const Progress progress = console_progress(arguments);
-  Signals signals = read_signals(arguments.operands[0], progress);
+  Signals signals = training_signals(arguments.operands, progress);
   const inverse::Training training = arguments.has("update")
                                          ? train_further(arguments, std::move(signals))
                                          : train_anew(arguments, std::move(signals), progress);
@@ -85,11 +100,12 @@ int run_train(const Arguments& arguments) {
 
 Command train_command() {
   return {
-      .operands = "SIGNALS",
+      .operands = "SIGNALS...",
       .description =
           "Trains a model on labelled signals, simulated or measured, and scores it on held-out cases.\n"
           "Settings are chosen by cross-validation, and cases of one group never straddle a split.\n"
-          "A simulated database is trained as its scenario's [study] says; options override that.",
+          "A simulated database is trained as its scenario's [study] says; options override that.\n"
+          "Several files are joined as 'import' joins them, and the first one's [study] counts.",
       .example = "foucault train scans.csv -o model.h5 --method kpca-elm",
       .options = {{"output,o", "MODEL", "the model file to write (with --update, by default that model)"},
                   {"method", "M",

@@ -2,6 +2,7 @@
 #include "foucault/cli/console.h"
 #include "foucault/fem/field_pictures.h"
 #include "foucault/fem/make_solver.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/support/error.h"
 
@@ -11,6 +12,7 @@ namespace {
 int run_fields(const Arguments& arguments) {
   const std::filesystem::path output = arguments.required("output");
   if (output.extension() != ".vtu") throw InputError("{}: the name must end in .vtu", output.string());
+  protect_original(output, Product::picture);
   const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   const auto name = arguments.text("case");
   const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);

@@ -7,6 +7,7 @@
 
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
+#include "foucault/hardware/originals.h"
 #include "foucault/support/files.h"
 #include "foucault/support/parallel.h"
 
@@ -41,6 +42,7 @@ void report_simulation(const SimulateSummary& summary, const Scenario& scenario,
 
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
+  protect_original(output, Product::simulated_signals);
   Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
   FileRunOptions run{.verify = arguments.has("verify")};

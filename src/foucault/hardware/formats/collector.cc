@@ -1,5 +1,7 @@
 #include "foucault/hardware/formats/collector.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,9 +9,15 @@
 
 #include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/match.h"
+#include "foucault/signals/provenance.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
+
+double cell_number(LabTable& table, std::size_t column, bool is_reading) {
+  if (table.cell(column).starts_with('#') && parse_number(table.cell(column).substr(1))) return infinity;
+  return is_reading ? table.number_or_missing(column) : table.number(column);
+}
 
 ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& options,
                                    const Progress& progress)
@@ -52,8 +60,7 @@ void ReadingCollector::add_table(LabTable& table) {
   std::vector<double> row(table.width());
   while (table.next_row()) {
     for (const std::size_t i : columns.numeric_columns())
-      row[i] = table.cell(i).starts_with('#') && parse_number(table.cell(i).substr(1)) ? infinity
-                                                                                       : table.number(i);
+      row[i] = cell_number(table, i, columns.is_reading(i));
     choose_case(case_column ? text(*case_column) : stem_, repeat_column ? text(*repeat_column) : "");
     CaseInfo& info = builder_.info(*case_index_);
     case_columns.read_row(table, info);
@@ -65,29 +72,37 @@ void ReadingCollector::add_table(LabTable& table) {
 }
 
 void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at) {
-  const auto is_overload = [&](const std::optional<ColumnMap::Pair>& pair) {
-    return pair && (is_overload_code(row[pair->first]) || is_overload_code(row[pair->second]));
-  };
-  const double x_mm = columns.x_mm(row);
-  const double z_mm = columns.z_mm(row);
+  SignalBuilder::Reading reading{.x_mm = columns.x_mm(row), .z_mm = columns.z_mm(row)};
   for (const ColumnMap::ChannelColumns& channel : columns.channels()) {
-    const double frequency_hz = columns.frequency_hz(row, channel, at);
-    if (is_overload(channel.whole) || is_overload(channel.change) ||
-        std::ranges::any_of(std::array{frequency_hz, x_mm, z_mm}, is_overload_code)) {
-      if (overloads_++ == 0) first_overload_line_ = at.line;
+    const auto any_cell = [&](auto is_such) {
+      const auto in = [&](const auto& pair) {
+        return pair && (is_such(row[pair->first]) || is_such(row[pair->second]));
+      };
+      return in(channel.whole) || in(channel.change);
+    };
+    const double frequency_hz = reading.frequency_hz = columns.frequency_hz(row, channel, at);
+    reading.channel = channel_.empty() ? channel.name : channel_;
+    const bool is_overload =
+        any_cell(is_overload_code) ||
+        std::ranges::any_of(std::array{frequency_hz, reading.x_mm, reading.z_mm}, is_overload_code);
+    if (is_overload || any_cell([](double value) { return std::isnan(value); })) {
+      if (is_overload && overloads_++ == 0) first_overload_line_ = at.line;
+      if (!is_overload && (lines_with_gaps_.empty() || lines_with_gaps_.back() != at.line))
+        lines_with_gaps_.push_back(at.line);
+      ++left_out_[point_of(reading)];
       continue;
     }
-    const Complex delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
-    const Complex base = channel.whole ? columns.value(row, *channel.whole, frequency_hz) - delta : not_read;
-    if (channel.whole && !is_known(base)) at.fail("these numbers give no finite reading");
-    add_reading({.frequency_hz = frequency_hz,
-                 .x_mm = x_mm,
-                 .z_mm = z_mm,
-                 .channel = channel_.empty() ? channel.name : channel_,
-                 .base = base,
-                 .delta = delta},
-                at);
+    reading.delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
+    reading.base =
+        channel.whole ? columns.value(row, *channel.whole, frequency_hz) - reading.delta : not_read;
+    if (channel.whole && !is_known(reading.base)) at.fail("these numbers give no finite reading");
+    add_reading(reading, at);
   }
+}
+
+ReadingCollector::Point ReadingCollector::point_of(const SignalBuilder::Reading& reading) {
+  if (!case_index_) choose_case(stem_, "");
+  return {*case_index_, reading.frequency_hz, reading.x_mm, reading.z_mm, std::string(reading.channel)};
 }
 
 void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, TextPlace at) {
@@ -102,6 +117,13 @@ void ReadingCollector::add_reading(SignalBuilder::Reading reading, TextPlace at)
     at.fail("these numbers give no finite reading");
   if (!case_index_) choose_case(stem_, "");
   reading.case_index = *case_index_;
+  // A point's n-th reading goes to the n-th repeat, so those that were left out must keep their turns.
+  if (const auto gaps = left_out_.empty() ? left_out_.end() : left_out_.find(point_of(reading));
+      gaps != left_out_.end()) {
+    SignalBuilder::Reading gap = reading;
+    gap.base = gap.delta = not_read;
+    for (; gaps->second > 0; --gaps->second) builder_.add(gap);
+  }
   builder_.add(reading);
 }
 
@@ -110,6 +132,15 @@ void ReadingCollector::warn_of_doubts(const Signals& signals) const {
     progress_.warn(fmt::format(
         "{}:{}: the analyzer marked {} as overloaded or invalid, so left out", file_, first_overload_line_,
         overloads_ == 1 ? "this reading" : fmt::format("this and {} more readings", overloads_ - 1)));
+  if (!lines_with_gaps_.empty()) {
+    const std::size_t more = lines_with_gaps_.size() - 1;
+    const auto named = std::span(lines_with_gaps_).subspan(1, std::min<std::size_t>(more, 10));
+    progress_.warn(
+        fmt::format("{}:{}: a reading is missing, so left out{}", file_, lines_with_gaps_[0],
+                    more == 0 ? ""
+                              : fmt::format("; likewise on {} more of the lines: {}{}", more,
+                                            fmt::join(named, ", "), more > named.size() ? ", ..." : "")));
+  }
   for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
     if (is_impedance(signals.channels[channel]) && signals.base[channel].imag() < 0)
       progress_.warn(fmt::format(
@@ -128,8 +159,8 @@ Signals ReadingCollector::finish(std::string_view format_name) {
         file_, excerpt(*varying_length_));
   for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
   signals.origin = Signals::Origin::measured;
-  signals.history = {
-      fmt::format("imported {} as {}", std::filesystem::path(file_).filename().string(), format_name)};
+  signals.history = {fmt::format("{}{} as {}", imported_step,
+                                 std::filesystem::path(file_).filename().string(), format_name)};
   warn_of_doubts(signals);
   return signals;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "foucault/hardware/formats/column_map.h"
@@ -13,6 +15,9 @@
 #include "foucault/signals/table.h"
 
 namespace foucault {
+
+/// Infinite if the analyzer marked it as invalid, and NaN for a reading that is missing.
+double cell_number(LabTable& table, std::size_t column, bool is_reading);
 
 /// Turns what a format finds in one file into signals.
 class ReadingCollector {
@@ -31,6 +36,10 @@ class ReadingCollector {
   Signals finish(std::string_view format_name);
 
  private:
+  /// Case, frequency, x, z and channel.
+  using Point = std::tuple<std::size_t, double, double, double, std::string>;
+
+  Point point_of(const SignalBuilder::Reading& reading);
   void choose_case(std::string_view name, std::string_view repeat);
   void add_reading(SignalBuilder::Reading reading, TextPlace at);
   void warn_of_doubts(const Signals& signals) const;
@@ -48,6 +57,8 @@ class ReadingCollector {
   std::optional<std::string> varying_length_;
   std::size_t overloads_ = 0;
   std::size_t first_overload_line_ = 0;
+  std::vector<std::size_t> lines_with_gaps_;
+  std::map<Point, std::size_t> left_out_;  ///< How many readings, since the point's last good one.
 };
 
 }  // namespace foucault

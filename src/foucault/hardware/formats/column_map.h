@@ -43,8 +43,10 @@ class ColumnMap {
   [[nodiscard]] std::optional<std::size_t> find(Kind kind, const Source& source = {},
                                                 bool is_change = false) const;
   [[nodiscard]] const std::vector<ChannelColumns>& channels() const { return channels_; }
-  /// Those that must hold a number in every row.
+  /// Those whose numbers are used.
   [[nodiscard]] const std::vector<std::size_t>& numeric_columns() const { return numeric_columns_; }
+  /// Whether one of them holds readings, and not their frequency or position.
+  [[nodiscard]] bool is_reading(std::size_t column) const { return roles_[column]->is_value(); }
   [[nodiscard]] bool is_used(std::size_t column) const { return roles_[column].has_value(); }
 
   // These take a row of numbers as the file has them, and answer in hertz, millimetres and SI.

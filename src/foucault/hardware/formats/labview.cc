@@ -55,7 +55,7 @@ void read_segment(const Lines& lines, const Cells& names, const LabviewHeader& h
   std::vector<double> row(headings.size());
   for (double count = 0; table.next_row(); ++count) {
     for (const std::size_t i : columns.numeric_columns())
-      row[i] = i > 0          ? table.number(channel_columns[i - 1])
+      row[i] = i > 0          ? cell_number(table, channel_columns[i - 1], columns.is_reading(i))
                : has_x_column ? table.number(0)
                               : first_x + count * step;
     for (const std::size_t i : more_x_columns)
