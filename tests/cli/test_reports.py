@@ -2,6 +2,9 @@
 import base64
 import csv
 import importlib
+import json
+import math
+import re
 import sys
 
 import pytest
@@ -81,6 +84,60 @@ def test_a_scenario_shows_every_table(foucault, browser, project, tmp_path):
     foucault("report", tmp_path / "voids.TOML", "-o", tmp_path / "r.html")
     check(browser, tmp_path / "r.html", ["The defect of circle"])
     assert '"name":"circle"' in (tmp_path / "r.html").read_text()
+
+
+REMOTE_FIELD = """
+geometry = "tube"
+frequencies_hz = [100]
+tube.inner_radius_mm = 22.4
+layer = [{ thickness_mm = 3, conductivity_s_per_m = 5e6, relative_permeability = 100 }]
+scan.x_mm = { from = -80, to = 60, step = 10 }
+case = [{ defects = [{ shape = "rectangle", side = "far", width_mm = 60, height_mm = 1.2 }] }]
+[[probe.coil]]
+name = "exciter"
+inner_radius_mm = 16
+outer_radius_mm = 20
+height_mm = 20
+turns = 500
+current_a = 0.2
+x_mm = -150
+[[probe.coil]]
+name = "detector"
+inner_radius_mm = 18
+outer_radius_mm = 20
+height_mm = 5
+turns = 2000
+"""
+
+
+def series_of(page, title):
+    data = re.search(re.escape(title) + r'.*?<script type="application/json">(.*?)</script>', page.read_text(), re.S)
+    return json.loads(data[1])["series"]
+
+
+def test_a_remote_field_probe(foucault, browser, tmp_path):
+    (tmp_path / "remote.toml").write_text(REMOTE_FIELD)
+    page = tmp_path / "r.html"
+    foucault("report", tmp_path / "remote.toml", "-o", page)
+    text = check(browser, page, ["phase", "log amplitude"])
+    assert text.index("detector.V at") < text.index("exciter.Z at")
+    assert "0.2\t-150" in text
+    # A plane wave would gain a radian and a neper for each skin depth of metal lost.
+    skin_depths = 1.2 / 2.25
+    assert max(series_of(page, "Hz: phase")[0]["y"]) == pytest.approx(math.degrees(skin_depths), rel=0.35)
+    assert max(series_of(page, "Hz: log amplitude")[0]["y"]) == pytest.approx(skin_depths, rel=0.35)
+    assert any(abs(x) < 10 and -10 < y < -1 for line in series_of(page, "Flux lines")
+               for x, y in zip(line["x"], line["y"]))
+
+
+def test_a_study_draws_its_own_channels_and_says_what_varies(foucault, browser, tmp_path):
+    (tmp_path / "study.toml").write_text(REMOTE_FIELD.replace("22.4", "{ min = 22, max = 23 }").replace(
+        "[{ defects", "[{ count = 12, defects").replace("1.2 }", "{ min = 0.5, max = 2 } }")
+        + '[study]\nchannels = ["detector.V"]\n')
+    foucault("run", tmp_path / "study.toml", "-o", tmp_path / "study")
+    text = check(browser, tmp_path / "study/report.html", ["detector.V at"])
+    assert "exciter.Z at" not in text
+    assert "One of the 12 cases is drawn" in text and "tube.inner_radius_mm ranges from 22 to 23" in text
 
 
 def test_a_database_and_its_fit(foucault, browser, hostile_scenario, tmp_path):

@@ -4,6 +4,7 @@
 #include <vtkCellType.h>
 #include <vtkCleanPolyData.h>
 #include <vtkContourFilter.h>
+#include <vtkDecimatePolylineFilter.h>
 #include <vtkDoubleArray.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
@@ -52,15 +53,17 @@ void add_point_array(vtkUnstructuredGrid& grid, const FieldMap& fields, const st
   grid.GetPointData()->AddArray(array);
 }
 
-/// Joined end to end, in millimetres.
-vtkSmartPointer<vtkPolyData> contours_of(vtkUnstructuredGrid* grid, const char* name) {
-  constexpr int line_count = 24;
-  const double* range = grid->GetPointData()->GetArray(name)->GetRange();
-  const double step = (range[1] - range[0]) / line_count;
+constexpr int even_line_count = 24;
+constexpr int lines_per_decade = 4;
+
+/// Lines amid `count` equal steps from `low` to `high`, joined end to end, in millimetres.
+vtkSmartPointer<vtkPolyData> contours_of(vtkUnstructuredGrid* grid, const char* name, int count, double low,
+                                         double high) {
+  const double step = (high - low) / count;
   grid->GetPointData()->SetActiveScalars(name);
   vtkNew<vtkContourFilter> contours;
   contours->SetInputData(grid);
-  contours->GenerateValues(line_count, range[0] + step / 2, range[1] - step / 2);
+  contours->GenerateValues(count, low + step / 2, high - step / 2);
   // Neighbouring cells have samples of their own, so their pieces meet only to rounding.
   vtkNew<vtkCleanPolyData> merged;
   merged->SetInputConnection(contours->GetOutputPort());
@@ -71,6 +74,30 @@ vtkSmartPointer<vtkPolyData> contours_of(vtkUnstructuredGrid* grid, const char* 
   joined->JoinContiguousSegmentsOn();
   joined->Update();
   return joined->GetOutput();
+}
+
+/// Most points crowd into the skin. A figure that had to thin them would leave too few for the open air.
+vtkSmartPointer<vtkPolyData> without_needless_points(vtkPolyData* lines, double error_mm) {
+  vtkNew<vtkDecimatePolylineFilter> filter;
+  filter->SetInputData(lines);
+  filter->SetTargetReduction(0.99);
+  filter->SetMaximumError(error_mm * error_mm);  // it compares squared distances
+  filter->Update();
+  return filter->GetOutput();
+}
+
+/// The least amplitude of the flux through a pick-up of a tube; infinite if there is none.
+template <class Flux>
+double faintest_pick_up(const Setup& setup, const FieldMap& fields, double probe_x, const Flux& flux) {
+  double faintest = infinity;
+  for (const Coil& coil : setup.probe.coils) {
+    if (setup.geometry != Geometry::tube || coil.current != 0) continue;
+    const auto nearest = std::ranges::min_element(fields.samples, {}, [&](const FieldSample& at) {
+      return std::hypot(at.position[0] - probe_x - coil.x, at.position[1] - coil.outer_radius);
+    });
+    faintest = std::min(faintest, std::abs(flux(*nearest)));
+  }
+  return faintest;
 }
 
 }  // namespace
@@ -101,8 +128,7 @@ void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
   write_file(file, writer->GetOutputString());
 }
 
-std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz,
-                                                  double probe_x) {
+FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {
   const Setup& setup = inspection.setup;
   const Coil& driver =
       *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
@@ -111,22 +137,38 @@ std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, 
   };
   if (setup.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis)) return {};
 
-  constexpr double picture_tolerance = 1e-2;
+  // Lines are straight between the nodes. A tube's long cells need a high order to have enough of those.
+  const double picture_tolerance = setup.geometry == Geometry::tube ? 1e-5 : 1e-2;
   const FieldMap fields = make_solver(setup.geometry, picture_tolerance)
                               ->fields({setup, inspection.flaws}, frequency_hz, probe_x, -driver.z);
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
   // The flux between a point and the axis is 2πrA; in a planar problem it is A itself.
-  add_point_array(*grid, fields, "flux", 1, [&](const FieldSample& at, int) {
-    if (setup.geometry == Geometry::planar) return at.a[2].real();
-    return at.a[2].real() *
+  const auto flux = [&](const FieldSample& at) {
+    if (setup.geometry == Geometry::planar) return at.a[2];
+    return at.a[2] *
            (setup.geometry == Geometry::tube ? at.position[1] : at.position[0] - probe_x - driver.x);
-  });
+  };
+  double strongest = 0;
+  for (const FieldSample& at : fields.samples) strongest = std::max(strongest, std::abs(flux(at)));
+  const double faintest = std::max(faintest_pick_up(setup, fields, probe_x, flux) / strongest, 1e-8);
 
-  const vtkSmartPointer<vtkPolyData> contours = contours_of(grid, "flux");
-  std::vector<std::vector<SectionPoint>> lines;
+  FluxLines found{.per_decade = faintest < 0.5 / even_line_count ? lines_per_decade : 0};
+  vtkSmartPointer<vtkPolyData> contours;
+  if (found.per_decade > 0) {
+    const int decades = static_cast<int>(std::ceil(0.5 - std::log10(faintest)));
+    add_point_array(*grid, fields, "flux", 1, [&](const FieldSample& at, int) {
+      return std::fmax(std::log10(std::abs(flux(at)) / strongest), -decades - 1);
+    });
+    contours = contours_of(grid, "flux", decades * lines_per_decade, -decades, 0);
+  } else {
+    add_point_array(*grid, fields, "flux", 1, [&](const FieldSample& at, int) { return flux(at).real(); });
+    const double* range = grid->GetPointData()->GetArray("flux")->GetRange();
+    contours = contours_of(grid, "flux", even_line_count, range[0], range[1]);
+  }
+  contours = without_needless_points(contours, 1e-3 * driver.outer_radius / millimetre);
   vtkNew<vtkIdList> ids;
   for (contours->GetLines()->InitTraversal(); contours->GetLines()->GetNextCell(ids) != 0;) {
-    std::vector<SectionPoint>& line = lines.emplace_back();
+    std::vector<SectionPoint>& line = found.lines.emplace_back();
     for (const vtkIdType id : *ids) {
       const double* point = contours->GetPoint(id);
       const double y = point[1] * millimetre;
@@ -134,7 +176,7 @@ std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, 
           {point[0] * millimetre, setup.geometry == Geometry::tube ? y - setup.tube_inner_radius : -y});
     }
   }
-  return lines;
+  return found;
 }
 
 }  // namespace foucault

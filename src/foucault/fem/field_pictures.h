@@ -12,9 +12,15 @@ namespace foucault {
 /// magnitudes of A, B and J, with the loss density, in SI.
 void write_fields(const FieldMap& fields, const std::filesystem::path& file);
 
-/// Flux lines at the instant of peak current, with equal flux between neighbours and the probe at `probe_x`.
-/// Over a plate they are those of the sound specimen, and none unless the driven coils share an axis.
-std::vector<std::vector<SectionPoint>> flux_lines(const Inspection& inspection, double frequency_hz,
-                                                  double probe_x);
+struct FluxLines {
+  std::vector<std::vector<SectionPoint>> lines;
+  /// 0 for lines at the instant of peak current, with equal flux between neighbours. Where those would not
+  /// reach a tube's pick-up, they are lines of equal amplitude instead, so many to each factor of ten.
+  int per_decade = 0;
+};
+
+/// With the probe at `probe_x`. Over a plate they are those of the sound specimen, and none unless the driven
+/// coils share an axis.
+FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x);
 
 }  // namespace foucault

@@ -214,9 +214,27 @@ Table coil_table(const Setup& setup) {
     table.rows.push_back({coil.name, rounded(coil.inner_radius / millimetre, 4),
                           rounded(coil.outer_radius / millimetre, 4), rounded(coil.height / millimetre, 4),
                           rounded(coil.turns, 4), rounded(coil.current, 4)});
+  for (const auto& [title, offset] :
+       {std::pair{"x (mm)", &Coil::x}, {"y (mm)", &Coil::y}, {"z (mm)", &Coil::z}}) {
+    if (std::ranges::count(setup.probe.coils, 0.0, offset) == std::ssize(setup.probe.coils)) continue;
+    table.header.emplace_back(title);
+    for (std::size_t i = 0; i < table.rows.size(); ++i)
+      table.rows[i].push_back(rounded(setup.probe.coils[i].*offset / millimetre, 4));
+  }
   if (setup.geometry != Geometry::tube)
-    table.caption = fmt::format("The lift-off is {} mm.", rounded(setup.probe.lift_off / millimetre, 4));
+    table.caption = fmt::format("The lift-off of the case drawn is {} mm.",
+                                rounded(setup.probe.lift_off / millimetre, 4));
   return table;
+}
+
+std::string drawn_case_text(const Scenario& scenario, const Case& drawn) {
+  if (scenario.case_count() == 1) return fmt::format("The scenario's only case, {}.", drawn.name);
+  std::string text = fmt::format("One of the {} cases is drawn: {}.", scenario.case_count(), drawn.name);
+  for (const Range& range : scenario.families().front().ranges)
+    if (!range.key.starts_with("defects."))
+      text += fmt::format(" Over all cases, {} ranges from {} to {}.", range.key, rounded(range.min, 4),
+                          rounded(range.max, 4));
+  return text;
 }
 
 }  // namespace
@@ -280,7 +298,9 @@ Plot flux_picture(const Inspection& inspection, double probe_x, const std::vecto
   return plot;
 }
 
-void add_setup(Page& page, const Inspection& inspection) {
+void add_setup(Page& page, const Scenario& scenario, const Case& drawn) {
+  const Inspection& inspection = drawn.inspection;
+  page.paragraph(drawn_case_text(scenario, drawn));
   const bool has_defect = !inspection.flaws.empty() || !inspection.slots.empty();
   page.figure(setup_drawing(inspection), has_defect ? Page::Width::half : Page::Width::full);
   if (has_defect) page.figure(inspection.slots.empty() ? defect_drawing(inspection) : top_view(inspection));

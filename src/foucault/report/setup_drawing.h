@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "foucault/inspection/defect.h"
+#include "foucault/inspection/scenario.h"
 #include "foucault/report/page.h"
 
 namespace foucault::report {
@@ -22,7 +22,8 @@ Plot defect_drawing(const Inspection& inspection);
 /// The cross-section with the probe at `probe_x` (metres) and flux lines, cut off at the drawing's edge.
 Plot flux_picture(const Inspection& inspection, double probe_x, const std::vector<Polyline>& flux_lines);
 
-/// Adds the drawings that suit the geometry, and tables of the layers and the probe.
-void add_setup(Page& page, const Inspection& inspection);
+/// Adds the drawings of one case that suit the geometry, tables of its layers and probe, and the ranges of
+/// those numbers of the set-up that differ between the cases.
+void add_setup(Page& page, const Scenario& scenario, const Case& drawn);
 
 }  // namespace foucault::report

@@ -228,6 +228,37 @@ Plot impedance_plane(const TraceSet& set) {
   return plot;
 }
 
+std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<const std::size_t> cases,
+                                          std::size_t frequency, std::size_t channel) {
+  const TraceSet set = scan_traces(signals, cases, frequency, channel);
+  if (!set.is_change || signals.base.empty() || is_impedance(set.channel)) return {};
+  const std::string ratio = fmt::format("{0}/{0}₀", channel_symbol(set.channel));
+  const std::string caption = "Against the reading that the change is taken from.";
+  Plot phase{set.title + ": phase", caption, axis_along(set), {fmt::format("phase of {} (°)", ratio)}};
+  Plot amplitude{set.title + ": log amplitude", caption, axis_along(set), {fmt::format("ln |{}|", ratio)}};
+  double largest = 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Trace& change = set.traces[i];
+    const Trace base = trace_of(signals, scan_values(signals, cases[i], frequency, channel, false),
+                                scan_values(signals, cases[i], frequency, channel), false);
+    Series &angles = phase.series.emplace_back(Series{change.name, change.along}),
+           &logarithms = amplitude.series.emplace_back(Series{change.name, change.along});
+    for (std::size_t j = 0; j < change.values.size(); ++j) {
+      const Complex share = change.values[j] / base.values[j], logarithm = std::log(1.0 + share);
+      largest = std::fmax(largest, std::abs(share));
+      // A deep loss turns the phase by more than half a turn.
+      const double degrees = logarithm.imag() * 180 / pi;
+      const double before = j > 0 && std::isfinite(angles.y.back()) ? angles.y.back() : 0;
+      angles.y.push_back(before + std::remainder(degrees - before, 360));
+      logarithms.y.push_back(logarithm.real());
+    }
+  }
+  // Below, they repeat the other curves. Above, the base is a balanced receiver's, and no measure of
+  // anything.
+  if (largest < 0.1 || largest > 300) return {};
+  return {phase, amplitude};
+}
+
 void add_overlay(Page& page, const TraceSet& set) {
   page.figure(deviation_curves(set, Component::real));
   page.figure(deviation_curves(set, Component::imaginary));

@@ -61,6 +61,12 @@ Plot deviation_curves(const TraceSet& set, Component component);
 /// impedance or voltage along a sweep is divided by ω, or its highest frequencies would hide all others.
 Plot impedance_plane(const TraceSet& set);
 
+/// The phase, and the logarithm of the amplitude, of the scans' whole readings over their base: what
+/// remote-field sizing reads. None unless the channel is a receiver's whose reading changes by a good part of
+/// itself.
+std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<const std::size_t> cases,
+                                          std::size_t frequency, std::size_t channel);
+
 /// Adds both parts, the impedance plane and the residual of a set of two traces: a model's, then the data's
 /// at the same places.
 void add_overlay(Page& page, const TraceSet& set);

@@ -10,6 +10,7 @@
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
+#include "foucault/signals/match.h"
 
 namespace foucault::report {
 namespace {
@@ -23,6 +24,14 @@ void add_traces(Page& page, const TraceSet& set) {
   for (const Component component : {Component::real, Component::imaginary, Component::magnitude})
     page.figure(deviation_curves(set, component));
   page.figure(impedance_plane(set));
+}
+
+/// Receivers come first: a probe that has them is read by them, not by its driver's impedance.
+std::vector<std::size_t> channels_to_draw(const Signals& signals) {
+  std::vector<std::size_t> channels = spread_evenly(signals.channels.size(), most_channels_drawn);
+  std::stable_partition(channels.begin(), channels.end(),
+                        [&](std::size_t i) { return !is_impedance(signals.channels[i]); });
+  return channels;
 }
 
 std::size_t strongest_position(const Signals& signals, std::size_t case_index, std::size_t channel) {
@@ -88,10 +97,9 @@ Page signals_page(const Signals& signals) {
   Page page(std::filesystem::path(signals.source).filename().string(), "Eddy-current signals");
   add_signal_summary(page, signals);
   if (!signals.scenario.empty()) {
-    const Case first = parse_scenario(signals.scenario, signals.source).draw(0);
+    const Scenario scenario = parse_scenario(signals.scenario, signals.source);
     page.section("Set-up");
-    page.paragraph(fmt::format("The scenario's first case, {}.", first.name));
-    add_setup(page, first.inspection);
+    add_setup(page, scenario, scenario.draw(0));
   }
   page.section("Signals");
   add_signal_figures(page, signals);
@@ -102,7 +110,7 @@ Page signals_page(const Signals& signals) {
 void add_signal_figures(Page& page, const Signals& signals) {
   if (signals.cases.empty() || signals.values_per_case() == 0) return;
   const auto cases = representative_cases(signals, most_cases_drawn);
-  const auto channels = spread_evenly(signals.channels.size(), most_channels_drawn);
+  const auto channels = channels_to_draw(signals);
   const auto frequencies = spread_evenly(signals.frequencies_hz.size(), most_frequencies_drawn);
   const bool is_scan = signals.x_mm.size() > 1;
   const bool is_sweep = !is_scan || signals.frequencies_hz.size() > most_frequencies_drawn;
@@ -112,8 +120,11 @@ void add_signal_figures(Page& page, const Signals& signals) {
   if (is_scan && !signals.z_mm.empty()) add_c_scans(page, signals, frequencies, channels);
   for (const std::size_t channel : channels) {
     if (is_scan)
-      for (const std::size_t frequency : frequencies)
+      for (const std::size_t frequency : frequencies) {
+        for (const Plot& plot : phase_and_log_amplitude(signals, cases, frequency, channel))
+          page.figure(plot);
         add_traces(page, scan_traces(signals, cases, frequency, channel));
+      }
     if (is_sweep)
       add_traces(page, sweep_traces(signals, cases, strongest_position(signals, cases[0], channel), channel));
   }

@@ -7,6 +7,7 @@
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/signals_report.h"
+#include "foucault/signals/match.h"
 #include "foucault/study/learning_figures.h"
 #include "foucault/study/learning_tables.h"
 #include "foucault/study/published.h"
@@ -65,12 +66,12 @@ void add_sizing(report::Page& page, const Study& study) {
 }
 
 /// A training case with a defect, from the middle of its table.
-Inspection typical_inspection(const Scenario& scenario) {
+Case typical_case(const Scenario& scenario) {
   for (const CaseFamily& family : scenario.families())
     if (Case drawn = scenario.draw(family.first + (family.count - 1) / 2);
         !drawn.is_test && drawn.label != inverse::sound_label)
-      return drawn.inspection;
-  return scenario.draw(0).inspection;
+      return drawn;
+  return scenario.draw(0);
 }
 
 /// Of each class, the training case nearest the middle of the scan; of a single class, a few.
@@ -96,8 +97,9 @@ std::vector<std::size_t> cases_to_show(const Signals& signals) {
 
 void add_inspection(report::Page& page, const Scenario& scenario, const Progress& progress) {
   page.section("Set-up");
-  const Inspection inspection = typical_inspection(scenario);
-  report::add_setup(page, inspection);
+  const Case typical = typical_case(scenario);
+  const Inspection& inspection = typical.inspection;
+  report::add_setup(page, scenario, typical);
   // The probe stands a little to one side, where the defect bends the flux most.
   const std::vector<double>& x_mm = inspection.setup.scan.x_mm;
   const double probe_x = x_mm[(x_mm.size() - 1) / 3] * millimetre;
@@ -118,7 +120,12 @@ std::string report_html(const Study& study, const Signals& signals, const Progre
   add_inspection(page, study.scenario, progress);
   page.section("Signals");
   report::add_signal_summary(page, signals);
-  report::add_signal_figures(page, select_cases(signals, cases_to_show(signals)));
+  const inverse::ModelInputs& used = study.training.model.inputs;
+  if (used.channels.size() < signals.channels.size() ||
+      used.frequencies_hz.size() < signals.frequencies_hz.size())
+    page.paragraph("The figures show only the channels and frequencies that the model takes.");
+  report::add_signal_figures(page, select_shared_readings(select_cases(signals, cases_to_show(signals)),
+                                                          used.frequencies_hz, used.channels, file));
   report::add_signal_details(page, signals);
   return page.html();
 }

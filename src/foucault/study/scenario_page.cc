@@ -78,18 +78,23 @@ double first_defect_x(const Inspection& inspection) {
 void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
                       const Progress& progress) {
   const double frequency_hz = inspection.setup.frequencies_hz.front();
-  std::vector<report::Polyline> lines;
+  FluxLines flux;
   try {
-    lines = flux_lines(inspection, frequency_hz, probe_x);
+    flux = flux_lines(inspection, frequency_hz, probe_x);
   } catch (const Error& fault) {
     progress.warn(fmt::format("the report has no flux lines: {}", fault.what()));
   }
-  if (lines.empty()) return;
-  report::Plot picture = report::flux_picture(inspection, probe_x, lines);
+  if (flux.lines.empty()) return;
+  report::Plot picture = report::flux_picture(inspection, probe_x, flux.lines);
+  const std::string frequency = report::frequency_text(frequency_hz);
   picture.caption =
-      fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
-                  report::frequency_text(frequency_hz),
-                  inspection.slots.empty() ? "" : " They are those of the sound plate.");
+      flux.per_decade > 0
+          ? fmt::format(
+                "At {}: lines of equal amplitude, {} to each factor of ten, as little of the flux reaches "
+                "the pick-up.",
+                frequency, flux.per_decade)
+          : fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
+                        frequency, inspection.slots.empty() ? "" : " They are those of the sound plate.");
   page.figure(picture);
 }
 
@@ -103,8 +108,7 @@ report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
                                                             signals.cases.size(), scenario.case_count()));
   report::add_signal_summary(page, signals);
   page.section("Set-up");
-  page.paragraph(fmt::format("The first case, {}.", first.name));
-  report::add_setup(page, first.inspection);
+  report::add_setup(page, scenario, first);
   add_flux_picture(page, first.inspection, first_defect_x(first.inspection), progress);
   add_defects_of_tables(page, shown);
   page.section("Signals");
