@@ -2,6 +2,7 @@
 import cmath
 import importlib
 import json
+import random
 import sys
 
 import pytest
@@ -234,6 +235,21 @@ def test_a_sweep_is_fitted_at_its_own_frequencies_whatever_its_reference(foucaul
         assert "frequencies" not in done.stderr
         assert values(json.loads(done.stdout)[0]) == pytest.approx({"conductivity_s_per_m": 2e7, "lift_off_mm": 1},
                                                                    rel=1e-3)
+
+
+def test_several_files_are_joined_and_a_sound_one_is_no_misfit(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    (tmp_path / "fit.toml").write_text(scenario.read_text() + '\n[[case]]\nname = "sound"\n')
+    rows = [row for row in bench.read_rows(signals)
+            if (row["case"], row["channel"], float(row["frequency_hz"])) == ("outer-60", "lead.Z", 1e5)]
+    noise = random.Random(1)
+    quiet = [{**row, "delta_re": noise.gauss(0, 1e-4), "delta_im": noise.gauss(0, 1e-4)} for row in rows]
+    files = [bare_table(tmp_path / "worn.txt", rows, "x_mm"), bare_table(tmp_path / "new.txt", quiet, "x_mm")]
+    text = foucault("invert", tmp_path / "fit.toml", *files, "--columns", "x_mm,r_ohm,x_ohm", "--frequency", 1e5,
+                    "--channel", "lead", "-o", tmp_path / "fit.html").stdout
+    assert "worn: groove" in text and "new: sound, residual only noise" in text
+    assert "does not fit" not in text and "e+0" not in text
+    assert "mean was removed" in (tmp_path / "fit.html").read_text()
 
 
 def test_the_result_is_the_same_at_any_thread_count(foucault, grooves):

@@ -125,6 +125,46 @@ TEST_CASE("candidates are ranked, and a wrong one is called a poor fit") {
   CHECK(fit_case(candidates, with_noise(sound.scan({}), 0.5, random), 0).fits[0].candidate == 0);
 }
 
+TEST_CASE("a hopeless candidate costs few solves, and none on the fine mesh") {
+  const ToyModel crack = crack_model();
+  const ToyModel twin(crack.unknowns(), [](const auto& values, double x) {
+    return crack_signal(values, x - 6) + crack_signal(values, x + 6);
+  });
+  const std::vector<const ForwardModel*> candidates{&twin, &crack};
+  Random random(3);
+  const Signals signals = with_noise(crack.scan({1, 3, 1}), 0.01, random);
+  std::atomic<std::size_t> rounds = 0;
+  const auto fits = fit_case(candidates, signals, 0, {.on_searched = [&] { ++rounds; }}).fits;
+  CHECK(rounds == 2 * rounds_of_search);
+  CHECK(twin.full_solves == 0);
+  CHECK(crack.full_solves > 0);
+  const Fit alone = best_fit(twin, signals);
+  CHECK(fits[1].solves < alone.solves - twin.full_solves);
+}
+
+TEST_CASE("a sound scan's noise is no misfit, but a defect's signal in it is") {
+  const ToyModel sound({}, [](const auto&, double) { return Complex(); });
+  Random random(5);
+  const Fit fit = best_fit(sound, with_noise(sound.scan({}), 0.1, random));
+  CHECK(fit.rms_of_peak > 0.3);
+  CHECK(fit.is_only_noise);
+  CHECK(fit.doubts.empty());
+  CHECK(has_doubt(best_fit(sound, with_noise(crack_model().scan({1, 5, 1}), 0.1, random)), "poor-fit"));
+}
+
+TEST_CASE("a wide interval is put down to the model error only where that is its cause") {
+  const ToyModel model = crack_model();
+  Random random(2);
+  const auto fit_at = [&](double depth, double noise, double model_error) {
+    return best_fit(model, with_noise(model.scan({0, 4, depth}), noise, random),
+                    {.model_error = model_error});
+  };
+  CHECK(has_doubt(fit_at(1, 1e-3, 0.1), "model-error"));
+  CHECK(fit_at(1, 1e-3, 0).doubts.empty());
+  CHECK_FALSE(has_doubt(fit_at(1, 0.1, 0.02), "model-error"));
+  CHECK(has_doubt(fit_at(12, 1e-3, 0.02), "undetermined"));
+}
+
 TEST_CASE("a candidate that cannot be solved is named, and the others are ranked") {
   const ToyModel crack = crack_model();
   const ToyModel broken(crack.unknowns(), [](const auto&, double) -> Complex { throw Error("no mesh"); });

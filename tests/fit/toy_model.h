@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cmath>
 #include <functional>
 
@@ -30,7 +31,8 @@ class ToyModel final : public fit::ForwardModel {
 
   [[nodiscard]] std::vector<fit::Readings> around(const fit::Point& centre,
                                                   std::span<const fit::Point> nearby,
-                                                  Accuracy) const override {
+                                                  Accuracy accuracy) const override {
+    if (accuracy == Accuracy::full) ++full_solves;
     std::vector<fit::Point> points{centre};
     points.insert(points.end(), nearby.begin(), nearby.end());
     return survey(points);
@@ -45,6 +47,8 @@ class ToyModel final : public fit::ForwardModel {
     signals.base.assign(signals.delta.size(), not_a_number);
     return signals;
   }
+
+  mutable std::atomic<std::size_t> full_solves = 0;
 
  private:
   std::vector<Range> unknowns_;

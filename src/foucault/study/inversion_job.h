@@ -22,6 +22,9 @@ class InversionJob {
   [[nodiscard]] const fit::FitOptions& default_options() const { return default_options_; }
   /// The coils' reactance in air as measured, over the model's, less 1: the worst coil's; 0 if not measured.
   [[nodiscard]] double coil_mismatch() const;
+  [[nodiscard]] std::size_t candidate_count(std::size_t case_index) const {
+    return entries_for(signals_.cases[case_index].name).size();
+  }
   [[nodiscard]] CaseInversion fit(std::size_t case_index, const fit::FitOptions& options) const;
 
  private:

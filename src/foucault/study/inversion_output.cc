@@ -28,9 +28,11 @@ std::string case_text(const CaseInversion& result) {
   // A lone table with no defects is called "sound", which would read as a verdict on a thinned wall.
   const bool names_shape =
       result.shapes.size() > 1 || !best.inspection.flaws.empty() || !best.inspection.slots.empty();
-  std::string text =
-      fmt::format("{}: {}residual {:.2g} % of the {}\n", result.name, names_shape ? best.name + ", " : "",
-                  100 * best.fit.rms_of_peak, is_sweep_fit(best.fit) ? "readings" : "peak");
+  std::string text = fmt::format("{}: {}residual {}{}\n", result.name, names_shape ? best.name + ", " : "",
+                                 residual_text(best.fit),
+                                 best.fit.is_only_noise   ? ""
+                                 : is_sweep_fit(best.fit) ? " of the readings"
+                                                          : " of the peak");
   for (const fit::Estimate& estimate : best.fit.estimates)
     text += fmt::format("  {:<32}{:>11}   90 %: {} to {}\n", estimate.key,
                         estimate_text(estimate, estimate.value), estimate_text(estimate, estimate.low),
@@ -39,8 +41,8 @@ std::string case_text(const CaseInversion& result) {
     text += fmt::format("  fitted resistance offset of {}: {:.3g} ohm\n", channel, ohm);
   for (std::size_t rank = 0; result.shapes.size() > 1 && rank < result.shapes.size(); ++rank) {
     const ShapeFit& shape = result.shapes[rank];
-    text += fmt::format("  {}. {}: support {:.0f} %, residual {:.2g} %\n", rank + 1, shape.name,
-                        100 * shape.fit.support, 100 * shape.fit.rms_of_peak);
+    text += fmt::format("  {}. {}: support {:.0f} %, residual {}\n", rank + 1, shape.name,
+                        100 * shape.fit.support, residual_text(shape.fit));
   }
   for (const fit::Doubt& doubt : best.fit.doubts) text += fmt::format("  doubt: {}\n", doubt.message);
   return text;
@@ -50,6 +52,10 @@ std::string case_text(const CaseInversion& result) {
 
 bool is_sweep_fit(const fit::Fit& fit) {
   return std::ranges::all_of(fit.curves, &fit::FittedCurve::is_sweep);
+}
+
+std::string residual_text(const fit::Fit& fit) {
+  return fit.is_only_noise ? "only noise" : report::per_cent(fit.rms_of_peak, 2);
 }
 
 std::string estimate_text(const fit::Estimate& estimate, double number) {

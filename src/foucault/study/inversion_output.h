@@ -20,6 +20,9 @@ report::Page inversion_page(const Inversion& inversion);
 /// Whether only sweeps were fitted, whose residual is relative to each reading.
 bool is_sweep_fit(const fit::Fit& fit);
 
+/// Such as "2.5 %". A scan with no signal has no peak to measure by, and gives "only noise".
+std::string residual_text(const fit::Fit& fit);
+
 /// A number of an estimate, with the digits that its interval warrants.
 std::string estimate_text(const fit::Estimate& estimate, double number);
 

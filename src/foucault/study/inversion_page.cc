@@ -41,6 +41,7 @@ report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& i
                        .per_metre = inversion.scenario.setup().geometry == Geometry::planar};
   if (!curve.is_sweep)
     set.title += fmt::format(" at {}", report::frequency_text(signals.frequencies_hz[curve.frequency]));
+  if (curve.is_about_mean) set.title += ", less its mean";
   return set;
 }
 
@@ -89,8 +90,8 @@ report::Table ranking_table(const CaseInversion& result) {
       numbers += fmt::format("{}{} = {}", numbers.empty() ? "" : ", ",
                              estimate.key.substr(estimate.key.rfind('.') + 1),
                              estimate_text(estimate, estimate.value));
-    table.rows.push_back({shape.name, fmt::format("{:.0f} %", 100 * shape.fit.support),
-                          report::per_cent(shape.fit.rms_of_peak, 2), numbers});
+    table.rows.push_back(
+        {shape.name, fmt::format("{:.0f} %", 100 * shape.fit.support), residual_text(shape.fit), numbers});
   }
   return table;
 }
@@ -106,8 +107,7 @@ report::Table all_cases_table(const Inversion& inversion) {
     const ShapeFit& best = result.shapes.front();
     std::string doubts;
     for (const fit::Doubt& doubt : best.fit.doubts) doubts += (doubts.empty() ? "" : ", ") + doubt.kind;
-    auto& row = table.rows.emplace_back(
-        std::vector{result.name, best.name, report::per_cent(best.fit.rms_of_peak, 2), doubts});
+    auto& row = table.rows.emplace_back(std::vector{result.name, best.name, residual_text(best.fit), doubts});
     for (const fit::Estimate& estimate : best.fit.estimates) {
       const std::size_t place = std::ranges::find(keys, estimate.key) - keys.begin();
       if (place == keys.size()) keys.push_back(estimate.key);
@@ -128,9 +128,10 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
   for (const fit::Estimate& estimate : best.fit.estimates)
     keys.push_back({readable_key(estimate.key), estimate_text(estimate, estimate.value),
                     "90 %: " + interval_text(estimate)});
-  keys.push_back(
-      {"residual", report::per_cent(best.fit.rms_of_peak, 2),
-       is_sweep_fit(best.fit) ? "RMS over each reading, or over 1 % of the largest" : "RMS over the peak"});
+  keys.push_back({"residual", residual_text(best.fit),
+                  best.fit.is_only_noise   ? "the scans show no signal"
+                  : is_sweep_fit(best.fit) ? "RMS over each reading, or over 1 % of the largest"
+                                           : "RMS over the peak"});
   page.key_figures(keys);
   for (const fit::Doubt& doubt : best.fit.doubts) page.warning(fmt::format("Doubt: {}.", doubt.message));
   if (result.shapes.size() > 1) page.table(ranking_table(result));
@@ -141,6 +142,11 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
     page.figure(best.inspection.slots.empty() ? report::setup_drawing(best.inspection)
                                               : report::top_view(best.inspection));
   }
+  if (std::ranges::any_of(best.fit.curves, &fit::FittedCurve::is_about_mean))
+    page.paragraph(
+        "Each scan's mean was removed from the data and from the fit, as the readings have no reference on "
+        "sound "
+        "metal. Sound metal therefore does not lie at zero.");
   for (const std::size_t i : report::spread_evenly(best.fit.curves.size(), most_fitted_curves_drawn))
     add_fit_over_data(page, best.fit.curves[i], inversion);
   for (const auto& [channel, ohm] : best.fit.resistance_offsets_ohm)

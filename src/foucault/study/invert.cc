@@ -62,13 +62,36 @@ CaseInversion fit_with_doubts(const InversionJob& job, std::size_t case_index, c
   return result;
 }
 
+/// Counts the steps of all fits, from any thread: each candidate's search, and each case's refinement.
+class FitSteps {
+ public:
+  FitSteps(const InversionJob& job, const Progress& progress) : progress_(progress) {
+    for (std::size_t i = 0; i < job.signals().cases.size(); ++i)
+      total_ += fit::rounds_of_search * job.candidate_count(i) + 1;
+    advance(0);
+  }
+
+  void advance(std::size_t steps) {
+    const std::lock_guard lock(mutex_);
+    done_ += steps;
+    progress_.advance("fitting", done_, total_);
+  }
+
+  /// Counts the steps that failures left out.
+  void finish() { advance(total_ - done_); }
+
+ private:
+  const Progress& progress_;
+  std::mutex mutex_;
+  std::size_t done_ = 0;
+  std::size_t total_ = 0;
+};
+
 /// One case's failure must not cost the others' results.
-std::vector<CaseInversion> fit_all_cases(const Signals& signals, const Progress& progress,
+std::vector<CaseInversion> fit_all_cases(const Signals& signals, FitSteps& steps,
                                          const std::function<CaseInversion(std::size_t)>& fit_one) {
   std::vector<CaseInversion> cases(signals.cases.size());
   std::exception_ptr first_failure;
-  std::mutex progress_mutex;
-  std::size_t done = 0;
   parallel_for(cases.size(), [&](std::size_t i) {
     try {
       cases[i] = fit_one(i);
@@ -76,9 +99,9 @@ std::vector<CaseInversion> fit_all_cases(const Signals& signals, const Progress&
       cases[i] = {.name = signals.cases[i].name, .failure = fault.what()};
       if (i == 0) first_failure = std::current_exception();
     }
-    const std::lock_guard lock(progress_mutex);
-    progress.advance("fitting", ++done, cases.size());
+    steps.advance(1);
   });
+  steps.finish();
   if (first_failure &&
       std::ranges::all_of(cases, [](const CaseInversion& each) { return each.shapes.empty(); }))
     std::rethrow_exception(first_failure);
@@ -110,7 +133,9 @@ Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions&
   settings.gains = calibration.gains;
   settings.gain_error = calibration.gain_error;
   if (options.calibration) result.notes.push_back(calibration.note);
-  result.cases = fit_all_cases(result.signals, progress, [&](std::size_t i) {
+  FitSteps steps(job, progress);
+  settings.on_searched = [&] { steps.advance(1); };
+  result.cases = fit_all_cases(result.signals, steps, [&](std::size_t i) {
     fit::FitOptions own = settings;
     own.start = guesses.at(i);
     return fit_with_doubts(job, i, own, calibration, coil_mismatch);

@@ -38,7 +38,8 @@ int run_invert(const Arguments& arguments) {
   const Progress progress = console_progress(arguments);
   Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
-  ImportPlan plan = measurement_plan(arguments, {arguments.operands[1]}, progress);
+  ImportPlan plan =
+      measurement_plan(arguments, {arguments.operands.begin() + 1, arguments.operands.end()}, progress);
   InvertOptions options{.corrections = std::exchange(plan.corrections, {}),
                         .start_model = arguments.text("start"),
                         .model_error = arguments.number("model-error")};
@@ -68,9 +69,10 @@ int run_invert(const Arguments& arguments) {
 
 Command invert_command() {
   return {
-      "SCENARIO SIGNALS",
+      "SCENARIO SIGNALS...",
       "Fits the scenario's {min, max} numbers to each case of the signals, and gives 90 % intervals.\n"
-      "Several [[case]] tables, or a list of shapes, are candidates that it ranks.",
+      "Several [[case]] tables, or a list of shapes, are candidates that it ranks.\n"
+      "Several files of signals are joined, as by 'import'.",
       "foucault invert scenarios/invert-team15.toml examples/measured/team15-900hz.csv -o fit.html",
       with_measurement_options(
           {{"calibrate", "FILE:KEY=VALUE,...", "a standard or a notch, and what is known of it"},

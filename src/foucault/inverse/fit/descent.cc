@@ -13,6 +13,9 @@
 namespace foucault::fit {
 namespace {
 
+/// What a step on a rough mesh must take off the sum of squares, in variances of one number.
+constexpr double least_rough_gain = 0.3;
+
 /// The residual's derivatives. An unknown that presses against its bound gets none: Ceres only clips its
 /// steps, and would crawl along the bound.
 Matrix free_jacobian(const Weighting& weighting, const Tangent& tangent, const Vector& residual) {
@@ -94,7 +97,7 @@ class Finish final : public ceres::IterationCallback {
     const double mesh_error = (is_rough ? roughness : 1) * problem_.model.tolerance() / 10;
     const double mesh_power = mesh_error * mesh_error * weighting_.peak_power();
     if (last_step_failed) return gain < variance + mesh_power + std::sqrt(mesh_power * variance);
-    return gain < (is_rough ? 0.3 : 0.02) * variance + 0.01 * mesh_power;
+    return gain < (is_rough ? least_rough_gain : 0.02) * variance + 0.01 * mesh_power;
   }
 
   const Problem& problem_;
@@ -108,6 +111,7 @@ class Finish final : public ceres::IterationCallback {
 Minimum descend(Problem& problem, const Weighting& weighting, Tangent start, std::span<const Minimum> known) {
   if (start.point.empty()) return {std::move(start), true};
   Point point = start.point;
+  const Vector residual = weighting.residual(start.predicted);
   Misfit misfit(problem, weighting, std::move(start));
   Finish finish(problem, weighting, misfit, known);
 
@@ -126,7 +130,13 @@ Minimum descend(Problem& problem, const Weighting& weighting, Tangent start, std
   options.max_num_iterations = problem.model.is_costly() ? 25 : 80;
   options.max_num_line_search_step_size_iterations = 0;  // each trial would be a solve
   options.initial_trust_region_radius = 100;
-  options.function_tolerance = 1e-9;
+  // Ceres damps each unknown by its own slope, and would throw one that hardly acts across its whole range.
+  options.jacobi_scaling = false;
+  options.min_lm_diagonal = std::max(residual.squaredNorm(), 1e-30);
+  options.max_lm_diagonal = infinity;
+  // At a kink, as where a flaw breaks through a face, the slopes promise a gain that no step brings.
+  options.function_tolerance =
+      misfit.best().accuracy == ForwardModel::Accuracy::rough ? least_rough_gain / residual.size() : 1e-9;
   options.gradient_tolerance = 0;
   options.parameter_tolerance = 1e-6;
   options.max_num_consecutive_invalid_steps = options.max_num_iterations + 1;

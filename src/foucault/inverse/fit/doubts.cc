@@ -1,6 +1,6 @@
 #include "foucault/inverse/fit/doubts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,35 @@ namespace {
 /// Careful measurements agree with a right model to 3 or 4 % of their peak.
 constexpr double worst_fair_misfit = 0.05;
 
-void add_doubts_of_unknown(const Range& range, double estimate, const Interval& interval,
+bool is_undetermined(const Range& range, const Interval& interval) {
+  const bool is_open = is_on_bound(interval.low) || is_on_bound(interval.high);
+  // In a range of several decades, a useless interval can still be a small part of it.
+  const bool spans_a_factor =
+      acts_by_ratio(range) && !interval.rival && range.at(interval.high) > 5 * range.at(interval.low);
+  return spans_a_factor || interval.own_width > (is_open ? 0.35 : 0.6);
+}
+
+/// Whether an interval is wide, and the data alone would leave less than a third of it.
+bool is_widened_by_model_error(const Range& range, const Interval& interval, const Uncertainty& uncertainty,
+                               Eigen::Index unknown) {
+  const bool is_wide = is_undetermined(range, interval) ||
+                       (acts_by_ratio(range) && range.at(interval.high) > 1.1 * range.at(interval.low));
+  // Far beyond its linear width, it is a signal that levels off that makes it wide.
+  const double half_width = interval.own_width / 2, linear = uncertainty.half_widths[unknown];
+  return is_wide && half_width < 1.5 * linear &&
+         3 * uncertainty.half_widths_of_data[unknown] < std::min(half_width, linear);
+}
+
+Doubt model_error_doubt(const std::vector<std::string>& keys, double model_error) {
+  return {
+      "model-error", keys,
+      fmt::format(
+          "the assumed model error of {:g} %, not the scatter of the data, sets the wide interval{} of {}; "
+          "take it out with --calibrate on a standard, or state a smaller one with --model-error",
+          100 * model_error, keys.size() > 1 ? "s" : "", fmt::join(keys, " and "))};
+}
+
+void add_doubts_of_unknown(const Range& range, double estimate, const Interval& interval, bool is_explained,
                            std::vector<Doubt>& doubts) {
   const auto add = [&](const char* kind, const std::string& text) {
     doubts.push_back({kind, {range.key}, fmt::format("{} {}", range.key, text)});
@@ -21,11 +49,7 @@ void add_doubts_of_unknown(const Range& range, double estimate, const Interval& 
   if (is_on_bound(estimate))
     add("on-bound", fmt::format("sits on its {} bound, {:.4g}; the true value may lie beyond it",
                                 estimate < 0.5 ? "lower" : "upper", estimate < 0.5 ? range.min : range.max));
-  const bool is_open = is_on_bound(interval.low) || is_on_bound(interval.high);
-  // In a range of several decades, a useless interval can still be a small part of it.
-  const bool spans_a_factor =
-      acts_by_ratio(range) && !interval.rival && range.at(interval.high) > 5 * range.at(interval.low);
-  if (spans_a_factor || interval.own_width > (is_open ? 0.35 : 0.6))
+  if (!is_explained && is_undetermined(range, interval))
     add("undetermined", fmt::format("is not determined by these data: anything from {:.3g} to {:.3g} fits",
                                     range.at(interval.low), range.at(interval.high)));
   else if (interval.rival)
@@ -52,9 +76,10 @@ void add_confounded(const std::vector<Range>& ranges, const Uncertainty& uncerta
 }
 
 bool fits_poorly(const Problem& problem, const ResidualSummary& left) {
+  if (left.is_only_noise) return false;
   const bool is_simulated = problem.observations.signals().origin == Signals::Origin::simulated;
   const double limit = std::max(is_simulated ? 0.01 : worst_fair_misfit, 3 * least_error(problem));
-  return left.systematic > limit || left.rms_of_peak > (left.can_tell ? 0.3 : 2 * worst_fair_misfit);
+  return left.systematic > limit || left.rms_of_peak > (left.can_tell ? 0.3 : worst_fair_scatter);
 }
 
 std::string poor_fit_message(const ResidualSummary& left) {
@@ -83,8 +108,14 @@ std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution
                       {},
                       "there are only as many data as unknowns: nothing checks the fit, and the intervals "
                       "leave out noise"});
-  for (std::size_t i = 0; i < ranges.size(); ++i)
-    add_doubts_of_unknown(ranges[i], solution.best.tangent.point[i], intervals[i], doubts);
+  std::vector<std::string> widened;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const bool is_widened = is_widened_by_model_error(ranges[i], intervals[i], uncertainty, i);
+    if (is_widened) widened.push_back(ranges[i].key);
+    add_doubts_of_unknown(ranges[i], solution.best.tangent.point[i], intervals[i], is_widened, doubts);
+  }
+  if (!widened.empty())
+    doubts.push_back(model_error_doubt(widened, problem.observations.options().model_error));
   add_confounded(ranges, uncertainty, doubts);
   return doubts;
 }

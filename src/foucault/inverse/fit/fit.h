@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -31,7 +32,12 @@ struct FitOptions {
 
   /// A first guess by key, which saves the search if it leads to a fit that leaves only noise.
   std::map<std::string, double> start;
+
+  /// Called, from any thread, as each of a candidate's `rounds_of_search` ends.
+  std::function<void()> on_searched = [] {};
 };
+
+inline constexpr std::size_t rounds_of_search = 2;
 
 /// A fitted number and its 90 % interval, in the unit of its key.
 struct Estimate {
@@ -43,7 +49,7 @@ struct Estimate {
 
 struct Doubt {
   /// "on-bound", "undetermined", "confounded", "second-solution", "poor-fit", "not-converged",
-  /// "unchecked", "similar-shapes", "unsolved-shape" or "coil-mismatch".
+  /// "model-error", "unchecked", "similar-shapes", "unsolved-shape" or "coil-mismatch".
   std::string kind;
   std::vector<std::string> keys;
   std::string message;
@@ -54,7 +60,8 @@ struct FittedCurve {
   std::size_t channel = 0;
   std::size_t frequency = 0;  ///< Of a scan.
   bool is_sweep = false;
-  bool is_level = false;  ///< The sound metal's signal, not what the defect adds.
+  bool is_level = false;       ///< The sound metal's signal, not what the defect adds.
+  bool is_about_mean = false;  ///< The scan's mean is taken out, for want of a reference on sound metal.
   /// For each position of a scan, or each frequency of a sweep; NaN where nothing was read.
   std::vector<Complex> measured;
   std::vector<Complex> fitted;
@@ -64,8 +71,9 @@ struct Fit {
   std::size_t candidate = 0;  ///< Its place among the models given.
   std::vector<Estimate> estimates;
   std::vector<Doubt> doubts;
-  double rms_of_peak = 0;  ///< The residual's RMS over the data's peak, pooled over the curves.
-  double support = 1;      ///< Its share of the evidence among the candidates, from 0 to 1.
+  double rms_of_peak = 0;      ///< The residual's RMS over the data's peak, pooled over the curves.
+  bool is_only_noise = false;  ///< Neither the model nor the scans hold a signal, so their peak is noise too.
+  double support = 1;          ///< Its share of the evidence among the candidates, from 0 to 1.
   std::map<std::string, double> resistance_offsets_ohm;  ///< By channel: drift, or the wire's resistance.
   std::vector<Complex> gains;                            ///< With `fit_gains`.
   std::vector<FittedCurve> curves;                       ///< Of the best candidate only.
@@ -77,8 +85,8 @@ struct Ranking {
   std::map<std::size_t, std::string> failures;  ///< Why a candidate could not be solved, by its place.
 };
 
-/// Fits each candidate model to one case by bounded least squares. If none can be solved, the first one's
-/// Error is thrown. More unknowns than data is an InputError.
+/// Fits each candidate model to one case by bounded least squares; one that is far behind only on rough
+/// meshes. If none can be solved, the first one's Error is thrown. More unknowns than data is an InputError.
 Ranking fit_case(std::span<const ForwardModel* const> candidates, const Signals& signals,
                  std::size_t case_index, const FitOptions& options = {});
 

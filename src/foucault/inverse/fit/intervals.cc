@@ -28,7 +28,7 @@ class Profile {
     const double estimate = solution_.best.tangent.point[unknown_], room = side > 0 ? 1 - estimate : estimate;
     double reach = std::min(half_width_, room);
     try {
-      if (is_wide() && room > same_minimum) reach = reach_on_model(side, room);
+      if (is_refined() && is_wide() && room > same_minimum) reach = reach_on_model(side, room);
     } catch (const Error&) {
       reach = room;  // what cannot be solved cannot be ruled out
     }
@@ -36,6 +36,10 @@ class Profile {
   }
 
  private:
+  [[nodiscard]] bool is_refined() const {
+    return solution_.best.tangent.accuracy == ForwardModel::Accuracy::full;
+  }
+
   [[nodiscard]] bool is_wide() const {
     const Range& range = problem_.model.unknowns()[unknown_];
     const double estimate = solution_.best.tangent.point[unknown_];

@@ -17,7 +17,8 @@ struct Interval {
 };
 
 /// The linear intervals, cut to the ranges. The ends of wide ones are found on the model itself, as a signal
-/// that levels off (a depth beyond the skin depth) bounds an unknown on one side only.
+/// that levels off (a depth beyond the skin depth) bounds an unknown on one side only. A rough
+/// solution is not worth those solves.
 std::vector<Interval> intervals_of(Problem& problem, const Solution& solution,
                                    const Uncertainty& uncertainty);
 

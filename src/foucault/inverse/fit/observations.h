@@ -51,6 +51,7 @@ class Observations {
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] const std::vector<Offset>& offsets() const { return offsets_; }
   [[nodiscard]] const Vector& data() const { return data_; }
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] std::size_t pool_count() const { return 2 * signals_.channels.size(); }
   /// The real numbers that are left for the unknowns and for telling the noise.
   [[nodiscard]] std::size_t free_count() const { return data_.size() - offsets_.size(); }

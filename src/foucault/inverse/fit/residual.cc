@@ -5,6 +5,21 @@
 #include <optional>
 
 namespace foucault::fit {
+namespace {
+
+/// Whether there are scans that the model holds to be flat, and all other runs are close to the model.
+bool misses_only_flat_scans(const Observations& observations, const Vector& predicted,
+                            const Vector& relative) {
+  const auto is_flat = [&](const Run& run) {
+    return run.size() > 1 && std::sqrt(power_in(run, predicted)) < 1e-3 * run.peak;
+  };
+  return std::ranges::any_of(observations.runs(), is_flat) &&
+         std::ranges::all_of(observations.runs(), [&](const Run& run) {
+           return is_flat(run) || std::sqrt(power_in(run, relative) / run.size()) < worst_fair_scatter;
+         });
+}
+
+}  // namespace
 
 ResidualSummary summarise_residual(const Weighting& weighting, const Vector& predicted) {
   const Observations& observations = weighting.observations();
@@ -30,10 +45,13 @@ ResidualSummary summarise_residual(const Weighting& weighting, const Vector& pre
   }
   const bool is_systematic = shared > 2.5 * std::sqrt(chance);
   const double correlation = is_systematic ? std::min(shared / power, 1.0) : 0;
+  const bool can_tell = pairs >= 16;
   return {.rms_of_peak = relative.norm() / std::sqrt(rows),
           .systematic = std::sqrt(correlation * power / rows),
           .independent_count = 2 * rows * (1 - correlation) / (1 + correlation),
-          .can_tell = pairs >= 16};
+          .can_tell = can_tell,
+          .is_only_noise =
+              can_tell && !is_systematic && misses_only_flat_scans(observations, predicted, relative)};
 }
 
 double mean_log_variance(const Weighting& weighting, const Vector& predicted, double least_error) {

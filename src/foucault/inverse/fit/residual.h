@@ -4,6 +4,9 @@
 
 namespace foucault::fit {
 
+/// The residual over the peak above which readings that are too few to tell from noise count as a misfit.
+inline constexpr double worst_fair_scatter = 0.1;
+
 /// What a fit left over, relative to the data's peaks.
 struct ResidualSummary {
   double rms_of_peak = 0;
@@ -13,6 +16,9 @@ struct ResidualSummary {
   double independent_count = 0;
   /// Whether there are enough readings to tell a systematic part from noise.
   bool can_tell = false;
+  /// The model has no signal along the scans, they show none, and the rest fits. Their peak is then noise
+  /// too.
+  bool is_only_noise = false;
 };
 
 ResidualSummary summarise_residual(const Weighting& weighting, const Vector& predicted);

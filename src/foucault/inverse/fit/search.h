@@ -12,8 +12,16 @@ struct Solution {
   std::vector<Tangent> rivals;  ///< Other minima that fit nearly as well.
 };
 
-/// Descends from several starts on rough meshes, then refines the best and settles the weights.
-Solution search(Problem& problem);
+/// The best of the rough minima as it stands, with no further solve: enough to tell a hopeless candidate.
+Solution rough_solution(const Problem& problem, const std::vector<Minimum>& rough);
+
+/// Refines the best of them and settles the weights.
+Solution refined_solution(Problem& problem, const std::vector<Minimum>& rough);
+
+/// Whether a residual, as its RMS over the peak, might match the `least` one after refinement.
+inline bool may_catch_up(double rms_of_peak, double least, double tolerance) {
+  return rms_of_peak <= 1.3 * least + tolerance;
+}
 
 /// A tolerance bounds the worst reading of a scan; the typical one is off by a third of that.
 inline double typical_solver_error(const ForwardModel& model) { return model.tolerance() / 3; }

@@ -115,14 +115,12 @@ double small_sample_factor(const LinearFit& fit, const Observations& observation
   return std::sqrt(inflation) * quantile(student, 0.95) / normal_95th_percentile;
 }
 
-/// From the errors that are known whatever the residual shows.
+/// From the errors that are known whatever the residual shows, but for the smooth ones.
 Vector stated_variances(const LinearFit& fit, const Problem& problem, const Solution& solution) {
   const Tangent& best = solution.best.tangent;
   const Weighting& weighting = solution.weighting;
   const FitOptions& options = problem.observations.options();
-  const double error = options.is_calibrated ? typical_solver_error(problem.model) : least_error(problem);
-  Vector variances = fit.variances_from(error * smooth_errors(weighting, best.predicted, 2)) +
-                     fit.variances_from(options.gain_error * weighting(best.predicted));
+  Vector variances = fit.variances_from(options.gain_error * weighting(best.predicted));
   const std::vector<Readings> samples = problem.model.error_samples(best.point);
   for (Readings sample : samples) {
     for (std::size_t i = 0; i < sample.base.size(); ++i) {
@@ -150,14 +148,20 @@ Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
   fit.residual = fit.unabsorbed(solution.weighting.residual(best.predicted));
 
   const Vector from_ranges = result.ridge * result.inverse_normal.colwise().squaredNorm();
-  result.half_widths =
-      normal_95th_percentile * (from_ranges + stated_variances(fit, problem, solution)).cwiseSqrt();
-  if (fit.freedom < 1 || !(fit.residual.squaredNorm() > 0)) return result;
-  const std::vector<Hypothesis> all = hypotheses(fit, solution);
-  for (Eigen::Index i = 0; i < unknowns; ++i)
-    result.half_widths[i] =
-        std::hypot(result.half_widths[i],
-                   mixture_half_width(all, i) * small_sample_factor(fit, problem.observations, i));
+  const Vector per_smooth_error = fit.variances_from(smooth_errors(solution.weighting, best.predicted, 2));
+  Vector variances = from_ranges + stated_variances(fit, problem, solution) +
+                     std::pow(typical_solver_error(problem.model), 2) * per_smooth_error;
+  if (fit.freedom >= 1 && fit.residual.squaredNorm() > 0) {
+    const std::vector<Hypothesis> all = hypotheses(fit, solution);
+    for (Eigen::Index i = 0; i < unknowns; ++i)
+      variances[i] += std::pow(mixture_half_width(all, i) *
+                                   small_sample_factor(fit, problem.observations, i) / normal_95th_percentile,
+                               2);
+  }
+  result.half_widths_of_data = normal_95th_percentile * variances.cwiseSqrt();
+  const FitOptions& options = problem.observations.options();
+  if (!options.is_calibrated) variances += options.model_error * options.model_error * per_smooth_error;
+  result.half_widths = normal_95th_percentile * variances.cwiseSqrt();
   return result;
 }
 

@@ -6,7 +6,8 @@ namespace foucault::fit {
 
 /// How far the unknowns may be off, were the model linear. All is in fractions of the ranges.
 struct Uncertainty {
-  Vector half_widths;  ///< Of the 90 % intervals.
+  Vector half_widths;          ///< Of the 90 % intervals.
+  Vector half_widths_of_data;  ///< What is left of them without the options' `model_error`.
   /// The inverse of JᵀJ + ridge I. Its column i shows how the others make up for a change in unknown i.
   Matrix inverse_normal;
   /// Stands for the ranges, which bound an unknown that the data say nothing about.
