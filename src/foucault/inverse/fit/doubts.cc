@@ -21,15 +21,19 @@ bool is_undetermined(const Range& range, const Interval& interval) {
   return spans_a_factor || interval.own_width > (is_open ? 0.35 : 0.6);
 }
 
-/// Whether an interval is wide, and the data alone would leave less than a third of it.
-bool is_widened_by_model_error(const Range& range, const Interval& interval, const Uncertainty& uncertainty,
-                               Eigen::Index unknown) {
-  const bool is_wide = is_undetermined(range, interval) ||
-                       (acts_by_ratio(range) && range.at(interval.high) > 1.1 * range.at(interval.low));
-  // Far beyond its linear width, it is a signal that levels off that makes it wide.
-  const double half_width = interval.own_width / 2, linear = uncertainty.half_widths[unknown];
-  return is_wide && half_width < 1.5 * linear &&
-         3 * uncertainty.half_widths_of_data[unknown] < std::min(half_width, linear);
+/// Whether an interval is wide, and the data alone would leave a narrow one, of less than a third of it.
+bool is_widened_by_model_error(const Range& range, double estimate, const Interval& interval,
+                               double half_width_of_data) {
+  const auto is_wide = [&](const Interval& each) {
+    return is_undetermined(range, each) ||
+           (acts_by_ratio(range) && range.at(each.high) > 1.1 * range.at(each.low));
+  };
+  const Interval of_data{std::max(estimate - half_width_of_data, 0.0),
+                         std::min(estimate + half_width_of_data, 1.0), 2 * half_width_of_data};
+  // A signal that levels off bounds an unknown on one side only, whatever the errors.
+  const bool levels_off =
+      is_on_bound(interval.high) && interval.high - estimate > 3 * (estimate - interval.low);
+  return is_wide(interval) && !is_wide(of_data) && !levels_off && 3 * of_data.own_width < interval.own_width;
 }
 
 Doubt model_error_doubt(const std::vector<std::string>& keys, double model_error) {
@@ -38,7 +42,7 @@ Doubt model_error_doubt(const std::vector<std::string>& keys, double model_error
       fmt::format(
           "the assumed model error of {:g} %, not the scatter of the data, sets the wide interval{} of {}; "
           "take it out with --calibrate on a standard, or state a smaller one with --model-error",
-          100 * model_error, keys.size() > 1 ? "s" : "", fmt::join(keys, " and "))};
+          100 * model_error, keys.size() > 1 ? "s" : "", fmt::join(keys, ", "))};
 }
 
 void add_doubts_of_unknown(const Range& range, double estimate, const Interval& interval, bool is_explained,
@@ -110,9 +114,11 @@ std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution
                       "leave out noise"});
   std::vector<std::string> widened;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const bool is_widened = is_widened_by_model_error(ranges[i], intervals[i], uncertainty, i);
+    const double estimate = solution.best.tangent.point[i];
+    const bool is_widened =
+        is_widened_by_model_error(ranges[i], estimate, intervals[i], uncertainty.half_widths_of_data[i]);
     if (is_widened) widened.push_back(ranges[i].key);
-    add_doubts_of_unknown(ranges[i], solution.best.tangent.point[i], intervals[i], is_widened, doubts);
+    add_doubts_of_unknown(ranges[i], estimate, intervals[i], is_widened, doubts);
   }
   if (!widened.empty())
     doubts.push_back(model_error_doubt(widened, problem.observations.options().model_error));
