@@ -39,6 +39,14 @@ namespace {
 
 using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
 
+/// Of a row of complex numbers, seen as `width` real ones.
+inline void multiply_by_j(const double* __restrict source, double* __restrict turned, Eigen::Index width) {
+  for (Eigen::Index i = 0; i < width; i += 2) {
+    turned[i] = -source[i + 1];
+    turned[i + 1] = source[i];
+  }
+}
+
 /// Eigen's triangular solves take one right-hand side at a time; all at once is five times quicker.
 /// Returns the rows that are not zero.
 [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] std::vector<int> substitute_forward(
@@ -52,10 +60,7 @@ using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
     if (std::all_of(source, source + width, [](double number) { return number == 0; })) continue;
     reached.push_back(column);
     double* __restrict times_j = turned.data();
-    for (Eigen::Index i = 0; i < width; i += 2) {
-      times_j[i] = -source[i + 1];
-      times_j[i + 1] = source[i];
-    }
+    multiply_by_j(source, times_j, width);
     for (int entry = lower.outerIndexPtr()[column]; entry < lower.outerIndexPtr()[column + 1]; ++entry) {
       double* __restrict target = numbers + lower.innerIndexPtr()[entry] * width;
       const double real = lower.valuePtr()[entry].parts[0];
@@ -65,6 +70,45 @@ using UnconjugatedMatrix = Eigen::SparseMatrix<Unconjugated>;
     }
   }
   return reached;
+}
+
+/// All vectors at once. With a fixed `Width`, the real numbers of a row, the sums stay in registers.
+template <int Width>
+[[gnu::always_inline]] inline void add_row_products(const SymmetricMatrix& matrix, const ComplexRows& all,
+                                                    ComplexRows& sums) {
+  Eigen::Array<double, Width, 3> work(2 * all.cols(), 3);
+  const Eigen::Index width = work.rows();
+  const auto* __restrict vectors = reinterpret_cast<const double*>(all.data());
+  auto* __restrict products = reinterpret_cast<double*>(sums.data());
+  double* __restrict times_j = work.data();
+  double* __restrict by_real = times_j + width;
+  double* __restrict by_imaginary = by_real + width;
+  for (Eigen::Index column = 0; column < matrix.size(); ++column) {
+    const double* own = vectors + column * width;
+    multiply_by_j(own, times_j, width);
+    std::fill_n(by_real, width, 0);
+    std::fill_n(by_imaginary, width, 0);
+    for (int entry = matrix.column_starts[column]; entry < matrix.column_starts[column + 1]; ++entry) {
+      const Eigen::Index first = matrix.rows[entry] * width;
+      // The diagonal would count in both triangles.
+      const Complex value = matrix.values[entry] * (matrix.rows[entry] == column ? 0.5 : 1);
+      for (Eigen::Index i = 0; i < width; ++i) {
+        products[first + i] += value.real() * own[i] + value.imag() * times_j[i];
+        by_real[i] += value.real() * vectors[first + i];
+        by_imaginary[i] += value.imag() * vectors[first + i];
+      }
+    }
+    multiply_by_j(by_imaginary, times_j, width);
+    for (Eigen::Index i = 0; i < width; ++i) products[column * width + i] += by_real[i] + times_j[i];
+  }
+}
+
+[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] void add_products(
+    const SymmetricMatrix& matrix, const ComplexRows& vectors, ComplexRows& products) {
+  if (vectors.cols() == 1)
+    add_row_products<2>(matrix, vectors, products);
+  else
+    add_row_products<Eigen::Dynamic>(matrix, vectors, products);
 }
 
 ComplexRows blend_columns(const ComplexRows& vectors, const Eigen::VectorXcd& weights) {
@@ -108,17 +152,7 @@ class SymmetricSolver::Factors : public Eigen::SimplicialLDLT<UnconjugatedMatrix
 
 ComplexRows SymmetricMatrix::times(const ComplexRows& vectors) const {
   ComplexRows products = ComplexRows::Zero(vectors.rows(), vectors.cols());
-  for (int column = 0; column < size(); ++column) {
-    for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
-      const Complex factor = vectors(column, k);
-      Complex sum = 0;
-      for (int entry = column_starts[column]; entry < column_starts[column + 1]; ++entry) {
-        sum += values[entry] * vectors(rows[entry], k);
-        if (rows[entry] != column) products(rows[entry], k) += values[entry] * factor;
-      }
-      products(column, k) += sum;
-    }
-  }
+  add_products(*this, vectors, products);
   return products;
 }
 
