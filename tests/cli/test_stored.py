@@ -28,7 +28,9 @@ def leaves(value, path=""):
 def test_stored_signals_hold_what_they_held(foucault, tmp_path, file):
     for source in file.with_suffix(".h5"), file:
         foucault("import", source, "-o", tmp_path / "now.csv")
-        assert rows_of(tmp_path / "now.csv") == rows_of(file)
+        now, then = rows_of(tmp_path / "now.csv"), rows_of(file)
+        assert now[0].pop("history").removesuffix(f" | taken from {source.name}") == then[0].pop("history")
+        assert now == then
 
 
 @named(STORED.glob("*/*.json"))

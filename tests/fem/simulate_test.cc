@@ -161,7 +161,7 @@ TEST_CASE_METHOD(EchoRun, "merged shards equal one run, in either format") {
     shards.back() = shards.front();
     CHECK(mentions(refusal(), "some of the same cases"));
     shards.back() = file;
-    CHECK(mentions(refusal(), "only what 'simulate --shard' wrote"));
+    CHECK(mentions(refusal(), "merge joins the shards of one 'simulate --shard' run"));
     shards.back() = folder / "other.h5";
     simulate_to_file(scenario.with_tolerance(1e-2), shards.back(), options, {.shard = Shard{5, 7}});
     CHECK(mentions(refusal(), "different scenarios"));
