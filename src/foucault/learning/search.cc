@@ -98,13 +98,14 @@ class Tuner {
     }
     parallel_for(heats.size(),
                  [&](std::size_t i) { heats[i] = evaluate(method, heats[i].settings, folds_.size() / 2); });
+    const double to_beat = 1 - knob.least_gain;
     for (const Outcome& heat : heats) {
-      const Row to_beat = (1 - knob.least_gain) * best.losses;
-      if (best.losses.mean() < negligible_loss ||
-          is_clearly_lower(to_beat.head(heat.losses.size()), heat.losses, 0.5))
-        continue;
+      if (best.losses.mean() < negligible_loss) return;
+      // Scored anew, as the loss of classes depends on how many examples calibrate it.
+      const Outcome own_heat = evaluate(method, best.settings, folds_.size() / 2);
+      if (is_clearly_lower(to_beat * own_heat.losses, heat.losses, 0.5)) continue;
       Outcome outcome = evaluate(method, heat.settings, folds_.size());
-      if (is_clearly_lower(outcome.losses, to_beat, 0.7)) best = std::move(outcome);
+      if (is_clearly_lower(outcome.losses, to_beat * best.losses, 0.7)) best = std::move(outcome);
     }
   }
 
