@@ -14,9 +14,11 @@ namespace {
 
 /// The first and the last training cases of each table, which show its labels and what varies in it.
 std::vector<CaseInfo> some_training_cases(const Scenario& scenario, std::size_t repeats) {
+  const std::size_t at_each_end = std::clamp<std::size_t>(10'000 / scenario.families().size(), 1, 50);
   std::vector<CaseInfo> cases;
   for (const CaseFamily& family : scenario.families())
-    for (std::size_t i = 0; i < family.count; i = i == 49 ? std::max(i + 1, family.count - 50) : i + 1)
+    for (std::size_t i = 0; i < family.count;
+         i = i + 1 == at_each_end ? std::max(i + 1, family.count - at_each_end) : i + 1)
       if (const Case drawn = scenario.draw(family.first + i); !drawn.is_test)
         cases.insert(cases.end(), std::min<std::size_t>(repeats, 2),
                      {.name = drawn.name, .label = drawn.label, .numbers = drawn.numbers});
