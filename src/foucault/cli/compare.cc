@@ -131,9 +131,8 @@ int run_compare(const Arguments& arguments) {
   const ImportPlan plan = measurement_plan(arguments, {arguments.operands[1]}, progress);
   const Signals measured = import_files(plan, progress);
   const Signals simulated =
-      solver != nullptr
-          ? solver->simulate_as_measured(read_scenario(file, console_progress(arguments)), measured, options)
-          : signals_to_compare(file, measured, plan, progress);
+      solver != nullptr ? solver->simulate_as_measured(read_scenario(file, progress), measured, options)
+                        : signals_to_compare(file, measured, plan, progress);
   const Comparison comparison = compare(simulated, measured, options, progress);
   if (!page.empty()) report::comparison_page(comparison).write(page);
   (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);

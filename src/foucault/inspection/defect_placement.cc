@@ -78,16 +78,6 @@ void check_outline(const Flaw& flaw, const std::string& path) {
   }
 }
 
-/// The gap between the inspected surface and the nearest coil or sensor.
-double probe_clearance(const Setup& setup) {
-  double gap = infinity;
-  for (const Coil& coil : setup.probe.coils)
-    gap = std::min(gap, setup.geometry == Geometry::tube ? setup.tube_inner_radius - coil.outer_radius
-                                                         : setup.probe.lift_off + coil.y);
-  for (const Sensor& sensor : setup.probe.sensors) gap = std::min(gap, setup.probe.lift_off + sensor.y);
-  return gap;
-}
-
 /// The depths of a specimen's faces and interfaces, and what may lie where.
 class Stack {
  public:

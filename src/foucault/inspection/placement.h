@@ -13,6 +13,8 @@
 namespace foucault {
 
 Setup make_setup(const SetupSpec& spec, const Values& values);
+/// The gap between the inspected surface and the nearest coil or sensor.
+double probe_clearance(const Setup& setup);
 
 /// One defect of one case, with its choices made.
 struct DefectChoice {

@@ -65,8 +65,7 @@ void check_coil(const Setup& setup, std::size_t index) {
 
 /// In a tube it places sensors only. One that says other than the coils' gap was meant to do something.
 void check_idle_lift_off(const Setup& setup) {
-  const double gap =
-      setup.tube_inner_radius - std::ranges::max(setup.probe.coils, {}, &Coil::outer_radius).outer_radius;
+  const double gap = probe_clearance(setup);
   if (setup.probe.lift_off != 0 && std::abs(setup.probe.lift_off - gap) > length_rounding)
     throw KeyError("probe.lift_off_mm",
                    "would have no effect: in a tube the radii set the gap, here {:.6g} mm. Leave it out, and "
@@ -85,6 +84,15 @@ void check_sensor(const Setup& setup, std::size_t index) {
 }
 
 }  // namespace
+
+double probe_clearance(const Setup& setup) {
+  double gap = infinity;
+  for (const Coil& coil : setup.probe.coils)
+    gap = std::min(gap, setup.geometry == Geometry::tube ? setup.tube_inner_radius - coil.outer_radius
+                                                         : setup.probe.lift_off + coil.y);
+  for (const Sensor& sensor : setup.probe.sensors) gap = std::min(gap, setup.probe.lift_off + sensor.y);
+  return gap;
+}
 
 Setup make_setup(const SetupSpec& spec, const Values& values) {
   Setup setup{.geometry = spec.geometry(),

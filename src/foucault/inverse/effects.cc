@@ -6,6 +6,7 @@
 #include "foucault/signals/channel_name.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/resample.h"
+#include "foucault/signals/scans.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/random.h"
@@ -15,14 +16,6 @@ namespace {
 
 constexpr std::size_t max_disturbed_values = 40'000'000;
 
-std::vector<Complex> series_of(const Signals& signals, const std::vector<Complex>& values, std::size_t scan,
-                               std::size_t frequency, std::size_t channel) {
-  std::vector<Complex> series(signals.x_mm.size());
-  for (std::size_t p = 0; p < series.size(); ++p)
-    series[p] = values[signals.index(scan, frequency, p, channel)];
-  return series;
-}
-
 /// Draws the measurements of one channel at one frequency.
 class DisturbedChannel {
  public:
@@ -30,10 +23,9 @@ class DisturbedChannel {
                    std::size_t channel)
       : clean_(clean), effects_(effects), frequency_(frequency), channel_(channel) {
     std::vector<double> peaks;
-    const std::vector<Complex>& values = is_whole_ ? clean.base : clean.delta;
     for (std::size_t scan = 0; scan < clean.cases.size(); ++scan) {
       double peak = 0;
-      for (const Complex value : series_of(clean, values, scan, frequency, channel))
+      for (const Complex value : scan_values(clean, scan, frequency, channel, !is_whole_))
         peak = std::max(peak, std::norm(value));
       if (peak > 0 && !clean.cases[scan].is_test) peaks.push_back(std::sqrt(peak));
     }
@@ -46,8 +38,7 @@ class DisturbedChannel {
       const double spread = size_of(disturbance);
       return spread > 0 ? spread * Complex{random.normal(), random.normal()} : Complex();
     };
-    std::vector<Complex> series =
-        series_of(clean_, is_whole_ ? clean_.base : clean_.delta, original, frequency_, channel_);
+    std::vector<Complex> series = scan_values(clean_, original, frequency_, channel_, !is_whole_);
     if (true_x != clean_.x_mm) series = interpolate(clean_.x_mm, series, true_x);
     const double gain = 1 + effects_.gain * random.normal();
     const Complex factor = gain * std::polar(1.0, effects_.phase_deg * degree * random.normal());

@@ -11,6 +11,7 @@
 #include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/match.h"
+#include "foucault/signals/scans.h"
 
 namespace foucault::report {
 namespace {
@@ -130,22 +131,6 @@ Plot residual_plot(const TraceSet& set) {
 bool is_per_metre(const Signals& signals) {
   return signals.scenario.find("geometry = \"planar\"") != std::string::npos ||
          signals.scenario.find("geometry = 'planar'") != std::string::npos;
-}
-
-std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
-                                 std::size_t channel, bool is_change) {
-  std::vector<Complex> values(signals.x_mm.size());
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = (is_change ? signals.delta : signals.base)[signals.index(case_index, frequency, i, channel)];
-  return values;
-}
-
-std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
-                                  std::size_t channel, bool is_change) {
-  std::vector<Complex> values(signals.frequencies_hz.size());
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = (is_change ? signals.delta : signals.base)[signals.index(case_index, i, position, channel)];
-  return values;
 }
 
 Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,

@@ -34,13 +34,6 @@ struct TraceSet {
 /// Whether the signals record a planar problem.
 bool is_per_metre(const Signals& signals);
 
-/// A case's deviations, or its whole readings, for each position of a scan.
-std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
-                                 std::size_t channel, bool is_change = true);
-/// Likewise for each frequency.
-std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
-                                  std::size_t channel, bool is_change = true);
-
 /// The trace of a scan's or a sweep's values, in rising order, at the places where `guide` was read. Of a
 /// raster it is the line through the guide's peak.
 Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,

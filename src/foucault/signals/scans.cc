@@ -8,6 +8,28 @@
 #include "foucault/support/spelling.h"
 
 namespace foucault {
+namespace {
+
+std::vector<Complex> every_nth(const std::vector<Complex>& all, std::size_t first, std::size_t step,
+                               std::size_t count) {
+  std::vector<Complex> values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = all[first + i * step];
+  return values;
+}
+
+}  // namespace
+
+std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
+                                 std::size_t channel, bool is_change) {
+  return every_nth(is_change ? signals.delta : signals.base, signals.index(case_index, frequency, 0, channel),
+                   signals.channels.size(), signals.x_mm.size());
+}
+
+std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
+                                  std::size_t channel, bool is_change) {
+  return every_nth(is_change ? signals.delta : signals.base, signals.index(case_index, 0, position, channel),
+                   signals.x_mm.size() * signals.channels.size(), signals.frequencies_hz.size());
+}
 
 std::map<double, std::vector<std::size_t>> group_positions(const std::vector<double>& coordinates,
                                                            std::size_t count) {

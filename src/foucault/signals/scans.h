@@ -13,6 +13,13 @@ namespace foucault {
 std::map<double, std::vector<std::size_t>> group_positions(const std::vector<double>& coordinates,
                                                            std::size_t count);
 
+/// A case's deviations, or its whole readings, for each position of a scan.
+std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index, std::size_t frequency,
+                                 std::size_t channel, bool is_change = true);
+/// Likewise for each frequency.
+std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
+                                  std::size_t channel, bool is_change = true);
+
 /// One case that is the mean of all, each point over the cases that read it.
 Signals mean_of_cases(const Signals& signals);
 

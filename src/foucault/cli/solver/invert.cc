@@ -36,7 +36,7 @@ Calibration parse_calibration(const std::string& text, const ImportOptions& read
 
 int run_invert(const Arguments& arguments) {
   const Progress progress = console_progress(arguments);
-  Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
+  Scenario scenario = read_scenario(arguments.operands[0], progress);
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
   ImportPlan plan =
       measurement_plan(arguments, {arguments.operands.begin() + 1, arguments.operands.end()}, progress);

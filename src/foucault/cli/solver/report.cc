@@ -8,9 +8,8 @@ namespace {
 
 int run_scenario_report(const Arguments& arguments) {
   const std::string output = page_file(arguments);
-  scenario_page(read_scenario(arguments.operands[0], console_progress(arguments)),
-                console_progress(arguments))
-      .write(output);
+  const Progress progress = console_progress(arguments);
+  scenario_page(read_scenario(arguments.operands[0], progress), progress).write(output);
   return 0;
 }
 

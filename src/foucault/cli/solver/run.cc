@@ -11,8 +11,9 @@ namespace {
 
 int run_whole_study(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.required("output");
-  const study::Study study = study::run_study(
-      read_scenario(arguments.operands[0], console_progress(arguments)), folder, console_progress(arguments));
+  const Progress progress = console_progress(arguments);
+  const study::Study study =
+      study::run_study(read_scenario(arguments.operands[0], progress), folder, progress);
   fmt::print("{}", arguments.has("json")
                        ? study::summary_json(study)
                        : study::summary_text(study) + "Report: " + (folder / "report.html").string() + "\n");

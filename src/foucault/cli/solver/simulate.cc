@@ -43,7 +43,8 @@ void report_simulation(const SimulateSummary& summary, const Scenario& scenario,
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   protect_original(output, Product::simulated_signals);
-  Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
+  const Progress progress = console_progress(arguments);
+  Scenario scenario = read_scenario(arguments.operands[0], progress);
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
   FileRunOptions run{.verify = arguments.has("verify")};
   if (const auto shard = arguments.text("shard")) run.shard = parse_shard(*shard);
@@ -53,7 +54,7 @@ int run_simulate(const Arguments& arguments) {
     run.ranks = session.ranks();
     if (run.ranks.count > 1 && !arguments.has("threads")) set_thread_count(session.own_cores());
     if (run.ranks.own == 0) std::signal(SIGINT, stop_simulating);
-    summary = simulate_to_file(scenario, output, {console_progress(arguments)}, run);
+    summary = simulate_to_file(scenario, output, {progress}, run);
   }
   if (run.ranks.own == 0) report_simulation(summary, scenario, output);
   return 0;
