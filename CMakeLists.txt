@@ -15,8 +15,12 @@ include(GNUInstallDirs)
 include(cmake/library.cmake)
 
 # In dependency order: a folder includes only those before it.
-foreach(folder support inspection signals learning fem hardware inverse report study cli)
-  add_subdirectory(src/foucault/${folder})
+set(library_folders support inspection signals learning fem hardware inverse report study)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/foucault)
+foreach(folder IN LISTS library_folders ITEMS cli)
+  # Headers are included as foucault/FOLDER/NAME.h, here as where they are installed.
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/foucault/${folder} SYMBOLIC)
+  add_subdirectory(${folder})
 endforeach()
 
 include(cmake/install.cmake)

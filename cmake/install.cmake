@@ -8,7 +8,7 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY results DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES src/foucault/cli/assets/completion.bash
+install(FILES cli/assets/completion.bash
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME foucault)
 
 get_property(libraries GLOBAL PROPERTY FOUCAULT_LIBRARIES)
@@ -16,8 +16,8 @@ add_dependencies(programs ${libraries})
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foucault)
 install(TARGETS ${libraries} EXPORT foucault-targets)
 install(EXPORT foucault-targets NAMESPACE foucault:: DESTINATION ${package_folder})
-install(DIRECTORY src/foucault TYPE INCLUDE
-  FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE PATTERN assets EXCLUDE PATTERN hdf5_handle.h EXCLUDE)
+install(DIRECTORY ${library_folders} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foucault
+  FILES_MATCHING PATTERN *.h PATTERN assets EXCLUDE PATTERN hdf5_handle.h EXCLUDE)
 write_basic_package_version_file(foucault-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/foucault-config.cmake cmake/dealii.cmake cmake/serial_hdf5.cmake
   ${PROJECT_BINARY_DIR}/foucault-config-version.cmake DESTINATION ${package_folder})

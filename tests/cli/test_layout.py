@@ -2,22 +2,27 @@
 import re
 from collections import defaultdict
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 
 
 @pytest.fixture(scope="module")
 def included(project):
-    """For each folder of the sources, the other folders that it includes."""
-    sources = project / "src/foucault"
-    folders = defaultdict(set)
-    for file in [*sources.rglob("*.cc"), *sources.rglob("*.h")]:
-        own = file.parent.relative_to(sources).as_posix()
-        folders[own] |= set(re.findall(r'#include "foucault/(.+)/[^/]+"', file.read_text())) - {own}
-    return folders
+    """For each library, the others that it includes."""
+    def library_of(folder):
+        return next(part for part in (folder, *folder.parents) if (project / part / "CMakeLists.txt").exists())
+
+    libraries = defaultdict(set)
+    for top in {file.parent.name for file in project.glob("*/CMakeLists.txt")} - {"tests"}:
+        for file in [*(project / top).rglob("*.cc"), *(project / top).rglob("*.h")]:
+            own = library_of(file.parent.relative_to(project))
+            others = {library_of(Path(name)) for name in re.findall(r'#include "foucault/(.+)/[^/]+"', file.read_text())}
+            libraries[own.as_posix()] |= {other.as_posix() for other in others - {own}}
+    return libraries
 
 
-def test_no_folders_include_each_other(included):
+def test_no_libraries_include_each_other(included):
     assert next(TopologicalSorter(included).static_order()) == "support"
 
 

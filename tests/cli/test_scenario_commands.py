@@ -37,7 +37,7 @@ def test_the_schema_takes_our_scenarios_and_refuses_faults(foucault, project):
     schema = json.loads(foucault("schema").stdout)
     jsonschema.Draft7Validator.check_schema(schema)
     validator = jsonschema.Draft7Validator(schema)
-    for folder in ("scenarios", "tests/data/cases", "src/foucault/cli/assets"):
+    for folder in ("scenarios", "tests/data/cases", "cli/assets"):
         for file in (project / folder).rglob("*.toml"):
             validator.validate(tomllib.loads(file.read_text()))
     good = (project / "tests/data/cases/lap-joint.toml").read_text()

@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include "../inspection/scenario_text.h"
-#include "foucault/inspection/work_units.h"
-#include "foucault/signals/database.h"
+#include "foucault/inspection/cases/work_units.h"
+#include "foucault/signals/storage/database.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::testing {

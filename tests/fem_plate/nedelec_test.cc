@@ -10,9 +10,9 @@
 
 #include <algorithm>
 
-#include "foucault/fem/plate/medium.h"
-#include "foucault/fem/plate/plate_inverse.h"
-#include "foucault/fem/plate/slot_system.h"
+#include "foucault/fem/plate/system/medium.h"
+#include "foucault/fem/plate/system/plate_inverse.h"
+#include "foucault/fem/plate/system/slot_system.h"
 #include "harness.h"
 #include "plates.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/fem/plate/sound_field.h"
+#include "foucault/fem/plate/incident/sound_field.h"
 #include "harness.h"
 #include "plates.h"
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "foucault/fem/plate/sound_field.h"
-#include "foucault/fem/plate/sound_plate.h"
+#include "foucault/fem/plate/incident/sound_field.h"
+#include "foucault/fem/plate/incident/sound_plate.h"
 #include "harness.h"
 #include "plates.h"
 

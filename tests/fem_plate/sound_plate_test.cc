@@ -1,4 +1,4 @@
-#include "foucault/fem/plate/sound_plate.h"
+#include "foucault/fem/plate/incident/sound_plate.h"
 
 #include <cmath>
 

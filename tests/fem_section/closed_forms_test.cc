@@ -1,5 +1,5 @@
-#include "foucault/fem/section/singularity.h"
-#include "foucault/fem/section/symmetric_solver.h"
+#include "foucault/fem/section/mesh/singularity.h"
+#include "foucault/fem/section/system/symmetric_solver.h"
 #include "sections.h"
 
 namespace foucault::testing {

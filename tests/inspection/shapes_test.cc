@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/inspection/polygon.h"
+#include "foucault/inspection/problem/polygon.h"
 #include "scenario_text.h"
 
 namespace foucault::testing {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "foucault/learning/learner.h"
+#include "foucault/learning/core/learner.h"
 #include "foucault/support/random.h"
 
 namespace foucault::testing {

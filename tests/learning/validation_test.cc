@@ -1,15 +1,15 @@
-#include "foucault/learning/validation.h"
+#include "foucault/learning/selection/validation.h"
 
 #include <set>
 
 #include "examples.h"
-#include "foucault/learning/calibration.h"
-#include "foucault/learning/discriminant.h"
-#include "foucault/learning/elm.h"
-#include "foucault/learning/kernel_pca.h"
-#include "foucault/learning/splits.h"
-#include "foucault/learning/svm.h"
-#include "foucault/learning/whitening.h"
+#include "foucault/learning/learners/discriminant.h"
+#include "foucault/learning/learners/elm.h"
+#include "foucault/learning/learners/svm.h"
+#include "foucault/learning/selection/calibration.h"
+#include "foucault/learning/selection/splits.h"
+#include "foucault/learning/transforms/kernel_pca.h"
+#include "foucault/learning/transforms/whitening.h"
 #include "harness.h"
 
 using namespace foucault;

@@ -1,6 +1,6 @@
 #include "foucault/signals/known.h"
-#include "foucault/signals/match.h"
-#include "foucault/signals/resample.h"
+#include "foucault/signals/processing/match.h"
+#include "foucault/signals/processing/resample.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 

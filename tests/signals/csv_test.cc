@@ -1,4 +1,4 @@
-#include "foucault/signals/csv.h"
+#include "foucault/signals/storage/csv.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "foucault/signals/known.h"
-#include "foucault/signals/text.h"
+#include "foucault/signals/tables/text.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 

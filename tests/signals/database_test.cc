@@ -1,4 +1,4 @@
-#include "foucault/signals/database.h"
+#include "foucault/signals/storage/database.h"
 
 #include <sys/resource.h>
 

@@ -1,4 +1,4 @@
-#include "foucault/signals/lines.h"
+#include "foucault/signals/tables/lines.h"
 
 #include <array>
 

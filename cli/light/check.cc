@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "foucault/cli/commands.h"
+#include "foucault/cli/console.h"
+#include "foucault/cli/light/listing.h"
+#include "foucault/inspection/cases/job_size.h"
+#include "foucault/inverse/study_check.h"
+#include "foucault/support/error.h"
+#include "foucault/support/parallel.h"
+
+namespace foucault::cli {
+namespace {
+
+/// At each frequency, or at the two ends of a sweep.
+void print_skin_depths(const Setup& setup) {
+  std::vector<double> frequencies = setup.frequencies_hz;
+  if (frequencies.size() > 6) frequencies = {std::ranges::min(frequencies), std::ranges::max(frequencies)};
+  if (setup.layers.empty()) print_row("layers", "none: the probe is in air");
+  for (std::size_t i = 0; i < setup.layers.size(); ++i) {
+    const auto& [thickness, material] = setup.layers[i];
+    print_row(fmt::format("layer {}", i),
+              fmt::format("{:.6g} mm, {:.6g} MS/m, relative permeability {:.6g}", thickness / millimetre,
+                          material.conductivity / 1e6, material.relative_permeability));
+    for (const double frequency : frequencies)
+      if (const double depth = material.skin_depth(frequency); std::isfinite(depth))
+        print_row("", fmt::format("skin depth {:.4g} mm at {:.9g} Hz; the layer is {:.3g} of them",
+                                  depth / millimetre, frequency, thickness / depth));
+  }
+}
+
+void print_open_numbers(const Scenario& scenario) {
+  std::vector<std::string> keys;
+  for (const CaseFamily& family : scenario.families())
+    for (const Range& range : family.ranges)
+      if (std::ranges::find(keys, range.key) == keys.end()) keys.push_back(range.key);
+  if (!keys.empty()) print_row("open numbers", listed(keys));
+}
+
+void print_job(const Scenario& scenario) {
+  const JobSize job = estimate_job(scenario);
+  print_row("job", fmt::format("{} of {}, from {} to solve", counted(scenario.case_count(), "case"),
+                               counted(readings_per_case(scenario.setup()), "reading"),
+                               counted(std::llround(job.distinct_specimens), "specimen")));
+  print_row("database", job.bytes < 1e9 ? fmt::format("{:.3g} MB", job.bytes / 1e6)
+                                        : fmt::format("{:.1f} GB", job.bytes / 1e9));
+  const auto threads =
+      static_cast<std::size_t>(std::min<double>(thread_count(), std::ceil(job.distinct_specimens)));
+  constexpr double start_up_seconds = 0.4;
+  print_row("likely time", fmt::format("about {} to simulate on {}, at a tolerance of {:g}",
+                                       spoken_duration(start_up_seconds + job.core_seconds / threads),
+                                       counted(threads, "thread"), scenario.tolerance()));
+}
+
+/// Empty where there is nothing to learn and no study is asked for, as in a scenario for one scan or a fit.
+inverse::StudyOutline outline_study(const Scenario& scenario) {
+  try {
+    return inverse::check_study(scenario);
+  } catch (const InputError&) {
+    if (scenario.has_study()) throw;
+    return {};
+  }
+}
+
+int run_check(const Arguments& arguments) {
+  const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
+  if (arguments.has("resolved")) {
+    fmt::print("{}", scenario.resolved());
+    return 0;
+  }
+  const inverse::StudyOutline study = outline_study(scenario);
+  const Setup& setup = scenario.setup();
+  fmt::print("{}: a valid {} scenario\n", scenario.source(),
+             geometry_names.at(static_cast<std::size_t>(setup.geometry)));
+  print_axes(setup.frequencies_hz, setup.scan.x_mm, setup.scan.z_mm, channel_names(setup));
+  print_skin_depths(setup);
+  print_open_numbers(scenario);
+  if (!study.classes.empty()) print_row("classes", listed(study.classes));
+  if (!study.numbers.empty()) print_row("targets", listed(study.numbers));
+  print_job(scenario);
+  return 0;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      "SCENARIO",
+      "Checks a scenario without solving it, and shows its skin depths, the size of the job and the likely\n"
+      "time. A layer's open numbers are shown at the middle of their ranges.",
+      "foucault check scenarios/magnetic-plate.toml",
+      {{"resolved", "", "print the scenario with its defaults filled in instead"}},
+      run_check};
+}
+
+}  // namespace foucault::cli

@@ -1,0 +1,41 @@
+#include <algorithm>
+
+#include "foucault/cli/assets.h"
+#include "foucault/cli/commands.h"
+#include "foucault/inspection/problem/setup.h"
+#include "foucault/support/error.h"
+#include "foucault/support/files.h"
+#include "foucault/support/spelling.h"
+
+namespace foucault::cli {
+namespace {
+
+int run_new(const Arguments& arguments) {
+  const std::filesystem::path name = arguments.operands[0];
+  std::filesystem::path file = arguments.text("output").value_or(name);
+  if (!file.has_filename()) throw InputError("'{}' is not a file's name", file.string());
+  if (file.extension() != ".toml") file += ".toml";
+  const auto* geometry = std::ranges::find(geometry_names, arguments.text("geometry").value_or(name.stem()));
+  if (const auto asked = arguments.text("geometry"); asked && geometry == geometry_names.end())
+    throw InputError("--geometry is '{}'{}", *asked,
+                     suggestion(*asked, {geometry_names.begin(), geometry_names.end()}));
+  if (geometry == geometry_names.end()) geometry = geometry_names.begin();
+  if (exists(symlink_status(file)))
+    throw InputError("{}: it exists already; choose another name", file.string());
+  write_file(file, assets::starters.at(geometry - geometry_names.begin()));
+  fmt::print("{0}: a {1} scenario to edit; then try 'foucault check {0}'\n", file.string(), *geometry);
+  return 0;
+}
+
+}  // namespace
+
+Command new_command() {
+  return {"NAME",
+          "Writes a commented starter scenario, NAME.toml. It never replaces a file.",
+          "foucault new boiler --geometry tube",
+          {{"geometry", "KIND", "planar, tube or plate (default: NAME if it is one of these, else planar)"},
+           {"output,o", "FILE", "write this file instead"}},
+          run_new};
+}
+
+}  // namespace foucault::cli

@@ -1,0 +1,174 @@
+#include "foucault/fem/case_solving.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+
+#include "foucault/fem/core/scan_error.h"
+#include "foucault/inspection/cases/work_units.h"
+#include "foucault/support/parallel.h"
+#include "foucault/support/random.h"
+
+namespace foucault {
+namespace {
+
+/// One thread's solvers.
+class UnitSolver {
+ public:
+  UnitSolver(const Scenario& scenario, const SolverFactory& factory, bool verify)
+      : scenario_(scenario),
+        factory_(factory),
+        solver_(factory(scenario.setup().geometry, scenario.tolerance())),
+        finer_(verify ? factory(scenario.setup().geometry, verifying_tolerance(scenario)) : nullptr) {}
+
+  std::vector<SolvedCase> solve(const WorkUnit& unit) {
+    const Inspection inspection = scenario_.draw(unit.cases.front()).centred;
+    std::vector<Response> responses = checked(solver_->solve_shifted(inspection, unit.shifts));
+    std::vector<SolvedCase> solved;
+    for (std::size_t i = 0; i < unit.cases.size(); ++i)
+      solved.push_back({unit.cases[i], std::move(responses.at(i))});
+    if (!finer_) return solved;
+    responses = checked(finer_->solve_shifted(inspection, unit.shifts));
+    for (std::size_t i = 0; i < solved.size(); ++i) {
+      Response& finer = responses.at(i);
+      // A grid that met both tolerances would only confirm itself.
+      if (finer.estimated_error > 0 && finer.delta == solved[i].response.delta) {
+        const auto stricter = factory_(inspection.setup.geometry, 0.9 * finer.estimated_error);
+        finer = checked(stricter->solve_shifted(inspection, {&unit.shifts[i], 1})).front();
+      }
+      solved[i].verified_error =
+          std::max(scan_error(inspection.setup, solved[i].response.delta, finer),
+                   scan_error(inspection.setup, solved[i].response.base, {finer.base, finer.base}));
+    }
+    return solved;
+  }
+
+ private:
+  [[nodiscard]] std::vector<Response> checked(std::vector<Response> responses) const {
+    const std::size_t readings = readings_per_case(scenario_.setup());
+    const auto is_whole = [&](const std::vector<Complex>& values) {
+      return values.size() == readings && std::ranges::all_of(values, [](Complex value) {
+               return std::isfinite(value.real() + value.imag());
+             });
+    };
+    for (const Response& response : responses)
+      if (!is_whole(response.base) || !is_whole(response.delta)) throw Error("some readings are not finite");
+    return responses;
+  }
+
+  const Scenario& scenario_;
+  const SolverFactory& factory_;
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Solver> finer_;
+};
+
+std::exception_ptr named_failure(const Scenario& scenario, std::size_t index, const std::exception& fault) {
+  const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&fault) != nullptr;
+  const std::string message =
+      fmt::format("{}: case '{}' cannot be solved: {}", scenario.source(), scenario.draw(index).name,
+                  is_out_of_memory ? "out of memory" : fault.what());
+  if (dynamic_cast<const InputError*>(&fault) != nullptr)
+    return std::make_exception_ptr(InputError("{}", message));
+  return std::make_exception_ptr(Error("{}", message));
+}
+
+/// Hands units to the threads and takes their results.
+class JobRunner {
+ public:
+  JobRunner(const Scenario& scenario, const CaseJob& job, const SimulateOptions& options,
+            const FileRunOptions& run)
+      : scenario_(scenario), job_(job), options_(options), run_(run), units_(scenario, job.first, job.last) {
+    for (std::size_t index = job.first; index < job.last; ++index) done_ += job.is_done(index) ? 1 : 0;
+    advance(0);
+  }
+
+  void work() {
+    try {
+      std::optional<UnitSolver> solver;
+      for (WorkUnit unit = take_unit(); !unit.cases.empty(); unit = take_unit()) {
+        if (!solver) solver.emplace(scenario_, options_.solver, run_.verify);
+        solve(*solver, unit);
+      }
+    } catch (...) {
+      is_stopped_ = true;
+      throw;
+    }
+  }
+
+  void finish() { advance(job_.last - job_.first); }
+
+ private:
+  [[nodiscard]] bool is_wanted(std::size_t index) const {
+    return index >= job_.first && index < job_.last && !job_.is_done(index);
+  }
+
+  /// Each round of units gives one to each rank, starting at random so that no rank gets one shape only.
+  [[nodiscard]] bool is_own(std::size_t unit_number) const {
+    const std::size_t count = run_.ranks.count;
+    return (unit_number + Random::mix(unit_number / count) % count) % count == run_.ranks.own;
+  }
+
+  WorkUnit take_unit() {
+    const std::scoped_lock lock(mutex_);
+    while (!is_stopped_) {
+      WorkUnit unit = units_.next();
+      if (unit.cases.empty()) break;
+      if (is_own(dealt_++) && std::ranges::any_of(unit.cases, [&](std::size_t i) { return is_wanted(i); }))
+        return unit;
+    }
+    return {};
+  }
+
+  void solve(UnitSolver& solver, const WorkUnit& unit) {
+    std::vector<SolvedCase> solved;
+    std::exception_ptr failure;
+    try {
+      solved = solver.solve(unit);
+    } catch (const std::exception& fault) {
+      failure = named_failure(scenario_, unit.cases.front(), fault);
+    }
+    if (failure && unit.cases.size() > 1) {  // one shift must not take the others with it
+      for (std::size_t i = 0; i < unit.cases.size() && !is_stopped_; ++i)
+        if (is_wanted(unit.cases[i])) solve(solver, {{unit.cases[i]}, {unit.shifts[i]}});
+      return;
+    }
+    const std::scoped_lock lock(mutex_);
+    if (failure) job_.report_failure(failure);
+    std::erase_if(solved, [&](const SolvedCase& one) { return !is_wanted(one.index); });
+    for (const SolvedCase& one : solved) job_.store(one);
+    advance((failure ? 1 : solved.size()) * run_.ranks.count);  // the other ranks go at about this pace
+  }
+
+  void advance(std::size_t cases) {
+    const std::size_t total = job_.last - job_.first;
+    done_ = std::min(done_ + cases, total);
+    if (run_.ranks.own == 0) options_.progress.advance("simulating", done_, total);
+  }
+
+  const Scenario& scenario_;
+  const CaseJob& job_;
+  const SimulateOptions& options_;
+  const FileRunOptions& run_;
+  std::mutex mutex_;
+  WorkUnits units_;
+  std::size_t dealt_ = 0;
+  std::size_t done_ = 0;
+  std::atomic<bool> is_stopped_ = false;
+};
+
+}  // namespace
+
+double verifying_tolerance(const Scenario& scenario) {
+  return scenario.tolerance() /
+         (scenario.setup().geometry == Geometry::plate ? 4 : 10);  // 3D work grows faster
+}
+
+void solve_cases(const Scenario& scenario, const CaseJob& job, const SimulateOptions& options,
+                 const FileRunOptions& run) {
+  JobRunner runner(scenario, job, options, run);
+  parallel_for(std::min(thread_count(), job.last - job.first), [&](std::size_t) { runner.work(); });
+  runner.finish();
+}
+
+}  // namespace foucault

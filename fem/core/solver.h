@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "foucault/fem/core/field_map.h"
+#include "foucault/inspection/problem/defect.h"
+#include "foucault/support/numbers.h"
+
+namespace foucault {
+
+/// One case's readings over (frequency, position, channel), the channels in the order of channels_of().
+struct Response {
+  std::vector<Complex> base;
+  std::vector<Complex> delta;
+  double estimated_error = 0;  ///< Of the worst scan, over its peak.
+  std::size_t unknowns = 0;    ///< Of the largest linear system.
+
+  /// Adds the readings of the next frequency.
+  void append(const Response& next) {
+    base.insert(base.end(), next.base.begin(), next.base.end());
+    delta.insert(delta.end(), next.delta.begin(), next.delta.end());
+    estimated_error = std::max(estimated_error, next.estimated_error);
+    unknowns = std::max(unknowns, next.unknowns);
+  }
+};
+
+/// A channel's reading per unit of its flux linkage or, for a sensor, of its flux density.
+inline Complex reading_per_flux(const Probe& probe, const Channel& channel, double frequency_hz) {
+  if (!channel.is_coil()) return 1;
+  const double current = probe.coils[channel.part].current;
+  return {0, angular_frequency(frequency_hz) / (current != 0 ? current : 1)};
+}
+
+/// Turns inspections into readings, to a tolerance: the error of a scan over its peak. It throws Error
+/// where it cannot reach that. One thread uses it at a time. It keeps work that later inspections can
+/// reuse, but no result depends on what it solved before.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// One response for each shift of the defects along x, all from the same factorisations.
+  virtual std::vector<Response> solve_shifted(const Inspection& inspection,
+                                              std::span<const double> shifts) = 0;
+
+  /// The response of `centre`, then one for each of `nearby`, whose numbers differ slightly from its own.
+  /// Those are right to first order in the difference, on the centre's mesh morphed and from its
+  /// factorisations, so that difference quotients are smooth derivatives.
+  virtual std::vector<Response> solve_nearby(const Inspection& centre,
+                                             std::span<const Inspection> nearby) = 0;
+
+  /// The total field round the probe and the defects, with the probe at (x, z).
+  virtual FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) = 0;
+
+  Response solve(const Inspection& inspection) {
+    const double in_place = 0;
+    return solve_shifted(inspection, {&in_place, 1}).front();
+  }
+};
+
+}  // namespace foucault

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "foucault/fem/core/field_map.h"
+#include "foucault/inspection/problem/defect.h"
+
+namespace foucault {
+
+/// Writes a .vtu file for ParaView: lengths in millimetres, and the real and imaginary parts and the
+/// magnitudes of A, B and J, with the loss density, in SI.
+void write_fields(const FieldMap& fields, const std::filesystem::path& file);
+
+struct FluxLines {
+  std::vector<std::vector<SectionPoint>> lines;
+  /// 0 for lines at the instant of peak current, with equal flux between neighbours. Where those would not
+  /// reach a tube's pick-up, they are lines of equal amplitude instead, so many to each factor of ten.
+  int per_decade = 0;
+};
+
+/// With the probe at `probe_x`. Over a plate they are those of the sound specimen, and none unless the driven
+/// coils share an axis.
+FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x);
+
+}  // namespace foucault

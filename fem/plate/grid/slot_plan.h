@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "foucault/fem/plate/grid/slot_grid.h"
+
+namespace foucault::plate {
+
+/// A discretisation of the slots. Each level has about a third of the error of the one before.
+struct SlotPlan {
+  int steps = 0;  ///< The rows of a semi-ellipse's staircase.
+  SlotLayout layout;
+  GridRecipe recipe;
+};
+
+bool has_curves(const Inspection& inspection);
+SlotPlan plan_slots(const Inspection& inspection, double frequency_hz, int level);
+
+/// About how large the plan's systems are, before anything is built.
+struct SlotCost {
+  double unknowns = 0;
+  double bytes = 0;
+};
+SlotCost cost_of(const SlotPlan& plan);
+
+}  // namespace foucault::plate

@@ -1,0 +1,108 @@
+#include "foucault/fem/plate/plate_solver.h"
+
+#include <algorithm>
+
+#include "foucault/fem/plate/fields/slot_field.h"
+#include "foucault/fem/plate/incident/sound_field.h"
+#include "foucault/fem/plate/incident/sound_plate.h"
+#include "foucault/fem/plate/scan/slot_groups.h"
+#include "foucault/support/error.h"
+
+namespace foucault::plate {
+namespace {
+
+/// One for each frequency.
+std::vector<Response> sound_responses(const Inspection& inspection) {
+  if (!inspection.flaws.empty()) throw InputError("a plate's defects must be slots");
+  const Setup& setup = inspection.setup;
+  const std::vector<Complex> readings = sound_readings(setup);
+  const std::size_t channels = channels_of(setup).size();
+  std::vector<Response> responses;
+  for (auto first = readings.begin(); first != readings.end(); first += channels) {
+    Response& response = responses.emplace_back();
+    for (std::size_t i = 0; i < setup.scan.x_mm.size(); ++i)
+      response.base.insert(response.base.end(), first, first + channels);
+    response.delta.resize(response.base.size());
+  }
+  return responses;
+}
+
+Inspection at_frequency(Inspection inspection, std::size_t frequency) {
+  inspection.setup.frequencies_hz = {inspection.setup.frequencies_hz[frequency]};
+  return inspection;
+}
+
+Response with_slots(const Response& sound, const Refinement::Result& slots) {
+  return {
+      sound.base, {slots.delta.data(), slots.delta.data() + slots.delta.size()}, slots.error, slots.unknowns};
+}
+
+Response joined(const std::vector<Response>& frequencies) {
+  Response response;
+  for (const Response& next : frequencies) response.append(next);
+  return response;
+}
+
+class PlateSolver : public Solver {
+ public:
+  explicit PlateSolver(double tolerance) : tolerance_(tolerance) {}
+
+  std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
+    const std::vector<Response> sound = sound_responses(inspection);
+    std::vector<Response> responses(shifts.size(), inspection.slots.empty() ? joined(sound) : Response{});
+    if (inspection.slots.empty()) return responses;
+    for (std::size_t frequency = 0; frequency < sound.size(); ++frequency) {
+      const auto results =
+          SlotGroups(at_frequency(inspection, frequency), sound[frequency].base, tolerance_, cache_)
+              .solve(shifts);
+      for (std::size_t i = 0; i < shifts.size(); ++i)
+        responses[i].append(with_slots(sound[frequency], results[i]));
+    }
+    return responses;
+  }
+
+  std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
+    std::vector<std::vector<Response>> parts{sound_responses(centre)};  // [inspection][frequency]
+    for (const Inspection& inspection : nearby)
+      parts.push_back(inspection.setup == centre.setup ? parts.front() : sound_responses(inspection));
+    for (std::size_t frequency = 0; frequency < parts.front().size() && !centre.slots.empty(); ++frequency) {
+      std::vector<Inspection> others;
+      others.reserve(nearby.size());
+      for (const Inspection& inspection : nearby) others.push_back(at_frequency(inspection, frequency));
+      const auto results =
+          SlotGroups(at_frequency(centre, frequency), parts.front()[frequency].base, tolerance_, cache_)
+              .solve_nearby(others);
+      for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i][frequency] = with_slots(parts[i][frequency], results[i]);
+    }
+    std::vector<Response> responses(parts.size());
+    std::ranges::transform(parts, responses.begin(), joined);
+    return responses;
+  }
+
+  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
+    if (inspection.slots.empty() || lay_out_slots(inspection, 1).boxes.empty())
+      return sound_section(inspection.setup, frequency_hz, {x, z});
+    Inspection here = inspection;
+    here.setup.frequencies_hz = {frequency_hz};
+    here.setup.scan = {{x / millimetre}, {z / millimetre}};
+    here.setup.probe.sensors.clear();
+    std::erase_if(here.setup.probe.coils, [](const Coil& coil) { return coil.current == 0; });
+    Refinement slots(here, sound_responses(here).front().base, tolerance_, cache_);
+    // The readings converge twice as fast as the field at a point.
+    const int level = slots.solve(std::array{0.0}).front().level;
+    const bool cheap = cost_of(slots.plan(level + 2)).unknowns < 1500;
+    return slot_field(here.setup, slots.plan(cheap ? level + 2 : level), {x, z}, cache_);
+  }
+
+ private:
+  double tolerance_;
+  WindingCache cache_;
+};
+
+}  // namespace
+}  // namespace foucault::plate
+
+std::unique_ptr<foucault::Solver> foucault::make_plate_solver(double tolerance) {
+  return std::make_unique<plate::PlateSolver>(tolerance);
+}

@@ -1,0 +1,181 @@
+#include "foucault/fem/plate/scan/refinement.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "foucault/fem/core/scan_error.h"
+#include "foucault/support/error.h"
+#include "foucault/support/parallel.h"
+
+namespace foucault::plate {
+namespace {
+
+constexpr int last_level = 10;
+
+/// What one solver may take: its share of the machine, and no more than ten minutes' worth of factorising.
+double memory_allowed() {
+  const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  constexpr double libraries = 1.2e9;
+  const double usable = std::min(0.8 * machine, std::max(address_space.rlim_cur - libraries, 2e8));
+  return std::min(usable / std::min<std::size_t>(thread_count(), 4), 6e9);
+}
+
+/// Where the probe stands as seen from slots that were not shifted.
+void add_places(const Scan& scan, double shift, std::vector<SurfacePoint>& places) {
+  for (std::size_t i = 0; i < scan.x_mm.size(); ++i)
+    places.push_back({scan.x_mm[i] * millimetre - shift, scan.z_mm.empty() ? 0 : scan.z_mm[i] * millimetre});
+}
+
+/// `to`, with its layers and slots a fraction of the way from where `from` has them.
+Inspection part_way(const Inspection& from, Inspection to, double fraction) {
+  for (std::size_t i = 0; i < to.setup.layers.size(); ++i)
+    to.setup.layers[i].thickness =
+        std::lerp(from.setup.layers[i].thickness, to.setup.layers[i].thickness, fraction);
+  for (std::size_t i = 0; i < to.slots.size(); ++i)
+    for (double Slot::*number :
+         {&Slot::x, &Slot::z, &Slot::length, &Slot::width, &Slot::top, &Slot::bottom, &Slot::angle})
+      to.slots[i].*number = std::lerp(from.slots[i].*number, to.slots[i].*number, fraction);
+  return to;
+}
+
+}  // namespace
+
+Refinement::Refinement(Inspection inspection, std::span<const Complex> base, double tolerance,
+                       WindingCache& cache)
+    : inspection_(std::move(inspection)),
+      frequency_hz_(inspection_.setup.frequencies_hz.front()),
+      base_(base.begin(), base.end()),
+      tolerance_(tolerance),
+      cache_(cache),
+      curved_(has_curves(inspection_)) {}
+
+const SlotPlan& Refinement::plan(int level) {
+  if (!plans_.contains(level)) plans_.emplace(level, plan_slots(inspection_, frequency_hz_, level));
+  return plans_.at(level);
+}
+
+/// A staircase's error falls as a power of its step: about 1.1 for a closed crack, and 1.4 for an open one.
+/// Two staircases are extrapolated to the curve with a power between those.
+std::vector<Refinement::Term> Refinement::terms(int level) {
+  if (!curved_) return {{level, 1}};
+  const double beyond = 1 / (std::pow(1.0 * plan(level).steps / plan(level - 1).steps, 1.2) - 1);
+  return {{level, 1 + beyond}, {level - 1, -beyond}};
+}
+
+Eigen::MatrixXcd Refinement::combined(const Scans& scans, int level) {
+  Eigen::MatrixXcd sum = 0 * scans.at(level);
+  for (const auto& [part, weight] : terms(level)) sum += weight * scans.at(part);
+  return sum;
+}
+
+double Refinement::error_at(const Scans& scans, int level) {
+  const Eigen::MatrixXcd fine = combined(scans, level);
+  const Response reference{base_, {fine.data(), fine.data() + fine.size()}};
+  const auto gap_to = [&](const Eigen::MatrixXcd& other) {
+    return scan_error(inspection_.setup, {other.data(), reference.delta.size()}, reference);
+  };
+  // Not knowing the power leaves a fifth of the extrapolation in doubt.
+  if (curved_) return gap_to(scans.at(level)) / 5 + gap_to(combined(scans, level - 1)) / 2;
+  // Two grids may be equally wrong by chance, so a third is asked too.
+  return std::max(gap_to(scans.at(level - 1)), gap_to(scans.at(level - 2)) / 3);
+}
+
+void Refinement::require_room(int level, double error_so_far) {
+  const std::string so_far =
+      std::isfinite(error_so_far) ? fmt::format("; the error so far is {:.1e}", error_so_far) : "";
+  if (level > last_level)
+    throw Error("the slots cannot be solved to a tolerance of {:g} at {:g} Hz{}", tolerance_, frequency_hz_,
+                so_far);
+  const SlotCost cost = cost_of(plan(level));
+  if (cost.bytes > memory_allowed())
+    throw InputError(
+        "solving the slots to a tolerance of {:g} at {:g} Hz needs about {:.0f} unknowns and {:.3g} GB, and "
+        "{:.3g} GB is allowed{}; loosen the tolerance, or use fewer threads or smaller slots",
+        tolerance_, frequency_hz_, cost.unknowns, cost.bytes / 1e9, memory_allowed() / 1e9, so_far);
+}
+
+void Refinement::scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
+                            std::vector<Scans>& scans) {
+  if (unknowns_.contains(level)) return;
+  const Setup& setup = inspection_.setup;
+  std::vector<SurfacePoint> places;
+  for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
+  if (!receivers_) receivers_.emplace(setup, frequency_hz_, plan(level).layout, cache_);
+  const SlotScan scan = scan_slots(setup, frequency_hz_, plan(level), *receivers_, places);
+  unknowns_[level] = scan.unknowns;
+  const std::size_t positions = setup.scan.x_mm.size();
+  for (std::size_t i = 0; i < open.size(); ++i)
+    scans[open[i]][level] = scan.delta.middleCols(i * positions, positions);
+}
+
+std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts) {
+  const Eigen::Index positions = inspection_.setup.scan.x_mm.size();
+  std::vector<Result> results(shifts.size(), {Eigen::MatrixXcd::Zero(base_.size() / positions, positions)});
+  if (plan(0).layout.boxes.empty()) return results;
+
+  const int likely = 1 + std::ceil(std::log(8e-3 / tolerance_) / std::log(3));
+  int level = curved_ ? 3 : std::max(2, likely);
+  require_room(level, infinity);
+  unknowns_.clear();
+  std::vector<Scans> scans(shifts.size());
+  std::vector<std::size_t> open(shifts.size());
+  std::iota(open.begin(), open.end(), 0);
+  for (;; ++level) {
+    for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, shifts, open, scans);
+    double worst = 0;
+    for (const std::size_t i : open) {
+      results[i] = {combined(scans[i], level), error_at(scans[i], level), unknowns_[level], level};
+      worst = std::max(worst, results[i].error);
+    }
+    if (worst <= tolerance_) return results;
+    std::erase_if(open, [&](std::size_t i) { return results[i].error <= tolerance_; });
+    // Give up now if even the quickest convergence would end beyond what fits.
+    require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) /
+                                                                std::log(curved_ ? 3 : 10))),
+                 worst);
+  }
+}
+
+Eigen::MatrixXcd Refinement::scan_stretched(const Inspection& inspection, const SlotPlan& model) {
+  const SlotPlan stretched{model.steps, lay_out_slots(inspection, model.steps), model.recipe};
+  const double frequency_hz = inspection.setup.frequencies_hz.front();
+  std::vector<SurfacePoint> places;
+  add_places(inspection.setup.scan, 0, places);
+  Receivers receivers(inspection.setup, frequency_hz, stretched.layout, cache_);
+  return scan_slots(inspection.setup, frequency_hz, stretched, receivers, places).delta;
+}
+
+Eigen::MatrixXcd Refinement::solve_nearby(const Inspection& nearby, const Result& centre) {
+  const auto afresh = [&] {
+    return Refinement(nearby, base_, tolerance_, cache_).solve(std::array{0.0}).front().delta;
+  };
+  const auto fits = [](const Inspection& inspection, const SlotPlan& model) {
+    return lay_out_slots(inspection, model.steps).same_pattern(model.layout);
+  };
+  if (centre.unknowns == 0) return afresh();
+  if (nearby == inspection_) return centre.delta;
+  Eigen::MatrixXcd delta = 0 * centre.delta;
+  for (const auto& [level, weight] : terms(centre.level)) {
+    if (fits(nearby, plan(level))) {
+      delta += weight * scan_stretched(nearby, plan(level));
+      continue;
+    }
+    // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
+    // errors, so take the second half of the step on the new grid, and count it twice.
+    const SlotPlan own = plan_slots(nearby, frequency_hz_, level);
+    const Inspection start = part_way(inspection_, nearby, 0);
+    const Inspection half = part_way(inspection_, nearby, 0.5);
+    if (own.layout.boxes.empty() || !fits(start, plan(level)) || !fits(half, own)) return afresh();
+    delta += weight * (scan_stretched(start, plan(level)) +
+                       2 * (scan_stretched(nearby, own) - scan_stretched(half, own)));
+  }
+  return delta;
+}
+
+}  // namespace foucault::plate

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "foucault/fem/plate/scan/slot_scan.h"
+
+namespace foucault::plate {
+
+/// What the slots add to the readings at one frequency, solved on finer and finer grids until they agree.
+class Refinement {
+ public:
+  struct Result {
+    Eigen::MatrixXcd delta;  ///< Over (channel, position).
+    double error = 0;
+    std::size_t unknowns = 0;
+    int level = 0;
+  };
+
+  /// The inspection has one frequency. `base` holds its sound readings.
+  Refinement(Inspection inspection, std::span<const Complex> base, double tolerance, WindingCache& cache);
+
+  /// Each shift of the slots along x stops at its own level, so that it does not depend on the others.
+  std::vector<Result> solve(std::span<const double> shifts);
+
+  /// The readings of an inspection with slightly other numbers, on the grids of `centre` stretched to fit.
+  Eigen::MatrixXcd solve_nearby(const Inspection& nearby, const Result& centre);
+
+  const SlotPlan& plan(int level);
+
+ private:
+  struct Term {
+    int level;
+    double weight;
+  };
+  using Scans = std::map<int, Eigen::MatrixXcd>;
+
+  std::vector<Term> terms(int level);
+  Eigen::MatrixXcd combined(const Scans& scans, int level);
+  double error_at(const Scans& scans, int level);
+  void require_room(int level, double error_so_far);
+  void scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
+                  std::vector<Scans>& scans);
+  Eigen::MatrixXcd scan_stretched(const Inspection& inspection, const SlotPlan& model);
+
+  Inspection inspection_;
+  double frequency_hz_;
+  std::vector<Complex> base_;
+  double tolerance_;
+  WindingCache& cache_;
+  bool curved_;
+  std::map<int, SlotPlan> plans_;
+  std::map<int, std::size_t> unknowns_;
+  std::optional<Receivers> receivers_;
+};
+
+}  // namespace foucault::plate

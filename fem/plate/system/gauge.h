@@ -1,0 +1,30 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "foucault/fem/plate/grid/slot_grid.h"
+#include "foucault/fem/plate/system/dense.h"
+
+namespace foucault::plate {
+
+/// The gradients inside the slots that no true field drives.
+///
+/// In a void they have no energy, so the system is singular and any error in the probe's field would drive
+/// them without bound. They are taken out of the incident field and held at zero, which changes no reading.
+class Gauge {
+ public:
+  Gauge(const SlotGrid& grid, const SparseMatrix& contrast);
+
+  /// A term that holds the gradients in voids at zero.
+  [[nodiscard]] const SparseMatrix& penalty() const { return penalty_; }
+  /// The fields less their gradient parts.
+  [[nodiscard]] Eigen::MatrixXcd cleaned(Eigen::MatrixXcd fields) const;
+
+ private:
+  SparseMatrix gradients_;
+  SparseMatrix loads_;
+  DenseLu energies_;
+  SparseMatrix penalty_;
+};
+
+}  // namespace foucault::plate

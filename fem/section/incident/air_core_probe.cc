@@ -1,0 +1,189 @@
+#include "foucault/fem/section/incident/air_core_probe.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "foucault/fem/core/layer_wave.h"
+#include "foucault/fem/core/spectral_table.h"
+
+namespace foucault::section {
+namespace {
+
+double largest_radius(const Probe& probe) {
+  return std::ranges::max(probe.coils, {}, &Coil::outer_radius).outer_radius;
+}
+
+struct ProbeExtent {
+  double size = 0;
+  double smallest = infinity;  ///< The least width or height of a part.
+  double underside = -infinity;
+  double spacing = 0;  ///< From the first part to the furthest.
+
+  explicit ProbeExtent(const std::vector<ProbePart>& parts) {
+    for (const ProbePart& part : parts) {
+      size = std::max({size, std::abs(part.x - parts.front().x) + part.edges.back(), part.height()});
+      smallest = std::min({smallest, part.width(), part.height()});
+      underside = std::max(underside, part.spread.bottom);
+      spacing = std::max(spacing, std::abs(part.x - parts.front().x));
+    }
+  }
+
+  /// Reaches as far as the waves that cross the clearance, or that the parts' size leaves.
+  [[nodiscard]] FilonRule rule(const Setup& setup, double clearance) const {
+    // In a tube's remote field the wall's answer cancels all but a trace of the direct field, so both need
+    // more digits.
+    const bool is_remote = setup.geometry == Geometry::tube && spacing > 2 * largest_radius(setup.probe);
+    return {size, 20 / std::max(clearance, 0.01 * smallest), is_remote ? 1.3 : 2};
+  }
+};
+
+template <class Value>
+Value weighted_sum(const std::vector<double>& weights, const std::vector<Value>& spectrum) {
+  return std::inner_product(weights.begin(), weights.end(), spectrum.begin(), Value{});
+}
+
+class LayeredField : public IncidentField {
+ public:
+  LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air)
+      : setup_(setup),
+        first_depth_(first_depth),
+        parts_(probe_parts(setup)),
+        extent_(parts_),
+        rule_(extent_.rule(setup, first_depth - extent_.underside)),
+        arriving_(parts_.size()),
+        readings_(readings_in_air.begin(), readings_in_air.end()) {
+    for (const double k : rule_.nodes()) {
+      air_waves_.emplace_back(setup, k);
+      layer_waves_.emplace_back(setup, setup.frequencies_hz.front(), k);
+      for (std::size_t i = 0; i < parts_.size(); ++i)
+        arriving_[i].push_back(air_waves_.back().at(parts_[i].spread, 0));
+    }
+    for (std::size_t receiver = 0; receiver < parts_.size(); ++receiver)
+      for (std::size_t source = 0; source < parts_.size(); ++source)
+        if (parts_[source].current != 0)
+          readings_[receiver] += parts_[source].current * reflected(source, receiver);
+  }
+
+  void evaluate(std::size_t channel, double depth, std::span<const double> distances,
+                std::span<Complex> values) override {
+    if (tables_.empty()) make_tables();
+    const ProbePart& part = parts_[channel];
+    laterals_.resize(distances.size());
+    for (std::size_t i = 0; i < distances.size(); ++i) laterals_[i] = std::abs(distances[i] - part.x);
+    tables_[channel].evaluate(depth, laterals_, values);
+    if (!part.is_odd) return;
+    for (std::size_t i = 0; i < distances.size(); ++i) values[i] *= distances[i] < part.x ? -1 : 1;
+  }
+
+  [[nodiscard]] Complex reading(std::size_t channel) const override { return readings_[channel]; }
+
+ private:
+  [[nodiscard]] Complex reflected(std::size_t source, std::size_t receiver) const {
+    std::vector<Complex> spectrum;
+    for (std::size_t n = 0; n < layer_waves_.size(); ++n)
+      spectrum.push_back(arriving_[source][n] * arriving_[receiver][n] / air_waves_[n].at_own_sheet() *
+                         layer_waves_[n].reflection());
+    const Pattern pattern = parts_[source].pattern.read_by(parts_[receiver].pattern);
+    return weighted_sum(rule_.weights(pattern, parts_[receiver].x - parts_[source].x), spectrum);
+  }
+
+  void make_tables() {
+    const double finest = std::max(first_depth_ - extent_.underside, 0.02 * extent_.smallest);
+    std::vector<double> faces;
+    for (const ProbePart& part : parts_) faces.insert(faces.end(), {part.spread.top, part.spread.bottom});
+    const std::vector<double> depths =
+        depth_breaks(setup_, setup_.frequencies_hz.front(), first_depth_, faces, finest);
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      const double clearance = std::max(first_depth_ - parts_[i].spread.bottom, finest);
+      tables_.emplace_back(
+          lateral_breaks(parts_[i].edges, clearance), depths,
+          [this, i](double lateral) { return rule_.weights(parts_[i].pattern, lateral); },
+          [this, i](double depth) { return profile(i, depth); });
+    }
+  }
+
+  std::vector<Complex> profile(std::size_t channel, double depth) {
+    std::vector<Complex>& layered = layered_at_[depth];
+    if (layered.empty())
+      for (const LayerWave& wave : layer_waves_) layered.push_back(wave.at(depth).potential);
+    std::vector<Complex> spectrum = layered;
+    for (std::size_t n = 0; n < spectrum.size(); ++n) {
+      spectrum[n] *= arriving_[channel][n];
+      if (depth < 0) spectrum[n] += air_waves_[n].at(parts_[channel].spread, depth);
+    }
+    return spectrum;
+  }
+
+  Setup setup_;
+  double first_depth_;
+  std::vector<ProbePart> parts_;
+  ProbeExtent extent_;
+  FilonRule rule_;
+  std::vector<AirWave> air_waves_;
+  std::vector<LayerWave> layer_waves_;
+  std::vector<std::vector<double>> arriving_;  // [channel][wavenumber], at the surface
+  std::vector<Complex> readings_;
+  std::map<double, std::vector<Complex>> layered_at_;  // by depth; the channels share it
+  std::vector<SpectralTable> tables_;
+  std::vector<double> laterals_;
+};
+
+/// Where a table starts: a depth from a short list, so that similar defects share one.
+double first_table_depth(const Setup& setup, double shallowest) {
+  if (shallowest >= 0) return 0;
+  const double underside = ProbeExtent(probe_parts(setup)).underside;
+  if (shallowest <= underside) return shallowest;
+  return underside * (1 - std::exp2(std::floor(std::log2(1 - shallowest / underside))));
+}
+
+}  // namespace
+
+std::shared_ptr<IncidentField> AirCoreFields::field(const Setup& setup, double frequency_hz,
+                                                    double shallowest) {
+  Known wanted{{setup.geometry, {frequency_hz}, setup.tube_inner_radius, setup.layers, setup.probe},
+               first_table_depth(setup, shallowest)};
+  const auto match = std::ranges::find_if(known_, [&](const Known& known) {
+    return known.first_depth == wanted.first_depth && known.setup == wanted.setup;
+  });
+  if (match != known_.end()) {
+    std::rotate(match, match + 1, known_.end());
+    return known_.back().field;
+  }
+  constexpr std::size_t most_kept = 32;
+  if (known_.size() == most_kept) known_.erase(known_.begin());
+  wanted.field = std::make_shared<LayeredField>(wanted.setup, wanted.first_depth, readings_in_air(setup));
+  return known_.emplace_back(std::move(wanted)).field;
+}
+
+const std::vector<double>& AirCoreFields::readings_in_air(const Setup& setup) {
+  Setup in_air{setup.geometry, {}, setup.tube_inner_radius, {}, setup.probe};
+  // Without what cannot change them, so that a fit or a training set that varies it finds them known.
+  if (setup.geometry == Geometry::planar || setup.probe.sensors.empty()) in_air.probe.lift_off = 0;
+  if (setup.geometry == Geometry::tube && setup.probe.sensors.empty())
+    in_air.tube_inner_radius = largest_radius(setup.probe);
+  if (!air_readings_.empty() && in_air == air_setup_) return air_readings_;
+
+  const std::vector<ProbePart> parts = probe_parts(in_air);
+  const FilonRule rule = ProbeExtent(parts).rule(in_air, 0);
+  air_readings_.assign(parts.size(), 0);
+  for (const ProbePart& source : parts) {
+    if (source.current == 0) continue;
+    std::vector<double> spectrum;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (i == 0 || parts[i].spread != parts[i - 1].spread) {
+        spectrum.clear();
+        for (const double k : rule.nodes())
+          spectrum.push_back(AirWave(in_air, k).coupling(source.spread, parts[i].spread));
+      }
+      const std::vector<double> weights =
+          rule.weights(source.pattern.read_by(parts[i].pattern), parts[i].x - source.x);
+      air_readings_[i] += source.current * weighted_sum(weights, spectrum);
+    }
+  }
+  air_setup_ = std::move(in_air);
+  return air_readings_;
+}
+
+}  // namespace foucault::section

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "foucault/fem/section/mesh/coarse_mesh.h"
+
+namespace foucault::section {
+
+/// How far a field has faded at a point of a region, in nepers.
+class Fading {
+ public:
+  virtual ~Fading() = default;
+
+  /// The distance over which it fades by a neper at the quickest; infinite where it does not fade.
+  [[nodiscard]] virtual double skin(const Region& region) const = 0;
+  [[nodiscard]] virtual double at(Point point, const Region& region) const = 0;
+};
+
+/// Of the incident field within a defect, from that defect's top.
+class IncidentFading : public Fading {
+ public:
+  IncidentFading(const Inspection& inspection, double frequency_hz);
+
+  [[nodiscard]] double skin(const Region& region) const override;
+  [[nodiscard]] double at(Point point, const Region& region) const override;
+  /// The skin depths of sound specimen above a depth.
+  [[nodiscard]] double from_surface(double depth) const;
+
+ private:
+  std::vector<double> depths_;
+  std::vector<double> skins_;        // by layer
+  std::vector<double> at_flaw_top_;  // by flaw
+};
+
+/// Of the scattered field in a conductor: the skin depths from the nearest face, plus what the field has lost
+/// on its way from the defects to that face.
+class ScatteredFading : public Fading {
+ public:
+  ScatteredFading(const Inspection& inspection, const MeshPlan& plan, const Outline& outline);
+
+  [[nodiscard]] double skin(const Region& region) const override;
+  [[nodiscard]] double at(Point point, const Region& region) const override;
+
+ private:
+  const Inspection& inspection_;
+  const MeshPlan& plan_;
+  std::vector<double> depths_;
+  std::vector<double> to_interface_;
+  std::vector<std::array<Point, 2>> flaw_edges_;
+};
+
+}  // namespace foucault::section

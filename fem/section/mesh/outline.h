@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "foucault/fem/section/mesh/mesh_plan.h"
+
+namespace foucault::section {
+
+/// The lines that a mesh must follow: defects, interfaces and the far boundary, cut where they meet.
+struct Outline {
+  struct Edge {
+    int from = 0;
+    int to = 0;
+    int flaw = -1;  ///< The defect that it bounds, if any.
+    bool is_arc = false;
+  };
+
+  std::vector<Point> points;
+  std::vector<Edge> edges;
+  int corners = 0;  ///< At this many first points a defect's boundary bends or meets another line.
+};
+
+Outline trace_outline(const Inspection& inspection, const MeshPlan& plan);
+
+/// Points closer than this to a line, or to each other, are taken to touch.
+double touching_distance(const Flaw& flaw);
+
+/// The point at a fraction of an edge, on the ellipse if it is an arc.
+Point point_on(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge,
+               double fraction);
+
+/// Cuts an edge at a fraction of its length; it keeps the first piece, and the second goes last.
+void cut_edge(const Inspection& inspection, Outline& outline, std::size_t edge, double fraction);
+
+}  // namespace foucault::section

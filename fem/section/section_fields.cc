@@ -1,0 +1,141 @@
+#include "foucault/fem/section/section_fields.h"
+
+#include <numeric>
+
+#include "foucault/fem/section/system/contrast_source.h"
+
+namespace foucault::section {
+namespace {
+
+/// The windings as voids in air: they change nothing, but the mesh then follows and resolves them.
+Inspection with_windings(Inspection inspection, double x) {
+  for (const ProbePart& part : probe_parts(inspection.setup)) {
+    if (part.current == 0) continue;
+    const auto add = [&](double left, double right) {
+      const double centre = x + part.x;
+      inspection.flaws.push_back({{{centre + left, part.spread.top},
+                                   {centre + right, part.spread.top},
+                                   {centre + right, part.spread.bottom},
+                                   {centre + left, part.spread.bottom}}});
+    };
+    add(part.is_odd ? part.edges[0] : -part.edges[0], part.edges.back());
+    if (part.is_odd) add(-part.edges[1], -part.edges[0]);
+  }
+  return inspection;
+}
+
+/// The cells within the near rings that are large enough to see.
+std::vector<std::size_t> visible_cells(const Mesh& mesh, const MeshPlan& plan) {
+  std::vector<std::size_t> cells;
+  for (std::size_t i = 0; i < mesh.cells.size(); ++i) {
+    const std::array<int, 3>& vertices = mesh.cells[i].vertices;
+    const bool is_near = std::ranges::all_of(vertices, [&](int vertex) {
+      return length(mesh.position(vertex) - plan.centre()) < 3 * plan.near_radius();
+    });
+    const double size =
+        length(mesh.vector(vertices[0], vertices[1])) + length(mesh.vector(vertices[0], vertices[2]));
+    if (is_near && size > 1e-9 * plan.radius()) cells.push_back(i);
+  }
+  return cells;
+}
+
+/// `voltage` is the island's, over jω.
+FieldSample sample_at_node(const Discretisation& problem, std::size_t cell, const CellMap& map, int node,
+                           const Eigen::VectorXcd& coefficients, Complex voltage) {
+  const Setup& setup = problem.inspection.setup;
+  const ReferenceTriangle::Samples& basis = problem.space.reference(cell).nodes;
+  const CellMap::Frame frame = map.at(basis.points[node]);
+  const Metric metric(setup, frame.position.imag(), is_on_probe_side(problem.mesh, problem.mesh.cells[cell]));
+  const auto combine = [&](const RealRows& table) {
+    return metric.potential * table.row(node).transpose().cwiseProduct(coefficients).sum();
+  };
+  const Complex d_xi = combine(basis.d_xi) / frame.determinant();
+  const Complex d_eta = combine(basis.d_eta) / frame.determinant();
+  const Complex by_x = frame.d_eta.imag() * d_xi - frame.d_xi.imag() * d_eta;
+  const Complex by_depth = frame.d_xi.real() * d_eta - frame.d_eta.real() * d_xi;
+  const Complex potential = combine(basis.value);
+
+  FieldSample sample{.position = {frame.position.real(), -frame.position.imag(), 0},
+                     .a = {0, 0, potential},
+                     .b = {-by_depth, -by_x, 0}};
+  if (setup.geometry == Geometry::tube) {
+    sample.position[1] = setup.tube_inner_radius + frame.position.imag();
+    const bool is_on_axis = sample.position[1] < 1e-9 * setup.tube_inner_radius;
+    sample.b[0] = by_depth + (is_on_axis ? by_depth : metric.hoop * potential);  // there A/r tends to ∂A/∂r
+  }
+  const double conductivity =
+      problem.mesh.region(problem.mesh.cells[cell]).material(problem.inspection).conductivity;
+  const Complex electric = Complex(0, -angular_frequency(problem.frequency_hz)) * (potential - voltage);
+  sample.j[2] = conductivity * electric;
+  sample.loss_density = conductivity * std::norm(electric) / 2;
+  return sample;
+}
+
+/// The small triangles between a cell's nodes, whose samples start at `first`.
+void add_node_triangles(const ReferenceTriangle& reference, int order, std::size_t first,
+                        std::vector<std::size_t>& cells) {
+  const auto node = [&](int i, int j) {
+    return first + (std::ranges::find(reference.lattice, std::array{i, j}) - reference.lattice.begin());
+  };
+  for (int i = 0; i < order; ++i) {
+    for (int j = 0; i + j < order; ++j) {
+      cells.insert(cells.end(), {node(i, j), node(i + 1, j), node(i, j + 1)});
+      if (i + j + 1 < order) cells.insert(cells.end(), {node(i + 1, j), node(i + 1, j + 1), node(i, j + 1)});
+    }
+  }
+}
+
+}  // namespace
+
+FieldMap total_fields(const Inspection& inspection, double frequency_hz, double x, double tolerance,
+                      AirCoreFields& fields) {
+  const Inspection pictured = with_windings(inspection, x);
+  // Fields at a point converge more slowly than signals do.
+  MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency_hz, tolerance, 1);
+  plan.growth *= 0.7;
+  const Mesh mesh = make_mesh(pictured, plan);
+  const FeSpace space(mesh, plan.order);
+  const Discretisation problem{pictured, frequency_hz, mesh, space};
+
+  const std::vector<Coil>& coils = inspection.setup.probe.coils;
+  const double highest = inspection.setup.geometry == Geometry::tube
+                             ? plan.domain.top
+                             : plan.centre().imag() - 3 * plan.near_radius();
+  const std::shared_ptr<IncidentField> field = fields.field(inspection.setup, frequency_hz, highest);
+  const FieldColumns driven = [&](Point place, std::span<Complex> total) {
+    const double distance = place.real() - x;
+    total[0] = 0;
+    for (std::size_t coil = 0; coil < coils.size(); ++coil) {
+      Complex value = 0;
+      if (coils[coil].current != 0) field->evaluate(coil, place.imag(), {&distance, 1}, {&value, 1});
+      total[0] += coils[coil].current * value;
+    }
+  };
+
+  std::vector<std::size_t> scattering(mesh.cells.size());
+  std::iota(scattering.begin(), scattering.end(), 0);
+  std::erase_if(scattering,
+                [&](std::size_t cell) { return !scatters(mesh.region(mesh.cells[cell]), pictured); });
+  const ContrastSource source =
+      contrast_source(problem, interpolate(problem, scattering, driven, 1), plan.order);
+  Eigen::VectorXcd scattered = Eigen::VectorXcd::Zero(space.size());
+  scattered.head(space.unknowns()) = -SymmetricSolver(assemble_system(problem)).solve(source.loads);
+
+  const InterpolatedFields incident = interpolate(problem, visible_cells(mesh, plan), driven, 1);
+  FieldMap map;
+  for (std::size_t i = 0; i < incident.cells.size(); ++i) {
+    const std::size_t cell = incident.cells[i];
+    Eigen::VectorXcd coefficients = scattered(space.dofs(cell));
+    coefficients.segment(1, 2).array() -= Complex(coefficients[0]);  // to the reference triangle's functions
+    coefficients += incident.coefficients.middleRows(i * space.per_cell(), space.per_cell());
+    const int island = mesh.region(mesh.cells[cell]).island;
+    const CellMap cell_map(pictured, mesh, mesh.cells[cell]);
+    add_node_triangles(space.reference(cell), plan.order, map.samples.size(), map.cells);
+    for (int node = 0; node < space.per_cell(); ++node)
+      map.samples.push_back(sample_at_node(problem, cell, cell_map, node, coefficients,
+                                           island < 0 ? 0 : scattered[space.island_unknown(island)]));
+  }
+  return map;
+}
+
+}  // namespace foucault::section

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "foucault/fem/section/system/fe_space.h"
+
+namespace dealii {
+template <int dim, int spacedim>
+class FiniteElement;
+}
+
+namespace foucault::section {
+
+/// A deal.II element of any order on triangles, whose own stop at order 2. Each order's functions include
+/// those of the orders below, so that one assembly gives two solutions to compare.
+struct HierarchicTriangle {
+  std::shared_ptr<const dealii::FiniteElement<2, 2>> element;
+  /// Bit i of the index is set where side i runs from a higher vertex number to a lower.
+  std::array<ReferenceTriangle, 8> references;
+
+  static const HierarchicTriangle& of_order(int order);
+};
+
+}  // namespace foucault::section

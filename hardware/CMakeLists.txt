@@ -1,0 +1,1 @@
+foucault_library(hardware PUBLIC foucault::signals foucault::inspection)

@@ -1,0 +1,168 @@
+#include "foucault/hardware/formats/collector.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+
+#include "foucault/hardware/drivers/overload.h"
+#include "foucault/signals/processing/match.h"
+#include "foucault/signals/provenance.h"
+#include "foucault/support/error.h"
+
+namespace foucault {
+
+double cell_number(LabTable& table, std::size_t column, bool is_reading) {
+  if (table.cell(column).starts_with('#') && parse_number(table.cell(column).substr(1))) return infinity;
+  return is_reading ? table.number_or_missing(column) : table.number(column);
+}
+
+ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& options,
+                                   const Progress& progress)
+    : file_(file),
+      stem_(std::filesystem::path(file).stem().string()),
+      options_(options),
+      progress_(progress) {}
+
+TableOptions ReadingCollector::table_options() const {
+  return {.is_known = [](const Heading& heading) { return role_of(heading).has_value(); },
+          .decimal_mark = options_.decimal_mark};
+}
+
+void ReadingCollector::choose_case(std::string_view name, std::string_view repeat) {
+  if (case_index_ && name == case_name_ && repeat == repeat_) return;
+  case_name_ = name;
+  repeat_ = repeat;
+  case_index_ = builder_.case_named(repeat.empty() ? case_name_ : case_name_ + '-' + repeat_);
+}
+
+void ReadingCollector::add_table(LabTable& table) {
+  using Kind = ColumnRole::Kind;
+  const ColumnMap columns(table.headings(), table.width(), options_, table.lines().place());
+  const auto case_column = columns.find(Kind::case_name);
+  const auto repeat_column = columns.find(Kind::repeat);
+  const auto channel_column = columns.find(Kind::channel);
+  const auto text = [&](std::size_t column) {
+    if (table.cell(column).empty()) table.fail_at(column, "is empty");
+    return text_at(table, column);
+  };
+  // Lengths such as a depth may describe the case; an analyzer's times and levels do not.
+  std::vector<std::size_t> described;
+  for (std::size_t i = 0; i < table.width(); ++i) {
+    const Heading& heading = columns.headings()[i];
+    if (!columns.is_used(i) &&
+        (is_length(heading) || heading.key == "label" || heading.key == "group" || heading.key == "role"))
+      described.push_back(i);
+  }
+  CaseColumns& case_columns = case_columns_.emplace_back(table, columns.headings(), described);
+  std::vector<double> row(table.width());
+  while (table.next_row()) {
+    for (const std::size_t i : columns.numeric_columns())
+      row[i] = cell_number(table, i, columns.is_reading(i));
+    choose_case(case_column ? text(*case_column) : stem_, repeat_column ? text(*repeat_column) : "");
+    CaseInfo& info = builder_.info(*case_index_);
+    case_columns.read_row(table, info);
+    if (repeat_column && info.group.empty() && !case_columns.has("group")) info.group = case_name_;
+    if (channel_column) channel_ = full_channel_name(std::string(text(*channel_column)));
+    add_row(columns, row, table.lines().place());
+  }
+  for (const std::size_t i : case_columns.varying()) varying_length_ = columns.headings()[i].text;
+}
+
+void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at) {
+  SignalBuilder::Reading reading{.x_mm = columns.x_mm(row), .z_mm = columns.z_mm(row)};
+  for (const ColumnMap::ChannelColumns& channel : columns.channels()) {
+    const auto any_cell = [&](auto is_such) {
+      const auto in = [&](const auto& pair) {
+        return pair && (is_such(row[pair->first]) || is_such(row[pair->second]));
+      };
+      return in(channel.whole) || in(channel.change);
+    };
+    const double frequency_hz = reading.frequency_hz = columns.frequency_hz(row, channel, at);
+    reading.channel = channel_.empty() ? channel.name : channel_;
+    const bool is_overload =
+        any_cell(is_overload_code) ||
+        std::ranges::any_of(std::array{frequency_hz, reading.x_mm, reading.z_mm}, is_overload_code);
+    if (is_overload || any_cell([](double value) { return std::isnan(value); })) {
+      if (is_overload && overloads_++ == 0) first_overload_line_ = at.line;
+      if (!is_overload && (lines_with_gaps_.empty() || lines_with_gaps_.back() != at.line))
+        lines_with_gaps_.push_back(at.line);
+      ++left_out_[point_of(reading)];
+      continue;
+    }
+    reading.delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
+    reading.base =
+        channel.whole ? columns.value(row, *channel.whole, frequency_hz) - reading.delta : not_read;
+    if (channel.whole && !is_known(reading.base)) at.fail("these numbers give no finite reading");
+    add_reading(reading, at);
+  }
+}
+
+ReadingCollector::Point ReadingCollector::point_of(const SignalBuilder::Reading& reading) {
+  if (!case_index_) choose_case(stem_, "");
+  return {*case_index_, reading.frequency_hz, reading.x_mm, reading.z_mm, std::string(reading.channel)};
+}
+
+void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, TextPlace at) {
+  if (!is_known(impedance)) at.fail("these numbers give no finite reading");
+  const std::string channel = full_channel_name(options_.channel.value_or(std::string(unnamed_impedance)));
+  add_reading({.frequency_hz = frequency_hz, .channel = channel, .base = impedance}, at);
+}
+
+void ReadingCollector::add_reading(SignalBuilder::Reading reading, TextPlace at) {
+  if (!(reading.frequency_hz > 0)) at.fail("the frequency must be above 0");
+  if (std::isinf(std::norm(reading.base)) || !std::isfinite(std::norm(reading.delta) + reading.frequency_hz))
+    at.fail("these numbers give no finite reading");
+  if (!case_index_) choose_case(stem_, "");
+  reading.case_index = *case_index_;
+  // A point's n-th reading goes to the n-th repeat, so those that were left out must keep their turns.
+  if (const auto gaps = left_out_.empty() ? left_out_.end() : left_out_.find(point_of(reading));
+      gaps != left_out_.end()) {
+    SignalBuilder::Reading gap = reading;
+    gap.base = gap.delta = not_read;
+    for (; gaps->second > 0; --gaps->second) builder_.add(gap);
+  }
+  builder_.add(reading);
+}
+
+void ReadingCollector::warn_of_doubts(const Signals& signals) const {
+  if (overloads_ > 0)
+    progress_.warn(fmt::format(
+        "{}:{}: the analyzer marked {} as overloaded or invalid, so left out", file_, first_overload_line_,
+        overloads_ == 1 ? "this reading" : fmt::format("this and {} more readings", overloads_ - 1)));
+  if (!lines_with_gaps_.empty()) {
+    const std::size_t more = lines_with_gaps_.size() - 1;
+    const auto named = std::span(lines_with_gaps_).subspan(1, std::min<std::size_t>(more, 10));
+    progress_.warn(
+        fmt::format("{}:{}: a reading is missing, so left out{}", file_, lines_with_gaps_[0],
+                    more == 0 ? ""
+                              : fmt::format("; likewise on {} more of the lines: {}{}", more,
+                                            fmt::join(named, ", "), more > named.size() ? ", ..." : "")));
+  }
+  for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
+    if (is_impedance(signals.channels[channel]) && signals.base[channel].imag() < 0)
+      progress_.warn(fmt::format(
+          "{}: the reactance is negative at the lowest frequency, which a coil's is not. It is kept as it "
+          "is; if the file holds -X, name that column minus_x_ohm in --columns",
+          file_));
+}
+
+Signals ReadingCollector::finish(std::string_view format_name) {
+  const std::size_t named_cases = builder_.case_count();
+  Signals signals = builder_.finish(file_, SignalBuilder::Repeats::keep_as_cases);
+  if (varying_length_ && (signals.cases.size() > named_cases || signals.x_mm.size() == 1))
+    throw InputError(
+        "{}: the rows differ in {}; say what that is with 'foucault import --columns', as COLUMN=x_mm, "
+        "z_mm or case, or - to skip it",
+        file_, excerpt(*varying_length_));
+  for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
+  signals.origin = Signals::Origin::measured;
+  signals.history = {fmt::format("{}{} as {}", imported_step,
+                                 std::filesystem::path(file_).filename().string(), format_name)};
+  warn_of_doubts(signals);
+  return signals;
+}
+
+}  // namespace foucault

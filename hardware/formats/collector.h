@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "foucault/hardware/formats/column_map.h"
+#include "foucault/signals/storage/builder.h"
+#include "foucault/signals/storage/case_columns.h"
+#include "foucault/signals/tables/table.h"
+
+namespace foucault {
+
+/// Infinite if the analyzer marked it as invalid, and NaN for a reading that is missing.
+double cell_number(LabTable& table, std::size_t column, bool is_reading);
+
+/// Turns what a format finds in one file into signals.
+class ReadingCollector {
+ public:
+  ReadingCollector(std::string_view file, const ImportOptions& options, const Progress& progress);
+
+  /// For a table whose header is yet to be found.
+  [[nodiscard]] TableOptions table_options() const;
+  [[nodiscard]] const ImportOptions& options() const { return options_; }
+
+  void add_table(LabTable& table);
+  /// For formats that assemble their rows themselves.
+  void add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at);
+  void add_impedance(double frequency_hz, Complex impedance, TextPlace at);
+
+  Signals finish(std::string_view format_name);
+
+ private:
+  /// Case, frequency, x, z and channel.
+  using Point = std::tuple<std::size_t, double, double, double, std::string>;
+
+  Point point_of(const SignalBuilder::Reading& reading);
+  void choose_case(std::string_view name, std::string_view repeat);
+  void add_reading(SignalBuilder::Reading reading, TextPlace at);
+  void warn_of_doubts(const Signals& signals) const;
+
+  std::string file_;
+  std::string stem_;
+  const ImportOptions& options_;
+  const Progress& progress_;
+  SignalBuilder builder_;
+  std::optional<std::size_t> case_index_;
+  std::string case_name_;
+  std::string repeat_;
+  std::string channel_;  ///< From a column; else empty.
+  std::vector<CaseColumns> case_columns_;
+  std::optional<std::string> varying_length_;
+  std::size_t overloads_ = 0;
+  std::size_t first_overload_line_ = 0;
+  std::vector<std::size_t> lines_with_gaps_;
+  std::map<Point, std::size_t> left_out_;  ///< How many readings, since the point's last good one.
+};
+
+}  // namespace foucault

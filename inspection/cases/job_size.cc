@@ -1,0 +1,50 @@
+#include "foucault/inspection/cases/job_size.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/inspection/cases/work_units.h"
+
+namespace foucault {
+namespace {
+
+/// Fitted to the reference cases on one core of an AMD EPYC. The real cost also follows the defects' detail.
+double unit_seconds(const Inspection& inspection, std::size_t shifts, double tolerance) {
+  const auto readings = static_cast<double>(readings_per_case(inspection.setup) * shifts);
+  constexpr double sound_seconds = 4e-4;
+  double solve = 5e-3 * inspection.flaws.size() * std::pow(1e-3 / tolerance, 0.3);
+  for (const Slot& slot : inspection.slots)
+    solve += (slot.profile == Slot::Profile::rectangular ? 0.1 : 0.3) * std::pow(1e-2 / tolerance, 0.7);
+  const double reading_seconds = inspection.slots.empty() ? 1.5e-6 : 1.5e-4;
+  return inspection.setup.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
+}
+
+}  // namespace
+
+JobSize estimate_job(const Scenario& scenario) {
+  // The cases of a long run are sampled: a few stretches, spread over it.
+  const std::size_t total = scenario.case_count();
+  const std::size_t readings = readings_per_case(scenario.setup());
+  const std::size_t stretch = std::clamp<std::size_t>(20'000'000 / readings, 1, WorkUnits::window);
+  const std::size_t stretches = std::min<std::size_t>((total + stretch - 1) / stretch, 5);
+  JobSize size;
+  double sampled = 0;
+  for (std::size_t i = 0; i < stretches; ++i) {
+    const std::size_t first = total * i / stretches;
+    for (const WorkUnit& unit :
+         group_shifted_cases(scenario, first, std::min(first + stretch, total * (i + 1) / stretches))) {
+      sampled += static_cast<double>(unit.cases.size());
+      size.distinct_specimens += 1;
+      size.core_seconds +=
+          unit_seconds(scenario.draw(unit.cases[0]).centred, unit.cases.size(), scenario.tolerance());
+    }
+  }
+  size.distinct_specimens *= total / sampled;
+  size.core_seconds *= total / sampled;
+  constexpr double name_bytes = 140;
+  size.bytes = total * (2.0 * sizeof(Complex) * readings + sizeof(double) * scenario.number_keys().size() +
+                        name_bytes);
+  return size;
+}
+
+}  // namespace foucault

@@ -1,0 +1,100 @@
+#include "foucault/inspection/keys/key_reference.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "foucault/inspection/keys/toml_keys.h"
+#include "foucault/inspection/reading/scenario_spec.h"
+#include "foucault/inspection/shapes/shapes.h"
+
+namespace foucault {
+namespace {
+
+std::string code_list(const std::vector<std::string_view>& words) {
+  return fmt::format("`{}`", fmt::join(words, "`, `"));
+}
+
+std::string bounds_text(const Bounds& bounds) {
+  if (bounds.excludes_low) return fmt::format(" above {:g}", bounds.low);
+  if (bounds.low == 0) return ", 0 or more";
+  if (bounds.low < 0) return "";
+  if (!std::isfinite(bounds.high)) return fmt::format(", {:g} or more", bounds.low);
+  return fmt::format(", {:.9g} to {:.9g}", bounds.low, bounds.high);
+}
+
+std::string kind_text(const Key& key) {
+  const std::string bounds = bounds_text(key.bounds);
+  const std::string word = key.choices.empty() ? "text" : code_list(key.choices);
+  return std::visit(Overloaded{
+                        [&](bool*) { return std::string("`true`, `false`"); },
+                        [&](std::size_t*) { return "whole number" + bounds; },
+                        [&](double*) { return "number" + bounds; },
+                        [&](std::optional<double>*) { return "number" + bounds; },
+                        [&](std::string*) { return std::string(word); },
+                        [&](std::vector<std::size_t>*) { return "list of whole numbers" + bounds; },
+                        [&](std::vector<double>*) { return "list of numbers" + bounds; },
+                        [&](std::vector<std::string>*) { return "list of " + word; },
+                        [&](Steps*) { return "steps" + bounds; },
+                        [&](Quantity*) { return "quantity" + bounds; },
+                        [&](Vertices*) { return std::string("list of pairs of quantities"); },
+                        [&](const Table&) { return std::string("table"); },
+                        [&](const TableList&) { return std::string("list of tables"); },
+                    },
+                    key.target);
+}
+
+std::string default_text(const Key& key) {
+  if (key.required) return "needed";
+  const std::string value = toml_value(key);
+  return value.empty() ? "" : '`' + value + '`';
+}
+
+/// A table of the keys, then a section for each nested table.
+std::string reference_section(const std::string& title, const Keys& keys, const std::string& prefix) {
+  std::string text =
+      fmt::format("\n## {}\n\n| Key | Value | Default | Meaning |\n| --- | --- | --- | --- |\n", title);
+  std::string nested;
+  for (const Key& key : keys) {
+    std::string help(key.help);
+    for (std::size_t bar = help.find('|'); bar != std::string::npos; bar = help.find('|', bar + 2))
+      help.insert(bar, "\\");
+    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, kind_text(key), default_text(key), help);
+    const std::string path = prefix + std::string(key.name);
+    if (const auto* table = std::get_if<Table>(&key.target))
+      nested += reference_section("`[" + path + "]`", table->keys(), path + '.');
+    if (const auto* list = std::get_if<TableList>(&key.target))
+      nested += reference_section("`[[" + path + "]]`", list->keys(0), path + '.');
+  }
+  return text + nested;
+}
+
+std::string shapes_section() {
+  std::string text = "\n## Shapes\n\n| Shape | Needs | Also takes | Outline |\n| --- | --- | --- | --- |\n";
+  for (const Shape& shape : all_shapes())
+    text += fmt::format("| `{}` | {} | {} | {} |\n", shape.name, code_list(shape.needs),
+                        code_list(shape.takes), shape.help);
+  return text;
+}
+
+}  // namespace
+
+std::string scenario_reference() {
+  ScenarioSpec scenario;
+  Quantity range;
+  StepRule steps;
+  return "# Scenario keys\n\n"
+         "Every key of a [scenario](scenario.md). `scripts/update-schema` writes this page from the reader's "
+         "own "
+         "declarations.\n\n"
+         "*Steps* are one number, a list, or [`{from, to, step}`](#from-to-step). A *quantity* is one "
+         "number, a\n"
+         "range [`{min, max}`](#min-max) that `simulate` draws from and `invert` fits, or steps that make a "
+         "grid.\n"
+         "One value may stand for a list of one.\n" +
+         reference_section("Top level", keys_of(scenario), "") + shapes_section() +
+         reference_section("`{min, max}`", keys_of(range), "") +
+         reference_section("`{from, to, step}`", keys_of(steps), "");
+}
+
+}  // namespace foucault

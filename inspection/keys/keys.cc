@@ -1,0 +1,54 @@
+#include "foucault/inspection/keys/keys.h"
+
+#include <cmath>
+
+namespace foucault {
+
+std::string Bounds::broken_by(double value) const {
+  if (!std::isfinite(value)) return "a finite number";
+  if (excludes_low && value <= low) return fmt::format("above {:g}", low);
+  if (value < low) return fmt::format("{:g} or more", low);
+  if (value > high) return fmt::format("at most {:.9g}", high);
+  return "";
+}
+
+Keys keys_of(Quantity& range) {
+  return {
+      {.name = "min", .target = &range.min, .help = "The lowest value.", .required = true},
+      {.name = "max", .target = &range.max, .help = "The highest value.", .required = true},
+      {"log", &range.logarithmic, "Draw evenly on a logarithmic scale."},
+  };
+}
+
+Keys keys_of(StepRule& rule) {
+  return {
+      {.name = "from", .target = &rule.from, .help = "The first value.", .required = true},
+      {.name = "to", .target = &rule.to, .help = "The last value, if a step lands on it.", .required = true},
+      {"step", &rule.step, "The distance between values."},
+      {"count", &rule.count, "The number of values, in place of `step`.", {2}},
+      {"log", &rule.logarithmic, "With `count`: space them evenly on a logarithmic scale."},
+  };
+}
+
+void for_each_quantity(const Keys& keys, const std::string& prefix,
+                       const std::function<void(const std::string&, Quantity&, const Bounds&)>& visit) {
+  for (const Key& key : keys) {
+    const std::string name = prefix + std::string(key.name);
+    const auto visit_vertices = [&](Vertices* vertices) {
+      for (std::size_t i = 0; i < vertices->size(); ++i) {
+        visit(name + '.' + std::to_string(i) + ".0", (*vertices)[i].first, key.bounds);
+        visit(name + '.' + std::to_string(i) + ".1", (*vertices)[i].second, key.bounds);
+      }
+    };
+    const auto visit_list = [&](const TableList& list) {
+      for (std::size_t i = 0; i < list.size(); ++i)
+        for_each_quantity(list.keys(i), name + '.' + std::to_string(i) + '.', visit);
+    };
+    std::visit(Overloaded{[&](Quantity* quantity) { visit(name, *quantity, key.bounds); }, visit_vertices,
+                          [&](const Table& nested) { for_each_quantity(nested.keys(), name + '.', visit); },
+                          visit_list, [](const auto&) {}},
+               key.target);
+  }
+}
+
+}  // namespace foucault

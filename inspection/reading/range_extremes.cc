@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/inspection/reading/placement.h"
+#include "foucault/inspection/reading/scenario_checks.h"
+
+namespace foucault {
+namespace {
+
+/// Values for a case's ranges that start at their minima.
+class Extreme {
+ public:
+  explicit Extreme(const std::vector<Range>& ranges) {
+    for (const Range& range : ranges) values_.push_back(range.min);
+  }
+
+  void set(const Quantity& quantity, double value) {
+    if (quantity.is_open()) values_[quantity.range_index] = value;
+  }
+  void raise(const Quantity& quantity) { set(quantity, quantity.max); }
+  [[nodiscard]] Values values() const { return {values_}; }
+
+ private:
+  std::vector<double> values_;
+};
+
+/// Checks the probe, and returns the set-up with the thinnest wall and the least room above it.
+Setup tightest_setup(const SetupSpec& spec, const std::vector<Range>& ranges) {
+  Extreme thinnest_winding(ranges);
+  Extreme nearest(ranges);
+  for (const CoilSpec& coil : spec.probe.coils) {
+    thinnest_winding.raise(coil.inner_radius);
+    nearest.raise(coil.outer_radius);
+  }
+  Extreme farthest = nearest;
+  farthest.raise(spec.probe.lift_off);
+  for (const SensorSpec& sensor : spec.probe.sensors) {
+    farthest.raise(sensor.offset.y);
+    farthest.raise(sensor.height);
+  }
+  make_setup(spec, thinnest_winding.values());
+  make_setup(spec, farthest.values());
+  return make_setup(spec, nearest.values());
+}
+
+/// A turned shape may be tallest at any angle of its range.
+std::vector<double> angles_to_try(const Quantity& angle) {
+  if (!angle.grid.empty()) return angle.grid;
+  const double steps = std::ceil((angle.max - angle.min) * 4);
+  std::vector<double> angles{angle.min};
+  for (int i = 1; i <= steps; ++i) angles.push_back(std::lerp(angle.min, angle.max, i / steps));
+  return angles;
+}
+
+void check_defect_extremes(const DefectChoice& defect, Extreme extreme, Inspection& inspection) {
+  const DefectSpec& spec = defect.spec;
+  // Each group is at its minimum or its maximum together.
+  std::vector<std::vector<const Quantity*>> groups{{&spec.top}, {&spec.width, &spec.height, &spec.depth}, {}};
+  for (const auto& vertex : spec.vertices) groups.back().push_back(&vertex.second);
+  std::erase_if(groups, [](const auto& group) { return std::ranges::none_of(group, &Quantity::is_open); });
+  for (unsigned corner = 0; corner < 1U << groups.size(); ++corner) {
+    for (std::size_t k = 0; k < groups.size(); ++k)
+      for (const Quantity* quantity : groups[k])
+        extreme.set(*quantity, (corner >> k & 1) != 0 ? quantity->max : quantity->min);
+    for (const double angle : angles_to_try(spec.angle)) {
+      extreme.set(spec.angle, angle);
+      place_defect(defect, extreme.values(), 0, inspection);
+      inspection.flaws.clear();
+      inspection.slots.clear();
+    }
+  }
+}
+
+}  // namespace
+
+void check_extremes(const ScenarioSpec& spec, const std::vector<CaseFamily>& families) {
+  Inspection tightest{tightest_setup(spec.setup, families.front().ranges)};
+  for (std::size_t i = 0; i < spec.cases.size(); ++i) {
+    const std::vector<DefectSpec>& defects = spec.cases[i].defects;
+    try {
+      for (std::size_t k = 0; k < defects.size(); ++k)
+        for (std::size_t variant = 0; variant < defects[k].variants(); ++variant)
+          check_defect_extremes({defects[k], variant, fmt::format("case[{}].defects[{}]", i, k)},
+                                Extreme(families[i].ranges), tightest);
+    } catch (const KeyError& fault) {
+      if (families[i].ranges.empty()) throw;
+      throw KeyError(fault.path(), "{} (at an extreme of the ranges, all of which must fit)",
+                     fault.what() + fault.path().size() + 1);
+    }
+  }
+}
+
+}  // namespace foucault

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <span>
+
+#include "foucault/inspection/keys/keys.h"
+#include "foucault/inspection/problem/setup.h"
+#include "foucault/inspection/study_plan.h"
+
+// A scenario as the file gives it: in the keys' own units, with its ranges still open.
+
+namespace foucault {
+
+struct TubeSpec {
+  Quantity inner_radius;
+};
+
+struct LayerSpec {
+  Quantity thickness;
+  Quantity conductivity;
+  Quantity permeability = 1;
+};
+
+/// Where a coil or a sensor sits in the probe.
+struct OffsetSpec {
+  Quantity x = 0;
+  Quantity y = 0;
+  Quantity z = 0;
+};
+
+struct CoilSpec {
+  std::string name = "coil";
+  Quantity inner_radius;
+  Quantity outer_radius;
+  Quantity height;
+  Quantity turns;
+  Quantity current = 0;
+  OffsetSpec offset;
+};
+
+struct SensorSpec {
+  std::string name = "sensor";
+  Quantity width;
+  Quantity height;
+  OffsetSpec offset;
+};
+
+struct ProbeSpec {
+  Quantity lift_off;
+  std::vector<CoilSpec> coils;
+  std::vector<SensorSpec> sensors;
+};
+
+struct ScanSpec {
+  Steps x{{0.0}};
+  Steps z;
+};
+
+struct SetupSpec {
+  std::string geometry_name;
+  Steps frequencies;
+  TubeSpec tube;
+  std::vector<LayerSpec> layers;
+  ProbeSpec probe;
+  ScanSpec scan;
+
+  [[nodiscard]] Geometry geometry() const;
+};
+
+struct DefectSpec {
+  std::vector<std::string> shapes;
+  Quantity x = 0;
+  Quantity z;
+  Quantity top;
+  std::vector<std::string> sides;
+  std::optional<double> layer;
+  Quantity width;
+  Quantity height;
+  Quantity length;
+  Quantity depth;
+  Quantity angle = 0;
+  bool mirrored = false;
+  Vertices vertices;
+  std::vector<std::size_t> corners;
+  std::string profile;
+  Quantity conductivity;
+  Quantity permeability;
+
+  [[nodiscard]] bool is_void() const { return !conductivity.has_value() && !permeability.has_value(); }
+  /// The combinations of its shapes and sides.
+  [[nodiscard]] std::size_t variants() const {
+    return shapes.size() * std::max<std::size_t>(1, sides.size());
+  }
+};
+
+struct CaseSpec {
+  std::string name;
+  std::string label;
+  std::string group;
+  std::string role = "train";
+  std::optional<double> count;
+  std::size_t copies = 1;
+  std::vector<DefectSpec> defects;
+};
+
+struct ScenarioSpec {
+  SetupSpec setup;
+  std::optional<double> tolerance;
+  std::size_t seed = 1;
+  std::vector<CaseSpec> cases;
+  StudyPlan study;
+};
+
+inline constexpr Bounds tolerance_bounds{1e-6, 0.1};
+
+Keys keys_of(TubeSpec& tube);
+Keys keys_of(LayerSpec& layer);
+Keys keys_of(CoilSpec& coil);
+Keys keys_of(SensorSpec& sensor);
+Keys keys_of(ProbeSpec& probe);
+Keys keys_of(ScanSpec& scan);
+Keys keys_of(SetupSpec& setup);
+Keys keys_of(DefectSpec& defect);
+Keys keys_of(CaseSpec& specimen);
+Keys keys_of(ScenarioSpec& scenario);
+
+/// One value for each open quantity of a case.
+struct Values {
+  std::span<const double> of_ranges;
+
+  double operator()(const Quantity& quantity, double if_absent = 0) const {
+    if (quantity.is_open()) return of_ranges[quantity.range_index];
+    return quantity.has_value() ? quantity.min : if_absent;
+  }
+};
+
+}  // namespace foucault

@@ -1,0 +1,172 @@
+#include "foucault/inverse/fit/observations.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "foucault/signals/channel_name.h"
+#include "foucault/signals/known.h"
+#include "foucault/signals/processing/gain_fit.h"
+#include "foucault/signals/processing/match.h"
+#include "foucault/support/error.h"
+
+namespace foucault::fit {
+namespace {
+
+struct UnknownKinds {
+  bool of_defects = false;
+  bool of_setup = false;
+  std::size_t most = 0;
+};
+
+UnknownKinds kinds_of(std::span<const ForwardModel* const> candidates) {
+  UnknownKinds kinds;
+  for (const ForwardModel* model : candidates) {
+    kinds.most = std::max(kinds.most, model->unknowns().size());
+    for (const Range& range : model->unknowns())
+      (is_of_defect(range.key) ? kinds.of_defects : kinds.of_setup) = true;
+  }
+  return kinds;
+}
+
+Vector as_pairs(const std::vector<Complex>& values) {
+  return Eigen::Map<const Vector>(reinterpret_cast<const double*>(values.data()), 2 * values.size());
+}
+
+}  // namespace
+
+Observations::Observations(const Signals& signals, std::size_t case_index, const FitOptions& options,
+                           std::span<const ForwardModel* const> candidates)
+    : signals_(signals), options_(options) {
+  const Readings measured = readings_of_case(signals, case_index);
+  const UnknownKinds unknown = kinds_of(candidates);
+  const bool has_base = std::any_of(measured.base.begin(), measured.base.end(), is_known);
+  const bool has_delta = std::any_of(measured.delta.begin(), measured.delta.end(),
+                                     [](Complex value) { return std::abs(value) > 0; });
+  is_whole_ = options.is_change_from_air || (has_base && !has_delta);
+  const bool needs_base = is_whole_ && !options.is_change_from_air;
+
+  std::vector<Complex> values;
+  for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
+    for (std::size_t frequency = 0; frequency < signals.frequencies_hz.size(); ++frequency) {
+      Run scan{frequency, channel}, level{frequency, channel, true};
+      for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
+        const std::size_t i = signals.index(0, frequency, position, channel);
+        if (!is_known(measured.delta[i])) continue;
+        if (!needs_base || is_known(measured.base[i])) scan.positions.push_back(position);
+        if (options.is_change_from_air || is_known(measured.base[i])) level.positions.push_back(position);
+      }
+      // One whole reading is all level, and the only witness of a defect.
+      const bool is_all_level = is_whole_ && scan.size() == 1;
+      if (unknown.of_setup || is_all_level) add_run(level, measured, values);
+      if (!is_all_level && (unknown.of_defects || options.fit_gains || (has_delta && !is_whole_)))
+        add_run(scan, measured, values);
+    }
+  data_ = as_pairs(values);
+  set_peaks(measured);
+  add_offsets(unknown.most);
+  if (free_count() >= std::max<std::size_t>(unknown.most, 1)) return;
+  throw InputError(
+      "{}: case '{}' has more unknowns than data: {} unknowns{}, but {} numbers were read; fix some of the "
+      "scenario's ranges, or measure at more frequencies or positions",
+      signals.source, signals.cases[case_index].name, unknown.most,
+      offsets_.empty() ? "" : " and the readings' offsets (--air gives the wire's resistance)", data_.size());
+}
+
+void Observations::add_run(Run run, const Readings& measured, std::vector<Complex>& values) {
+  if (run.positions.empty()) return;
+  run.first = values.size();
+  for (const Complex value : values_of(run, measured, !options_.is_change_from_air)) {
+    values.push_back(value);
+    run.peak = std::max(run.peak, std::abs(value));
+  }
+  runs_.push_back(std::move(run));
+}
+
+/// A run that reads next to nothing, by symmetry or for want of a defect, must not get a boundless weight.
+void Observations::set_peaks(const Readings& measured) {
+  const auto unit_of = [&](const Run& run) {
+    return std::pair{channel_unit(signals_.channels[run.channel]), run.is_level};
+  };
+  std::map<std::pair<std::string_view, bool>, double> largest;
+  for (const Run& run : runs_) {
+    const double base =
+        std::abs(measured.base[signals_.index(0, run.frequency, run.positions[0], run.channel)]);
+    largest[unit_of(run)] = std::max({largest[unit_of(run)], run.peak, std::fmax(1e-6 * base, 1e-30)});
+  }
+  for (Run& run : runs_) run.peak = std::max(run.peak, 1e-4 * largest[unit_of(run)]);
+}
+
+void Observations::add_offsets(std::size_t unknown_count) {
+  std::map<std::size_t, Offset> resistances;
+  for (const Run& run : runs_) {
+    if (run.is_level && is_impedance(signals_.channels[run.channel]))
+      resistances.try_emplace(run.channel, Offset{{}, run.channel, true})
+          .first->second.entries.push_back(2 * run.first);
+    if (run.is_level || !is_whole_) continue;
+    for (const std::size_t part : {0, 1}) {
+      Offset& zero = offsets_.emplace_back(Offset{{}, run.channel});
+      for (std::size_t row = 0; row < run.size(); ++row) zero.entries.push_back(2 * (run.first + row) + part);
+    }
+  }
+  // A measured whole reading surely holds the wire's resistance. Drift is fitted where the data can spare it.
+  const bool is_needed = signals_.origin == Signals::Origin::measured && !options_.is_change_from_air;
+  const bool can_spare = free_count() > unknown_count + resistances.size();
+  if (!is_needed && !can_spare) return;
+  for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
+}
+
+std::vector<Complex> Observations::values_of(const Run& run, const Readings& readings, bool with_base) const {
+  std::vector<Complex> values;
+  values.reserve(run.positions.size());
+  for (const std::size_t position : run.positions) {
+    const std::size_t i = signals_.index(0, run.frequency, position, run.channel);
+    if (is_whole_)
+      values.push_back(with_base ? readings.base[i] + readings.delta[i] : readings.delta[i]);
+    else
+      values.push_back(run.is_level ? readings.base[i] : readings.delta[i]);
+  }
+  const Complex mean = std::accumulate(values.begin(), values.end(), Complex()) / double(values.size());
+  if (run.is_level) return {mean};
+  if (is_whole_)
+    for (Complex& value : values) value -= mean;
+  return values;
+}
+
+std::size_t Observations::pair_index(const Run& run) const {
+  return run.frequency * signals_.channels.size() + run.channel;
+}
+
+Complex Observations::best_gain(const Run& run, const std::vector<Complex>& values) const {
+  GainFit fit;
+  for (std::size_t row = 0; row < values.size(); ++row)
+    fit.add(values[row], complex_at(data_, run.first + row));
+  return is_known(fit.gain()) ? fit.gain() : 1;
+}
+
+Vector Observations::predicted(const Readings& readings) const {
+  std::vector<Complex> all;
+  all.reserve(data_.size() / 2);
+  for (const Run& run : runs_) {
+    const auto values = values_of(run, readings, true);
+    if (run.is_level) {
+      all.push_back(values[0]);
+      continue;
+    }
+    const Complex gain = options_.fit_gains       ? best_gain(run, values)
+                         : options_.gains.empty() ? 1
+                                                  : options_.gains.at(pair_index(run));
+    for (const Complex value : values) all.push_back(gain * value);
+  }
+  return as_pairs(all);
+}
+
+std::vector<Complex> Observations::best_gains(const Readings& readings) const {
+  std::vector<Complex> gains(signals_.frequencies_hz.size() * signals_.channels.size(), 1);
+  for (const Run& run : runs_)
+    if (!run.is_level) gains[pair_index(run)] = best_gain(run, values_of(run, readings, true));
+  return gains;
+}
+
+}  // namespace foucault::fit

@@ -1,0 +1,93 @@
+#include "foucault/learning/learners/lvq.h"
+
+#include "foucault/learning/core/kernel.h"
+#include "foucault/learning/selection/splits.h"
+#include "foucault/support/error.h"
+#include "foucault/support/random.h"
+
+namespace foucault::learning {
+namespace {
+
+/// Up to `count` distinct members, each drawn with the weight of its squared distance from the earlier ones,
+/// so that every cluster gets one.
+Indices spread_members(const Matrix& inputs, const Indices& members, Index count, Random& random) {
+  Indices chosen;
+  Row weights = Row::Ones(std::ssize(members));
+  while (std::ssize(chosen) < count && weights.sum() > 0) {
+    Index drawn = 0;
+    for (double left = random.uniform() * weights.sum();
+         drawn + 1 < weights.size() && left >= weights[drawn];)
+      left -= weights[drawn++];
+    chosen.push_back(members[drawn]);
+    for (Index i = 0; i < weights.size(); ++i) {
+      const double distance = (inputs.row(members[i]) - inputs.row(chosen.back())).squaredNorm();
+      weights[i] = chosen.size() == 1 ? distance : std::min(weights[i], distance);
+    }
+  }
+  return chosen;
+}
+
+/// Where classes overlap, plain repulsion drives all prototypes out of the data. So a wrong winner gives way
+/// only within Kohonen's window round the border, and the nearest right prototype is drawn in either way.
+void learn(const Row& example, int own_class, double rate, const std::vector<double>& classes,
+           Matrix& prototypes) {
+  const Eigen::VectorXd distances = (prototypes.rowwise() - example).rowwise().squaredNorm();
+  Index winner = 0;
+  Index right = -1;
+  distances.minCoeff(&winner);
+  for (Index p = 0; p < distances.size(); ++p)
+    if (classes[p] == own_class && (right < 0 || distances[p] < distances[right])) right = p;
+  if (winner != right && distances[winner] > 0.5 * distances[right])
+    prototypes.row(winner) -= rate * (example - prototypes.row(winner));
+  prototypes.row(right) += rate * (example - prototypes.row(right));
+}
+
+}  // namespace
+
+void Lvq::place_prototypes(const Matrix& inputs, const Targets& targets) {
+  std::vector<Indices> members(class_count_);
+  for (Index i = 0; i < inputs.rows(); ++i) members[targets.classes[i]].push_back(i);
+  Random random(options_.seed);
+  Indices seeds;
+  classes_.clear();
+  for (int c = 0; c < class_count_; ++c)
+    for (const Index row : spread_members(inputs, members[c], options_.prototypes, random)) {
+      seeds.push_back(row);
+      classes_.push_back(c);
+    }
+  prototypes_ = select_rows(inputs, seeds);
+}
+
+void Lvq::fit(const Matrix& inputs, const Targets& targets) {
+  if (!targets.are_classes()) throw InputError("learning vector quantisation gives classes, not numbers");
+  class_count_ = targets.class_count;
+  place_prototypes(inputs, targets);
+  Random random(options_.seed, 1);
+  Indices order = all_rows(inputs.rows());
+  for (int epoch = 0; epoch < options_.epochs; ++epoch) {
+    random.shuffle(order);
+    const double rate = options_.rate * (options_.epochs - epoch) / options_.epochs;
+    for (const Index row : order) learn(inputs.row(row), targets.classes[row], rate, classes_, prototypes_);
+  }
+}
+
+Matrix Lvq::apply(const MatrixView& inputs) const {
+  return map_row_blocks(inputs, class_count_, [&](const MatrixView& block) {
+    const Matrix distances = squared_distances(block, prototypes_).cwiseSqrt();
+    Matrix scores = Matrix::Constant(block.rows(), class_count_, unseen_class_score);
+    for (Index i = 0; i < block.rows(); ++i)
+      for (Index p = 0; p < prototypes_.rows(); ++p)
+        scores(i, class_of(p)) = std::max(scores(i, class_of(p)), -distances(i, p));
+    return scores;
+  });
+}
+
+void Lvq::exchange_state(const Archive& archive) {
+  archive("prototypes", prototypes_);
+  archive("classes", classes_);
+  archive("class_count", class_count_);
+  archive.require(std::ssize(classes_) == prototypes_.rows());
+  for (const double c : classes_) archive.require(c >= 0 && c < class_count_);
+}
+
+}  // namespace foucault::learning

@@ -1,0 +1,50 @@
+#include "foucault/learning/transforms/kernel_pca.h"
+
+#include "foucault/learning/selection/splits.h"
+#include "foucault/support/error.h"
+
+namespace foucault::learning {
+
+std::string KernelPca::recipe() const {
+  const Kernel& kernel = options_.kernel;
+  return fmt::format("{} {} {} {} {} {} {} {}", kind(), static_cast<int>(kernel.type), kernel.gamma,
+                     kernel.degree, kernel.offset, options_.components, options_.landmarks, options_.seed);
+}
+
+void KernelPca::fit(const Matrix& inputs, const Targets& /*targets*/) {
+  if (options_.components > inputs.rows())
+    throw InputError("kernel PCA is asked for {} components, but has only {} samples; ask for fewer",
+                     options_.components, inputs.rows());
+  kernel_ = options_.kernel.fitted_to(inputs);
+  const Index landmarks = std::max(options_.landmarks, options_.components);
+  landmarks_ = select_rows(inputs, random_subset(all_rows(inputs.rows()), landmarks, options_.seed));
+  const Matrix gram = kernel_.between(landmarks_, landmarks_);
+  kernel_means_ = column_means(gram);
+  const Eigenpairs pairs = largest_eigenpairs(centred(gram), options_.components);
+  const Index kept = (pairs.values.array() > 1e-12 * gram.cwiseAbs().maxCoeff()).count();
+  coefficients_ =
+      pairs.vectors.topRows(kept).array().colwise() * pairs.values.head(kept).transpose().array().rsqrt();
+  if (kept == 0) coefficients_.setZero(1, landmarks_.rows());  // all rows are equal
+}
+
+// New rows are centred on the training set's means, never on their own batch.
+Matrix KernelPca::centred(const Matrix& kernel_rows) const {
+  Matrix rows = minus_row(kernel_rows, kernel_means_);
+  for (Index i = 0; i < rows.rows(); ++i) rows.row(i).array() -= rows.row(i).mean();
+  return rows;
+}
+
+Matrix KernelPca::apply(const MatrixView& inputs) const {
+  return map_row_blocks(inputs, coefficients_.rows(), [&](const MatrixView& block) {
+    return times_transposed(centred(kernel_.between(block, landmarks_)), coefficients_);
+  });
+}
+
+void KernelPca::exchange_state(const Archive& archive) {
+  kernel_.exchange(archive / "kernel");
+  archive("landmarks", landmarks_);
+  archive("kernel_means", kernel_means_);
+  archive("coefficients", coefficients_);
+}
+
+}  // namespace foucault::learning

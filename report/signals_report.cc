@@ -1,0 +1,157 @@
+#include "foucault/report/signals_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "foucault/inspection/scenario.h"
+#include "foucault/report/setup_drawing.h"
+#include "foucault/report/signal_plots.h"
+#include "foucault/report/thinning.h"
+#include "foucault/signals/processing/match.h"
+
+namespace foucault::report {
+namespace {
+
+constexpr std::size_t most_cases_drawn = 30;
+constexpr std::size_t most_channels_drawn = 4;
+constexpr std::size_t most_frequencies_drawn = 3;
+constexpr std::size_t most_c_scans = 8;
+
+void add_traces(Page& page, const TraceSet& set) {
+  for (const Component component : {Component::real, Component::imaginary, Component::magnitude})
+    page.figure(deviation_curves(set, component));
+  page.figure(impedance_plane(set));
+}
+
+/// Receivers come first: a probe that has them is read by them, not by its driver's impedance.
+std::vector<std::size_t> channels_to_draw(const Signals& signals) {
+  std::vector<std::size_t> channels = spread_evenly(signals.channels.size(), most_channels_drawn);
+  std::stable_partition(channels.begin(), channels.end(),
+                        [&](std::size_t i) { return !is_impedance(signals.channels[i]); });
+  return channels;
+}
+
+std::size_t strongest_position(const Signals& signals, std::size_t case_index, std::size_t channel) {
+  std::size_t strongest = 0;
+  double peak = 0;
+  for (std::size_t frequency = 0; frequency < signals.frequencies_hz.size(); ++frequency)
+    for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
+      const double size = std::abs(signals.delta[signals.index(case_index, frequency, position, channel)]);
+      if (!(size > peak)) continue;
+      peak = size;
+      strongest = position;
+    }
+  return strongest;
+}
+
+void add_c_scans(Page& page, const Signals& signals, const std::vector<std::size_t>& frequencies,
+                 const std::vector<std::size_t>& channels) {
+  const std::size_t per_case = frequencies.size() * channels.size();
+  for (const std::size_t i : representative_cases(signals, std::max<std::size_t>(1, most_c_scans / per_case)))
+    for (const std::size_t channel : channels)
+      for (const std::size_t frequency : frequencies) {
+        page.figure(c_scan(signals, i, frequency, channel, Component::magnitude));
+        if (signals.cases.size() * per_case == 1)
+          page.figure(c_scan(signals, i, frequency, channel, Component::imaginary));
+      }
+  page.paragraph("The curves below follow the line through each case's peak.");
+}
+
+template <class Text>
+std::string range_text(const std::vector<double>& values, const Text& text) {
+  if (values.empty()) return "";
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  return *low == *high ? text(*low) : fmt::format("{} to {}", text(*low), text(*high));
+}
+
+Table class_table(const Signals& signals) {
+  std::map<std::string, std::size_t> counts;
+  for (const CaseInfo& info : signals.cases)
+    if (!info.label.empty()) ++counts[info.label];
+  Table table{"Classes", {"Label", "Cases"}};
+  for (const auto& [label, count] : counts) table.rows.push_back({label, std::to_string(count)});
+  return table;
+}
+
+Table number_table(const Signals& signals) {
+  std::map<std::string, std::vector<double>> numbers;
+  for (const CaseInfo& info : signals.cases)
+    for (const auto& [key, value] : info.numbers)
+      if (std::isfinite(value)) numbers[key].push_back(value);
+  Table table{"The cases' numbers", {"Key", "Cases", "Lowest", "Median", "Highest"}};
+  for (auto& [key, values] : numbers) {
+    std::sort(values.begin(), values.end());
+    const double median = (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+    table.rows.push_back({key, std::to_string(values.size()), rounded(values.front(), 4), rounded(median, 4),
+                          rounded(values.back(), 4)});
+  }
+  return table;
+}
+
+}  // namespace
+
+Page signals_page(const Signals& signals) {
+  Page page(std::filesystem::path(signals.source).filename().string(), "Eddy-current signals");
+  add_signal_summary(page, signals);
+  if (!signals.scenario.empty()) {
+    const Scenario scenario = parse_scenario(signals.scenario, signals.source);
+    page.section("Set-up");
+    add_setup(page, scenario, scenario.draw(0));
+  }
+  page.section("Signals");
+  add_signal_figures(page, signals);
+  add_signal_details(page, signals);
+  return page;
+}
+
+void add_signal_figures(Page& page, const Signals& signals) {
+  if (signals.cases.empty() || signals.values_per_case() == 0) return;
+  const auto cases = representative_cases(signals, most_cases_drawn);
+  const auto channels = channels_to_draw(signals);
+  const auto frequencies = spread_evenly(signals.frequencies_hz.size(), most_frequencies_drawn);
+  const bool is_scan = signals.x_mm.size() > 1;
+  const bool is_sweep = !is_scan || signals.frequencies_hz.size() > most_frequencies_drawn;
+  if (cases.size() < signals.cases.size() || channels.size() < signals.channels.size())
+    page.paragraph(fmt::format("The figures show {} of {} cases and {} of {} channels.", cases.size(),
+                               signals.cases.size(), channels.size(), signals.channels.size()));
+  if (is_scan && !signals.z_mm.empty()) add_c_scans(page, signals, frequencies, channels);
+  for (const std::size_t channel : channels) {
+    if (is_scan)
+      for (const std::size_t frequency : frequencies) {
+        for (const Plot& plot : phase_and_log_amplitude(signals, cases, frequency, channel))
+          page.figure(plot);
+        add_traces(page, scan_traces(signals, cases, frequency, channel));
+      }
+    if (is_sweep)
+      add_traces(page, sweep_traces(signals, cases, strongest_position(signals, cases[0], channel), channel));
+  }
+}
+
+void add_signal_summary(Page& page, const Signals& signals) {
+  using Origin = Signals::Origin;
+  const auto in_mm = [](double value) { return rounded(value, 4) + " mm"; };
+  const std::string origin = signals.origin == Origin::simulated  ? "simulated"
+                             : signals.origin == Origin::measured ? "measured"
+                                                                  : "origin not recorded";
+  const auto named = signals.channels.begin() + std::min(signals.channels.size(), most_channels_drawn);
+  page.key_figures({{"Cases", std::to_string(signals.cases.size()), origin},
+                    {"Frequencies", std::to_string(signals.frequencies_hz.size()),
+                     range_text(signals.frequencies_hz, frequency_text)},
+                    {signals.z_mm.empty() ? "Positions" : "Raster positions",
+                     std::to_string(signals.x_mm.size()), "x = " + range_text(signals.x_mm, in_mm)},
+                    {"Channels", std::to_string(signals.channels.size()),
+                     fmt::format("{}{}", fmt::join(signals.channels.begin(), named, ", "),
+                                 named == signals.channels.end() ? "" : ", …")}});
+}
+
+void add_signal_details(Page& page, const Signals& signals) {
+  for (const Table& table : {class_table(signals), number_table(signals)})
+    if (!table.rows.empty()) page.table(table);
+  page.list(signals.history);
+  if (!signals.scenario.empty()) page.listing("Scenario", signals.scenario);
+}
+
+}  // namespace foucault::report

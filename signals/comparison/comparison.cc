@@ -1,0 +1,278 @@
+#include "foucault/signals/comparison/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "foucault/signals/channel_name.h"
+#include "foucault/signals/comparison/comparison_fit.h"
+#include "foucault/signals/comparison/comparison_parts.h"
+#include "foucault/signals/corrections.h"
+#include "foucault/signals/known.h"
+#include "foucault/signals/processing/match.h"
+#include "foucault/signals/processing/resample.h"
+#include "foucault/signals/processing/scans.h"
+#include "foucault/signals/tables/text.h"
+#include "foucault/support/error.h"
+
+namespace foucault {
+namespace {
+
+using Quantity = Comparison::Quantity;
+
+class AgreementSum {
+ public:
+  void add(Complex simulated, Complex measured) {
+    ++points_;
+    squares_ += std::norm(simulated - measured);
+    largest_square_ = std::max(largest_square_, std::norm(simulated - measured));
+    simulated_peak_square_ = std::max(simulated_peak_square_, std::norm(simulated));
+    if (std::norm(measured) <= std::norm(measured_peak_)) return;
+    measured_peak_ = measured;
+    simulated_there_ = simulated;
+  }
+
+  [[nodiscard]] bool has_signal() const { return measured_peak_ != 0.0; }
+
+  [[nodiscard]] Agreement agreement() const {
+    const double peak = std::abs(measured_peak_);
+    return {points_, std::sqrt(squares_ / points_) / peak, std::sqrt(largest_square_) / peak,
+            std::sqrt(simulated_peak_square_) / peak - 1,
+            std::arg(simulated_there_ * std::conj(measured_peak_)) / degree};
+  }
+
+ private:
+  std::size_t points_ = 0;
+  double squares_ = 0;
+  double largest_square_ = 0;
+  double simulated_peak_square_ = 0;
+  Complex measured_peak_;
+  Complex simulated_there_;
+};
+
+Quantity quantity_to_compare(const Signals& simulated, const Signals& measured) {
+  if (needs_simulated_air(simulated, measured))
+    throw InputError(
+        "{}: it is a change from air, which {} does not give; compare it with the scenario, or with signals "
+        "in HDF5",
+        measured.source, simulated.source);
+  if (!is_absolute(measured)) {
+    if (is_absolute(simulated) || (is_change_from_air(simulated) && !is_change_from_air(measured) &&
+                                   std::ranges::any_of(measured.base, is_known)))
+      throw InputError("{}: it holds a defect's signal, and {} has none; give both the same reference",
+                       measured.source, simulated.source);
+    return is_change_from_air(simulated) ? Quantity::change_from_air : Quantity::change;
+  }
+  if (std::ranges::none_of(simulated.base, is_known))
+    throw InputError("{}: it holds whole readings, and {} only changes; give --baseline, --sound or --air",
+                     measured.source, simulated.source);
+  return Quantity::whole_reading;
+}
+
+Signals keep_compared_values(Signals signals, Quantity quantity) {
+  if (quantity == Quantity::whole_reading)
+    for (std::size_t i = 0; i < signals.delta.size(); ++i) signals.delta[i] = whole_reading(signals, i);
+  std::ranges::fill(signals.base, not_read);
+  return signals;
+}
+
+/// The wanted frequencies that the sweep has, or that lie in a gap of it no wider than an octave.
+std::vector<double> covered_frequencies(const std::vector<double>& wanted, std::vector<double> sweep) {
+  const auto matches = match_frequencies(wanted, sweep);
+  std::ranges::sort(sweep);
+  std::vector<double> covered;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const auto above = std::ranges::lower_bound(sweep, wanted[i]);
+    const bool is_between =
+        sweep.size() >= 4 && above != sweep.begin() && above != sweep.end() && *above <= 2.001 * above[-1];
+    if (matches[i] || is_between) covered.push_back(wanted[i]);
+  }
+  return covered;
+}
+
+/// Over the frequency, a reading is nearly an inductance: smooth and of one size on a logarithmic axis.
+Signals at_frequencies(const Signals& sweep, const std::vector<double>& frequencies_hz) {
+  const auto matches = match_frequencies(frequencies_hz, sweep.frequencies_hz);
+  if (std::ranges::count(matches, std::optional<std::size_t>()) == 0)
+    return select_readings(sweep, frequencies_hz, sweep.channels, "the comparison");
+  const auto logarithms = [](std::vector<double> values) {
+    for (double& value : values) value = std::log(value);
+    return values;
+  };
+  const std::vector<double> from = logarithms(sweep.frequencies_hz);
+  std::vector<double> to = logarithms(frequencies_hz);
+  for (std::size_t f = 0; f < to.size(); ++f) to[f] = matches[f] ? from[*matches[f]] : to[f];
+  Signals result = sweep;
+  result.frequencies_hz = frequencies_hz;
+  result.base.assign(result.cases.size() * result.values_per_case(), not_read);
+  result.delta = result.base;
+  std::vector<Complex> curve(from.size());
+  for (std::size_t c = 0; c < sweep.cases.size(); ++c) {
+    for (std::size_t point = 0; point < sweep.x_mm.size() * sweep.channels.size(); ++point) {
+      for (std::size_t f = 0; f < from.size(); ++f)
+        curve[f] = sweep.delta[sweep.index(c, f, 0, point)] / sweep.frequencies_hz[f];
+      const std::vector<Complex> values = interpolate(from, curve, to);
+      for (std::size_t f = 0; f < to.size(); ++f)
+        result.delta[result.index(c, f, 0, point)] = values[f] * frequencies_hz[f];
+    }
+  }
+  return result;
+}
+
+std::vector<Comparison::Curve> curves_of(const Signals& measured) {
+  const bool is_sweep = measured.x_mm.size() == 1 && measured.frequencies_hz.size() > 1;
+  std::vector<Comparison::Curve> curves;
+  for (std::size_t c = 0; c < measured.cases.size(); ++c)
+    for (std::size_t f = 0; f < (is_sweep ? 1 : measured.frequencies_hz.size()); ++f)
+      for (std::size_t channel = 0; channel < measured.channels.size(); ++channel)
+        curves.push_back({c, is_sweep ? std::nullopt : std::optional(f), channel});
+  return curves;
+}
+
+/// Returns the number of points compared.
+std::size_t measure_agreement(Comparison& comparison) {
+  std::map<std::string_view, AgreementSum> by_kind;
+  std::size_t points = 0;
+  for (Comparison::Curve& curve : comparison.curves) {
+    AgreementSum& kind = by_kind[channel_unit(comparison.measured.channels[curve.channel])];
+    AgreementSum own;
+    for (const std::size_t i : compared_points(comparison, curve))
+      for (AgreementSum* sum : {&own, &kind})
+        sum->add(comparison.simulated.delta[i], comparison.measured.delta[i]);
+    curve.agreement = own.agreement();
+    points += curve.agreement.points;
+  }
+  std::erase_if(comparison.curves,
+                [](const Comparison::Curve& curve) { return curve.agreement.points == 0; });
+  for (const auto& [kind, sum] : by_kind)
+    if (sum.has_signal() && sum.agreement().rms_of_peak >= comparison.overall.rms_of_peak)
+      comparison.overall = sum.agreement();
+  comparison.worst_part = find_worst_part(comparison);
+  return points;
+}
+
+bool varies_along_scan(const Signals& signals) {
+  const std::size_t scan_size = signals.x_mm.size() * signals.channels.size();
+  for (std::size_t i = 0; i < signals.delta.size(); ++i) {
+    const Complex at_first_position = whole_reading(signals, i - i % scan_size + i % signals.channels.size());
+    if (std::abs(whole_reading(signals, i) - at_first_position) > 1e-9 * std::abs(at_first_position))
+      return true;
+  }
+  return false;
+}
+
+double error_of(const std::optional<Comparison::Part>& part) { return part ? part->rms_of_peak : 0; }
+
+void measure_variation(Comparison& comparison) {
+  if (comparison.measured.x_mm.size() < 2) return;
+  Comparison centred = comparison;
+  for (const Comparison::Curve& curve : centred.curves) {
+    const std::vector<std::size_t> points = compared_points(centred, curve);
+    for (std::vector<Complex>* values : {&centred.simulated.delta, &centred.measured.delta}) {
+      const Complex mean = mean_at(*values, points);
+      for (const std::size_t i : points) (*values)[i] -= mean;
+    }
+  }
+  centred.overall = {};
+  measure_agreement(centred);
+  // A flat measurement lacks the simulated defect altogether.
+  comparison.variation = centred.overall.points > 0 ? centred.overall : Agreement{.rms_of_peak = infinity};
+  if (error_of(centred.worst_part) > error_of(comparison.worst_part))
+    comparison.worst_part = centred.worst_part;
+}
+
+}  // namespace
+
+double Comparison::worst_rms_of_peak() const {
+  return std::max({overall.rms_of_peak, variation ? variation->rms_of_peak : 0, error_of(worst_part)});
+}
+
+std::string Comparison::Part::name() const {
+  return lowest_hz == highest_hz ? fmt::format("{} at {:.7g} Hz", channel, lowest_hz)
+                                 : fmt::format("{} from {:.7g} to {:.7g} Hz", channel, lowest_hz, highest_hz);
+}
+
+std::string Comparison::quantity_name() const {
+  return quantity == Quantity::change            ? "change"
+         : quantity == Quantity::change_from_air ? "change from air"
+                                                 : "whole reading";
+}
+
+std::vector<std::optional<std::size_t>> pair_cases(const Signals& simulated, const Signals& measured,
+                                                   const ComparisonOptions& options) {
+  std::vector<std::optional<std::size_t>> partners(measured.cases.size());
+  if (options.case_name) {
+    const std::vector<std::size_t> chosen = find_cases(simulated, *options.case_name);
+    if (chosen.size() > 1)
+      throw InputError("{}: {} stands for {} cases; name one", simulated.source, excerpt(*options.case_name),
+                       chosen.size());
+    std::ranges::fill(partners, chosen.front());
+    return partners;
+  }
+  std::multimap<std::string_view, std::size_t> by_name, by_label;
+  for (std::size_t c = 0; c < simulated.cases.size(); ++c) {
+    by_name.emplace(simulated.cases[c].name, c);
+    if (!simulated.cases[c].label.empty()) by_label.emplace(simulated.cases[c].label, c);
+  }
+  for (std::size_t c = 0; c < partners.size(); ++c) {
+    const CaseInfo& info = measured.cases[c];
+    for (const std::string* name : {&info.label, &info.group, &info.name})  // the last is the surest
+      if (const auto found = by_name.find(*name); found != by_name.end()) partners[c] = found->second;
+  }
+  const auto is_unpaired = [&] {
+    return std::ranges::none_of(partners, &std::optional<std::size_t>::has_value);
+  };
+  if (is_unpaired() && simulated.cases.size() == 1) std::ranges::fill(partners, 0);
+  if (!is_unpaired()) return partners;
+  for (std::size_t c = 0; c < partners.size(); ++c)
+    if (const auto [first, end] = by_label.equal_range(measured.cases[c].label);
+        first != end && std::next(first) == end)
+      partners[c] = first->second;
+  if (is_unpaired())
+    throw InputError("{}: none of its {} cases is named like one in {}; choose one with --case",
+                     simulated.source, simulated.cases.size(), measured.source);
+  return partners;
+}
+
+bool needs_simulated_air(const Signals& simulated, const Signals& measured) {
+  if (is_change_from_air(simulated)) return false;
+  return is_change_from_air(measured) ||
+         (is_absolute(simulated) && std::ranges::none_of(measured.base, is_known));
+}
+
+Comparison compare(const Signals& simulated, const Signals& measured, const ComparisonOptions& options,
+                   const Progress& progress) {
+  std::vector<std::size_t> simulated_cases, measured_cases;
+  const auto partners = pair_cases(simulated, measured, options);
+  for (std::size_t c = 0; c < partners.size(); ++c) {
+    if (!partners[c]) continue;
+    measured_cases.push_back(c);
+    simulated_cases.push_back(*partners[c]);
+  }
+  Signals model = select_cases(simulated, simulated_cases);
+  Comparison comparison{.measured = select_cases(measured, measured_cases)};
+  comparison.quantity = quantity_to_compare(model, comparison.measured);
+  const bool hides_defect = comparison.quantity != Quantity::change && varies_along_scan(model);
+  std::vector<double> frequencies_hz = covered_frequencies(measured.frequencies_hz, simulated.frequencies_hz);
+  if (frequencies_hz.empty()) frequencies_hz = simulated.frequencies_hz;  // refused next, with both lists
+  comparison.measured =
+      select_shared_readings(keep_compared_values(std::move(comparison.measured), comparison.quantity),
+                             frequencies_hz, simulated.channels, simulated.source);
+  model = select_readings(keep_compared_values(std::move(model), comparison.quantity),
+                          simulated.frequencies_hz, comparison.measured.channels, measured.source);
+  comparison.curves = curves_of(comparison.measured);
+  lay_over_measurement(comparison, at_frequencies(model, comparison.measured.frequencies_hz), options);
+  const std::size_t points = measure_agreement(comparison);
+  if (comparison.overall.points == 0)
+    throw InputError("{}: it has no signal at the positions of {}, from x = {} to {} mm", measured.source,
+                     simulated.source, std::ranges::min(simulated.x_mm), std::ranges::max(simulated.x_mm));
+  if (hides_defect) measure_variation(comparison);
+  comparison.points_left_out = std::ranges::count_if(measured.delta, is_known) - points;
+  if (comparison.points_left_out > 0)
+    progress.warn(fmt::format(
+        "{}: {} of its {} points are left out, as {} lacks their case, channel, frequency or position",
+        measured.source, comparison.points_left_out, comparison.points_left_out + points, simulated.source));
+  return comparison;
+}
+
+}  // namespace foucault

@@ -1,0 +1,126 @@
+#include "foucault/signals/processing/match.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "foucault/signals/tables/text.h"
+#include "foucault/support/error.h"
+#include "foucault/support/listed.h"
+
+namespace foucault {
+namespace {
+
+using Matches = std::vector<std::optional<std::size_t>>;
+
+[[noreturn]] void refuse_frequencies(const Signals& signals, const std::vector<double>& wanted,
+                                     std::string_view user) {
+  throw InputError("{}: {} needs the frequency {} Hz; the file has {} Hz", signals.source, user,
+                   listed(wanted), listed(signals.frequencies_hz));
+}
+
+[[noreturn]] void refuse_channels(const Signals& signals, const std::vector<std::string>& wanted,
+                                  std::string_view user) {
+  const bool is_unnamed = std::ranges::count(signals.channels, unnamed_impedance) > 0;
+  throw InputError("{}: {} needs the channel {}; the file has {}{}", signals.source, user, listed(wanted),
+                   listed(signals.channels),
+                   is_unnamed ? ", an impedance that names no coil ('import --channel' names it)" : "");
+}
+
+template <class Item>
+std::vector<Item> those_with(bool has_match, const std::vector<Item>& wanted, const Matches& matches) {
+  std::vector<Item> chosen;
+  for (std::size_t i = 0; i < wanted.size(); ++i)
+    if (matches[i].has_value() == has_match) chosen.push_back(wanted[i]);
+  return chosen;
+}
+
+}  // namespace
+
+bool is_impedance(std::string_view channel) {
+  return channel == unnamed_impedance || channel.ends_with(".Z");
+}
+
+bool same_frequency(double a_hz, double b_hz) { return std::abs(a_hz - b_hz) <= 1e-5 * std::max(a_hz, b_hz); }
+
+Matches match_frequencies(const std::vector<double>& wanted, const std::vector<double>& available) {
+  std::vector<std::size_t> order(available.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto frequency_at = [&](std::size_t i) { return available[i]; };
+  std::ranges::stable_sort(order, {}, frequency_at);
+  Matches matches(wanted.size());
+  for (std::size_t i = 0; i < wanted.size() && !order.empty(); ++i) {
+    auto nearest = std::ranges::lower_bound(order, wanted[i], {}, frequency_at);
+    if (nearest == order.end() ||
+        (nearest != order.begin() && wanted[i] - available[nearest[-1]] < available[*nearest] - wanted[i]))
+      --nearest;
+    if (same_frequency(wanted[i], available[*nearest])) matches[i] = *nearest;
+  }
+  return matches;
+}
+
+std::vector<double> frequencies_within(std::vector<double> frequencies, const std::vector<double>& band) {
+  const auto ends = std::ranges::minmax(band);
+  std::erase_if(frequencies, [&](double f) { return f < 0.99 * ends.min || f > 1.01 * ends.max; });
+  return frequencies;
+}
+
+Matches match_channels(const std::vector<std::string>& wanted, const std::vector<std::string>& available) {
+  const bool has_one_coil =
+      std::ranges::count_if(wanted, is_impedance) == 1 && std::ranges::count_if(available, is_impedance) == 1;
+  Matches matches;
+  for (const std::string& name : wanted) {
+    auto found = std::ranges::find(available, name);
+    if (found == available.end())
+      found = std::ranges::find_if(available, [&](const std::string& other) {
+        if (lower_case(other) == lower_case(name)) return true;
+        return has_one_coil && is_impedance(name) && is_impedance(other) &&
+               (name == unnamed_impedance || other == unnamed_impedance);
+      });
+    matches.push_back(found == available.end() ? std::nullopt
+                                               : std::optional<std::size_t>(found - available.begin()));
+  }
+  return matches;
+}
+
+Signals select_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
+                        const std::vector<std::string>& channels, std::string_view user) {
+  const Matches frequency_at = match_frequencies(frequencies_hz, signals.frequencies_hz);
+  const Matches channel_at = match_channels(channels, signals.channels);
+  if (const auto missing = those_with(false, frequencies_hz, frequency_at); !missing.empty())
+    refuse_frequencies(signals, missing, user);
+  if (const auto missing = those_with(false, channels, channel_at); !missing.empty())
+    refuse_channels(signals, missing, user);
+  Signals chosen = select_cases(signals, {});
+  chosen.cases = signals.cases;
+  chosen.frequencies_hz = frequencies_hz;
+  chosen.channels = channels;
+  chosen.base.reserve(chosen.cases.size() * chosen.values_per_case());
+  chosen.delta.reserve(chosen.base.capacity());
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+    for (const auto& frequency : frequency_at) {
+      for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
+        for (const auto& channel : channel_at) {
+          const std::size_t i = signals.index(c, *frequency, position, *channel);
+          chosen.base.push_back(signals.base[i]);
+          chosen.delta.push_back(signals.delta[i]);
+        }
+      }
+    }
+  }
+  return chosen;
+}
+
+Signals select_shared_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
+                               const std::vector<std::string>& channels, std::string_view user) {
+  const auto shared_frequencies =
+      those_with(true, frequencies_hz, match_frequencies(frequencies_hz, signals.frequencies_hz));
+  const auto shared_channels = those_with(true, channels, match_channels(channels, signals.channels));
+  if (shared_frequencies.empty()) refuse_frequencies(signals, frequencies_hz, user);
+  if (shared_channels.empty()) refuse_channels(signals, channels, user);
+  return select_readings(signals, shared_frequencies, shared_channels, user);
+}
+
+}  // namespace foucault

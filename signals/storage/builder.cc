@@ -1,0 +1,223 @@
+#include "foucault/signals/storage/builder.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "foucault/signals/tables/text.h"
+#include "foucault/support/error.h"
+
+namespace foucault {
+
+namespace {
+
+/// The distinct values of one coordinate of some points, sorted.
+template <class Coordinate>
+class GridAxis {
+ public:
+  template <class Points, class CoordinateOf>
+  GridAxis(const Points& points, CoordinateOf coordinate_of) {
+    for (const auto& point : points)
+      if (values.empty() || values.back() != coordinate_of(point)) values.push_back(coordinate_of(point));
+    if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+  }
+
+  std::size_t index_of(Coordinate value) {
+    // Tables step along their axes, so the answer is nearly always the last one or the next.
+    for (const std::size_t guess : {last_, last_ + 1})
+      if (guess < values.size() && values[guess] == value) return last_ = guess;
+    return last_ = std::ranges::lower_bound(values, value) - values.begin();
+  }
+
+  std::vector<Coordinate> values;
+
+ private:
+  std::size_t last_ = 0;
+};
+
+/// False if they contradict each other.
+bool merge_descriptions(CaseInfo& info, const CaseInfo& more) {
+  for (const auto text : {&CaseInfo::label, &CaseInfo::group}) {
+    if ((info.*text).empty()) info.*text = more.*text;
+    if (!(more.*text).empty() && info.*text != more.*text) return false;
+  }
+  info.is_test |= more.is_test;
+  return std::ranges::all_of(more.numbers, [&](const auto& number) {
+    return info.numbers.insert(number).first->second == number.second;
+  });
+}
+
+}  // namespace
+
+void SignalBuilder::append(std::vector<Run>& runs, Run reading) {
+  if (!runs.empty()) {
+    Run& run = runs.back();
+    if (reading.case_index == run.case_index && reading.point == run.point + run.count &&
+        reading.line == (run.line == 0 ? 0 : run.line + run.count)) {
+      ++run.count;
+      return;
+    }
+  }
+  runs.push_back(reading);
+}
+
+template <class Visit>
+void SignalBuilder::for_each_reading(Visit visit) const {
+  for (const Run& run : runs_)
+    for (std::uint32_t i = 0; i < run.count; ++i)
+      visit(Run{run.case_index, run.point + i, run.line == 0 ? 0 : run.line + i});
+}
+
+std::size_t SignalBuilder::case_named(std::string_view name) {
+  const auto [place, is_new] = case_indices_.try_emplace(std::string(name), cases_.size());
+  if (is_new) cases_.push_back({.name = std::string(name)});
+  return place->second;
+}
+
+std::uint32_t SignalBuilder::channel_named(std::string_view name) {
+  std::size_t index = std::ranges::find(channels_, name) - channels_.begin();
+  if (index == channels_.size())
+    index = std::ranges::find(channels_, lower_case(name), lower_case) - channels_.begin();
+  constexpr std::size_t most_channels = 1024;
+  if (index == most_channels)
+    throw InputError("channel {} is over the limit of {} channels", excerpt(name), most_channels);
+  if (index == channels_.size()) channels_.emplace_back(name);
+  return index;
+}
+
+/// A table goes on as an earlier case did, or starts its last run or the whole scan again.
+std::uint32_t SignalBuilder::point_index(const Point& point) {
+  if (!runs_.empty())
+    for (const std::uint32_t guess : {runs_.back().point + runs_.back().count, runs_.back().point, 0U})
+      if (guess < points_.size() && points_[guess] == point) return guess;
+  points_.push_back(point);
+  return points_.size() - 1;
+}
+
+void SignalBuilder::add(const Reading& reading) {
+  const Point point{reading.frequency_hz, reading.z_mm, reading.x_mm, channel_named(reading.channel)};
+  append(runs_, {static_cast<std::uint32_t>(reading.case_index), point_index(point),
+                 static_cast<std::uint32_t>(reading.line)});
+  base_.push_back(reading.base);
+  delta_.push_back(reading.delta);
+}
+
+void SignalBuilder::add(const Signals& signals) {
+  std::size_t i = 0;
+  for (const CaseInfo& added : signals.cases) {
+    const std::size_t case_index = case_named(added.name);
+    if (!merge_descriptions(cases_[case_index], added))
+      throw InputError("{}: case {} has another label, group or number in an earlier file", signals.source,
+                       excerpt(added.name));
+    for (const double frequency : signals.frequencies_hz) {
+      for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
+        const double z = signals.z_mm.empty() ? 0 : signals.z_mm[p];
+        for (const std::string& channel : signals.channels) {
+          if (is_known(signals.base[i]) || is_known(signals.delta[i]))
+            add({case_index, frequency, signals.x_mm[p], z, channel, signals.base[i], signals.delta[i]});
+          ++i;
+        }
+      }
+    }
+  }
+}
+
+/// Signals with the points' frequencies, positions and channels, and nothing else.
+Signals SignalBuilder::settle_grid(const std::string& source) {
+  const auto position_of = [](const Point& point) { return std::pair(point.z_mm, point.x_mm); };
+  GridAxis<double> frequencies(points_, [](const Point& point) { return point.frequency_hz; });
+  GridAxis<std::pair<double, double>> positions(points_, position_of);
+  const bool is_raster = std::ranges::any_of(points_, [](const Point& point) { return point.z_mm != 0; });
+  Signals grid{.frequencies_hz = frequencies.values, .channels = channels_, .source = source};
+  grid.x_mm.reserve(positions.values.size());
+  for (const auto& [z, x] : positions.values) {
+    grid.x_mm.push_back(x);
+    if (is_raster) grid.z_mm.push_back(z);
+  }
+  check_size(grid, cases_.size());
+  for (Point& point : points_)
+    point.offset = grid.index(0, frequencies.index_of(point.frequency_hz),
+                              positions.index_of(position_of(point)), point.channel);
+  return grid;
+}
+
+/// Cases that share no points would need memory that grows with the square of the rows.
+void SignalBuilder::check_size(const Signals& grid, std::size_t case_count) const {
+  const double values =
+      1.0 * case_count * grid.frequencies_hz.size() * grid.x_mm.size() * grid.channels.size();
+  if (values <= std::max(4.0 * delta_.size(), 8e6)) return;
+  throw InputError(
+      "{}: {} readings are spread too thinly over {} cases, {} frequencies and {} positions; bring the cases "
+      "to one grid, as 'import --grid' does file by file",
+      grid.source, delta_.size(), case_count, grid.frequencies_hz.size(), grid.x_mm.size());
+}
+
+/// The n-th reading of a point goes to the n-th repeat of its case.
+void SignalBuilder::split_repeats(const Signals& grid) {
+  const std::size_t per_case = grid.values_per_case();
+  std::vector<std::uint32_t> seen(cases_.size() * per_case);
+  const auto next_repeat = [&](const Run& reading) {
+    return seen[reading.case_index * per_case + points_[reading.point].offset]++;
+  };
+  std::vector<std::uint32_t> repeat_counts(cases_.size(), 1);
+  for_each_reading([&](const Run& reading) {
+    repeat_counts[reading.case_index] = std::max(repeat_counts[reading.case_index], next_repeat(reading) + 1);
+  });
+  check_size(grid, std::reduce(repeat_counts.begin(), repeat_counts.end(), std::size_t{0}));
+  std::vector<CaseInfo> repeats;
+  std::vector<std::uint32_t> first_repeats;
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    first_repeats.push_back(repeats.size());
+    for (std::size_t repeat = 1; repeat <= repeat_counts[i]; ++repeat) {
+      CaseInfo& copy = repeats.emplace_back(cases_[i]);
+      if (repeat_counts[i] == 1) continue;
+      if (copy.group.empty()) copy.group = copy.name;
+      do copy.name += fmt::format("-{}", repeat);
+      while (!case_indices_.try_emplace(copy.name, i).second);
+    }
+  }
+  cases_ = std::move(repeats);
+  std::ranges::fill(seen, 0);
+  std::vector<Run> runs;
+  for_each_reading([&](const Run& reading) {
+    append(runs, {first_repeats[reading.case_index] + next_repeat(reading), reading.point, reading.line});
+  });
+  runs_ = std::move(runs);
+}
+
+std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, const Signals& grid) const {
+  const std::size_t per_case = grid.values_per_case();
+  const auto index_of = [&](const Run& reading) {
+    return reading.case_index * per_case + points_[reading.point].offset;
+  };
+  std::size_t in_order = 0;
+  for_each_reading([&](const Run& reading) { in_order += index_of(reading) == in_order ? 1 : 0; });
+  if (in_order == values.size() && in_order == grid.cases.size() * per_case) return values;
+  std::vector<Complex> ordered(grid.cases.size() * per_case, not_read);
+  auto value = values.begin();
+  for_each_reading([&](const Run& reading) {
+    const Point& point = points_[reading.point];
+    Complex& stored = ordered[index_of(reading)];
+    if (is_known(stored) && stored != *value)
+      throw InputError(
+          "{}{}: case {} already has another reading of {} at {} Hz and x = {} mm; give each repeat its own "
+          "case name",
+          grid.source, reading.line == 0 ? "" : fmt::format(":{}", reading.line),
+          excerpt(grid.cases[reading.case_index].name), excerpt(channels_[point.channel]), point.frequency_hz,
+          point.x_mm);
+    stored = *value++;
+  });
+  return ordered;
+}
+
+Signals SignalBuilder::finish(const std::string& source, Repeats repeats) {
+  if (runs_.empty()) throw InputError("{}: there are no readings in it", source);
+  Signals signals = settle_grid(source);
+  if (repeats == Repeats::keep_as_cases) split_repeats(signals);
+  signals.cases = std::move(cases_);
+  signals.base = in_grid_order(std::move(base_), signals);
+  signals.delta = in_grid_order(std::move(delta_), signals);
+  return signals;
+}
+
+}  // namespace foucault

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foucault/signals/tables/lines.h"
+#include "foucault/signals/tables/text.h"
+
+namespace foucault {
+
+/// One line of a table, cut into cells. They last until the next `cut`.
+class Cells {
+ public:
+  /// A space separates by runs of blanks. A quoted cell may run on into the lines of `more`.
+  void cut(std::string_view line, char separator, Lines* more = nullptr);
+
+  /// Without the empty cells at the end.
+  [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  /// With them.
+  [[nodiscard]] std::size_t written_size() const { return written_size_; }
+  /// Empty past the end.
+  std::string_view operator[](std::size_t column) const {
+    return column < cells_.size() ? cells_[column] : std::string_view();
+  }
+  [[nodiscard]] std::size_t count_numbers() const;
+
+ private:
+  void cut_quoted(std::string_view line, char separator, Lines* more);
+
+  std::vector<std::string_view> cells_;
+  std::vector<std::string> unquoted_;
+  std::size_t written_size_ = 0;
+};
+
+/// Reads one table's numbers, with a decimal point or a decimal comma. "1.250" and "1,250" could also be
+/// thousands, so they are taken as decimals and `check` then asks whether the whole table bears that out.
+class NumberReader {
+ public:
+  /// With a `decimal_mark`, the other mark can only group thousands.
+  explicit NumberReader(std::optional<char> decimal_mark = std::nullopt) : decimal_mark_(decimal_mark) {}
+
+  /// NaN if the cell is no number.
+  double read(std::string_view cell, std::size_t line);
+  void check(std::string_view file, char separator) const;
+
+ private:
+  struct MarkUse {
+    bool is_decimal = false;  ///< Some cell could mean nothing else.
+    std::string doubtful_cell;
+    std::size_t doubtful_line = 0;
+  };
+
+  double read_with(char mark, std::string_view cell, std::size_t line);
+  double read_grouped(std::string_view cell, std::size_t line);
+
+  std::optional<char> decimal_mark_;
+  MarkUse point_;
+  MarkUse comma_;
+};
+
+}  // namespace foucault

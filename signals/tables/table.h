@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foucault/signals/tables/cells.h"
+#include "foucault/signals/tables/heading.h"
+#include "foucault/signals/tables/text.h"
+
+namespace foucault {
+
+struct TableOptions {
+  /// The line with the most known headings is the header. Failing that, it is the one above the numbers.
+  std::function<bool(const Heading&)> is_known = [](const Heading&) { return false; };
+  std::optional<char> decimal_mark;
+  /// For formats that say these themselves. With headings, the rows start at once.
+  std::optional<char> separator;
+  std::vector<Heading> headings;
+};
+
+/// A table as labs save them, read row by row. It finds the separator, the header below any title rows, a
+/// row of units and the decimal mark, and skips empty rows, comments and repeats of the header.
+class LabTable {
+ public:
+  LabTable(Lines lines, const TableOptions& options);
+
+  /// Empty if the table has no header.
+  [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
+  /// That of the header, or else of the first row.
+  [[nodiscard]] std::size_t width() const { return width_; }
+  /// Stands on the present row; before the first, on the header.
+  [[nodiscard]] const Lines& lines() const { return lines_; }
+
+  /// Read on to the end: only then is the decimal mark checked.
+  bool next_row();
+  [[nodiscard]] std::string_view cell(std::size_t column) const { return row_[column]; }
+  std::optional<double> try_number(std::size_t column) {
+    return unless_nan(numbers_.read(row_[column], lines_.number()));
+  }
+  double number(std::size_t column);
+  /// NaN where the cell plainly says that there is none, as an empty one or "n/a" does.
+  double number_or_missing(std::size_t column);
+  [[noreturn]] void fail_at(std::size_t column, std::string_view cause) const;
+
+ private:
+  bool find_known_header(const TableOptions& options);
+  void find_header_above_numbers();
+  void read_units_row();
+  [[nodiscard]] bool says_missing(std::size_t column) const;
+  [[nodiscard]] bool repeats_the_header(std::string_view line) const;
+
+  Lines lines_;
+  NumberReader numbers_;
+  char separator_ = ',';
+  std::vector<Heading> headings_;
+  std::vector<std::string> header_lines_;
+  std::size_t width_ = 0;
+  Cells row_;
+};
+
+/// The headings in one line; blanks inside "Delta R (ohm)" do not part it even where blanks separate.
+std::vector<Heading> parse_headings(std::string_view line, char separator);
+
+}  // namespace foucault
