@@ -19,8 +19,8 @@ class UnitSolver {
   UnitSolver(const Scenario& scenario, const SolverFactory& factory, bool verify)
       : scenario_(scenario),
         factory_(factory),
-        solver_(factory(scenario.setup().geometry, scenario.tolerance())),
-        finer_(verify ? factory(scenario.setup().geometry, verifying_tolerance(scenario)) : nullptr) {}
+        solver_(factory(scenario.tolerance())),
+        finer_(verify ? factory(verifying_tolerance(scenario)) : nullptr) {}
 
   std::vector<SolvedCase> solve(const WorkUnit& unit) {
     const Inspection inspection = scenario_.draw(unit.cases.front()).centred;
@@ -34,7 +34,7 @@ class UnitSolver {
       Response& finer = responses.at(i);
       // A grid that met both tolerances would only confirm itself.
       if (finer.estimated_error > 0 && finer.delta == solved[i].response.delta) {
-        const auto stricter = factory_(inspection.setup.geometry, 0.9 * finer.estimated_error);
+        const auto stricter = factory_(0.9 * finer.estimated_error);
         finer = checked(stricter->solve_shifted(inspection, {&unit.shifts[i], 1})).front();
       }
       solved[i].verified_error =
@@ -160,8 +160,7 @@ class JobRunner {
 }  // namespace
 
 double verifying_tolerance(const Scenario& scenario) {
-  return scenario.tolerance() /
-         (scenario.setup().geometry == Geometry::plate ? 4 : 10);  // 3D work grows faster
+  return scenario.tolerance() / (scenario.is_3d() ? 4 : 10);  // 3D work grows faster
 }
 
 void solve_cases(const Scenario& scenario, const CaseJob& job, const SimulateOptions& options,

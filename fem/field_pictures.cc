@@ -91,9 +91,9 @@ template <class Flux>
 double faintest_pick_up(const Setup& setup, const FieldMap& fields, double probe_x, const Flux& flux) {
   double faintest = infinity;
   for (const Coil& coil : setup.probe.coils) {
-    if (setup.geometry != Geometry::tube || coil.current != 0) continue;
+    if (setup.specimen.geometry != Geometry::tube || coil.current != 0) continue;
     const auto nearest = std::ranges::min_element(fields.samples, {}, [&](const FieldSample& at) {
-      return std::hypot(at.position[0] - probe_x - coil.x, at.position[1] - coil.outer_radius);
+      return std::hypot(at.position[0] - probe_x - coil.place.x, at.position[1] - coil.outer_radius);
     });
     faintest = std::min(faintest, std::abs(flux(*nearest)));
   }
@@ -133,20 +133,22 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
   const Coil& driver =
       *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
   const auto is_off_axis = [&](const Coil& coil) {
-    return coil.current != 0 && (coil.x != driver.x || coil.z != driver.z);
+    return coil.current != 0 && (coil.place.x != driver.place.x || coil.place.z != driver.place.z);
   };
-  if (setup.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis)) return {};
+  if (setup.specimen.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis))
+    return {};
 
   // Lines are straight between the nodes. A tube's long cells need a high order to have enough of those.
-  const double picture_tolerance = setup.geometry == Geometry::tube ? 1e-5 : 1e-2;
-  const FieldMap fields = make_solver(setup.geometry, picture_tolerance)
-                              ->fields({setup, inspection.flaws}, frequency_hz, probe_x, -driver.z);
+  const double picture_tolerance = setup.specimen.geometry == Geometry::tube ? 1e-5 : 1e-2;
+  const Inspection pictured = inspection.has_3d_bodies() ? Inspection{setup} : inspection;
+  const FieldMap fields =
+      make_solver(picture_tolerance)->fields(pictured, frequency_hz, probe_x, -driver.place.z);
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
   // The flux between a point and the axis is 2πrA; in a planar problem it is A itself.
   const auto flux = [&](const FieldSample& at) {
-    if (setup.geometry == Geometry::planar) return at.a[2];
-    return at.a[2] *
-           (setup.geometry == Geometry::tube ? at.position[1] : at.position[0] - probe_x - driver.x);
+    if (setup.specimen.geometry == Geometry::planar) return at.a[2];
+    return at.a[2] * (setup.specimen.geometry == Geometry::tube ? at.position[1]
+                                                                : at.position[0] - probe_x - driver.place.x);
   };
   double strongest = 0;
   for (const FieldSample& at : fields.samples) strongest = std::max(strongest, std::abs(flux(at)));
@@ -172,8 +174,8 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
     for (const vtkIdType id : *ids) {
       const double* point = contours->GetPoint(id);
       const double y = point[1] * millimetre;
-      line.push_back(
-          {point[0] * millimetre, setup.geometry == Geometry::tube ? y - setup.tube_inner_radius : -y});
+      line.push_back({point[0] * millimetre,
+                      setup.specimen.geometry == Geometry::tube ? y - setup.specimen.tube_inner_radius : -y});
     }
   }
   return found;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "foucault/fem/core/field_map.h"
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 
 namespace foucault {
 

@@ -7,9 +7,9 @@
 
 namespace foucault {
 
-/// The solver for that kind of problem. Each thread needs its own.
-std::unique_ptr<Solver> make_solver(Geometry geometry, double tolerance);
+/// A solver that gives each inspection to the quickest method that can solve it. Each thread needs its own.
+std::unique_ptr<Solver> make_solver(double tolerance);
 
-using SolverFactory = std::function<std::unique_ptr<Solver>(Geometry geometry, double tolerance)>;
+using SolverFactory = std::function<std::unique_ptr<Solver>(double tolerance)>;
 
 }  // namespace foucault

@@ -148,7 +148,7 @@ class FileRun {
 
 Signals signals_header(const Scenario& scenario) {
   const Setup& setup = scenario.setup();
-  return {.frequencies_hz = setup.frequencies_hz,
+  return {.frequencies_hz = setup.drive.frequencies_hz,
           .x_mm = setup.scan.x_mm,
           .z_mm = setup.scan.z_mm,
           .channels = channel_names(setup),

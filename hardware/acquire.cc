@@ -42,7 +42,7 @@ std::string scan_identity(const Scenario& scenario, const std::string& channel,
                           const AcquireOptions& options) {
   const Setup& setup = scenario.setup();
   const std::string grid =
-      fmt::format("{};{};{};{}", fmt::join(setup.frequencies_hz, " "), fmt::join(setup.scan.x_mm, " "),
+      fmt::format("{};{};{};{}", fmt::join(setup.drive.frequencies_hz, " "), fmt::join(setup.scan.x_mm, " "),
                   fmt::join(setup.scan.z_mm, " "), options.case_name);
   return fmt::format("{} of {} at {}; repeats={}; grid=h{:016x}", excerpt(channel),
                      excerpt(options.case_name), describe(options.analyzer), options.repeats,
@@ -102,7 +102,7 @@ class Acquisition {
   void set_up_analyzer() {
     identity_ = analyzer_.set_up(options_.analyzer);
     bool has_warned = false;
-    for (const double wanted : scenario_.setup().frequencies_hz) {
+    for (const double wanted : scenario_.setup().drive.frequencies_hz) {
       const double taken = analyzer_.set_frequency(wanted);
       present_hz_ = same_frequency(taken, wanted) ? wanted : taken;
       if (present_hz_ != wanted && !std::exchange(has_warned, true))

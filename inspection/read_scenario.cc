@@ -14,7 +14,7 @@ namespace foucault {
 namespace {
 
 void fill_defaults(ScenarioSpec& spec) {
-  if (!spec.tolerance) spec.tolerance = spec.setup.geometry() == Geometry::plate ? 1e-2 : 1e-3;
+  if (!spec.tolerance) spec.tolerance = spec.is_3d() ? 1e-2 : 1e-3;
   if (!spec.setup.probe.lift_off.has_value()) spec.setup.probe.lift_off = 0;
   if (spec.cases.empty()) spec.cases.push_back({.name = "sound"});
   for (std::size_t i = 0; i < spec.cases.size(); ++i)
@@ -23,10 +23,11 @@ void fill_defaults(ScenarioSpec& spec) {
 
 /// Adds the open quantities to `ranges`, and tells each its place there.
 void collect_ranges(const Keys& keys, std::vector<Range>& ranges) {
-  for_each_quantity(keys, "", [&](const std::string& key, Quantity& quantity, const Bounds& bounds) {
+  for_each_quantity(keys, "", [&](const QuantityKey& key, Quantity& quantity) {
     if (!quantity.is_open()) return;
     quantity.range_index = ranges.size();
-    ranges.push_back({key, quantity.min, quantity.max, quantity.logarithmic, quantity.grid, bounds});
+    ranges.push_back(
+        {key.name, quantity.min, quantity.max, quantity.logarithmic, quantity.grid, key.bounds, key.meaning});
   });
 }
 
@@ -84,9 +85,7 @@ Setup middle_setup(const ScenarioSpec& spec, const std::vector<Range>& ranges) {
 
 /// No set of extremes shows that a polygon with open vertices never crosses itself, so draw each one.
 void check_open_polygons(const Scenario& scenario) {
-  const auto is_vertex = [](const Range& range) {
-    return range.key.find("vertices_mm") != std::string::npos;
-  };
+  const auto is_vertex = [](const Range& range) { return range.meaning.role == Role::vertex; };
   for (const CaseFamily& family : scenario.families())
     if (std::ranges::any_of(family.ranges, is_vertex))
       for (std::size_t i = 0; i < family.count; ++i) static_cast<void>(scenario.draw(family.first + i));
@@ -107,10 +106,9 @@ Scenario parse_scenario(std::string_view text, const std::string& source, const 
     check_open_polygons(scenario);
   });
   content->middle_setup = middle_setup(spec, content->families.front().ranges);
-  for_each_quantity(keys_of(spec.setup.probe), "probe.",
-                    [&](const std::string& key, Quantity& quantity, const Bounds&) {
-                      if (!quantity.is_open()) content->probe_numbers[key] = quantity.min;
-                    });
+  for_each_quantity(keys_of(spec.setup.probe), "probe.", [&](const QuantityKey& key, Quantity& quantity) {
+    if (!quantity.is_open()) content->probe_numbers[key.name] = quantity.min;
+  });
   for (const std::string& doubt : unit_doubts(spec)) progress.warn(fmt::format("{}: {}", source, doubt));
   return scenario;
 }

@@ -19,6 +19,7 @@ double Range::at(double fraction) const {
 
 const std::string& Scenario::source() const { return content_->source; }
 const Setup& Scenario::setup() const { return content_->middle_setup; }
+bool Scenario::is_3d() const { return content_->spec.is_3d(); }
 double Scenario::tolerance() const { return content_->spec.tolerance.value_or(0); }
 std::uint64_t Scenario::seed() const { return content_->spec.seed; }
 const StudyPlan& Scenario::study() const { return content_->spec.study; }
@@ -73,9 +74,8 @@ std::vector<std::string> Scenario::number_keys() const {
   std::set<std::string> keys;
   for (const CaseFamily& family : families())
     for (const Range& range : family.ranges) keys.insert(range.key);
-  if (std::ranges::any_of(content_->spec.cases,
-                          [](const CaseSpec& specimen) { return !specimen.defects.empty(); }))
-    for (const std::string& name : measure_names(setup().geometry)) keys.insert(name);
+  for (const CaseSpec& specimen : content_->spec.cases)
+    if (!specimen.defects.empty()) keys.merge(measure_names(specimen.defects.front()));
   return {keys.begin(), keys.end()};
 }
 

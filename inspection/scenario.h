@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 #include "foucault/inspection/study_plan.h"
 #include "foucault/support/progress.h"
 
@@ -25,14 +25,11 @@ struct Range {
   bool logarithmic = false;
   std::vector<double> grid;  ///< If not empty, `simulate` takes each of these and draws nothing.
   Bounds allowed;            ///< What the key can take at all.
+  Meaning meaning;
 
   /// The value at a fraction of the way from `min` to `max`, on the range's own scale.
   [[nodiscard]] double at(double fraction) const;
 };
-
-inline bool is_defect_position(const Range& range) {
-  return range.key.starts_with("defects.") && range.key.ends_with(".x_mm");
-}
 
 /// One specimen of a scenario, with every number fixed.
 struct Case {
@@ -41,9 +38,9 @@ struct Case {
   std::string group;
   bool is_test = false;
   Inspection inspection;
-  /// Each open number under its key, and the first defect's place and size: "x_mm", "top_mm", "depth_mm",
-  /// "width_mm", then "height_mm" for a flaw or "length_mm" for a slot. A flaw's are those of its bounding
-  /// box. "depth_mm" is how far a slot or an open flaw reaches into the wall, and else the depth of the top.
+  /// Each open number under its key, and the first defect's place and size: "x_mm", "top_mm", "width_mm",
+  /// "height_mm" and, in 3D, "length_mm". One that is open at a face also has "depth_mm", its reach from
+  /// there.
   std::map<std::string, double> numbers;
 
   /// `inspection` is `centred` shifted by `shift`. Copies of a defect along x have the same `centred`.
@@ -78,6 +75,8 @@ class Scenario {
 
   /// With each open number in the middle of its range. Frequencies, scan and channels hold for all cases.
   [[nodiscard]] const Setup& setup() const;
+  /// Whether its fields vary in all three directions.
+  [[nodiscard]] bool is_3d() const;
   [[nodiscard]] double tolerance() const;
   /// The same scenario with another tolerance; one that the key would not take is an InputError.
   [[nodiscard]] Scenario with_tolerance(double tolerance) const;

@@ -27,7 +27,7 @@ std::vector<CaseInfo> some_training_cases(const Scenario& scenario, std::size_t 
 
 void check_frequencies(const std::vector<double>& wanted, const Setup& setup) {
   for (const double frequency : wanted)
-    if (!match_frequencies({frequency}, setup.frequencies_hz)[0])
+    if (!match_frequencies({frequency}, setup.drive.frequencies_hz)[0])
       throw InputError("frequencies_hz has {:g}, which the scenario does not simulate", frequency);
 }
 

@@ -46,6 +46,11 @@ std::vector<std::string> number_names(const std::vector<CaseInfo>& cases) {
 
 void check_number(const std::vector<CaseInfo>& cases, const std::string& name) {
   const NumberSurvey found = survey(cases, name);
+  if (name == "depth_mm" && found.lacking != nullptr && found.lacking->numbers.contains("top_mm"))
+    throw InputError(
+        "case '{}' has no depth_mm, which is how far an open defect reaches from its face; a buried one has "
+        "top_mm, the depth of its top, and height_mm",
+        found.lacking->name);
   if (found.values.empty()) {
     std::vector<std::string> known = number_names(cases);
     known.push_back(label_target);
@@ -81,7 +86,9 @@ std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases) {
       if (const NumberSurvey found = survey(cases, name); found.values.size() > 1 && found.lacking == nullptr)
         names.push_back(name);
   };
-  add_varying({position_target, "length_mm", "depth_mm", "width_mm", "height_mm"});
+  const bool are_open = survey(cases, "depth_mm").lacking == nullptr;
+  add_varying({position_target, "length_mm", are_open ? "depth_mm" : "top_mm", "width_mm"});
+  if (!are_open || survey(cases, "length_mm").values.empty()) add_varying({"height_mm"});
   const std::size_t classes = classes_of(cases).size();
   if (names.empty() && classes < 2) add_varying(number_names(cases));
   if (names.empty() || (classes >= 2 && classes < cases.size())) names.push_back(label_target);

@@ -53,13 +53,16 @@ enum class SlotView { along_scan, along_length };
 
 std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) {
   std::vector<Region> regions;
-  for (const Flaw& flaw : inspection.flaws)
+  const auto of_section = [](const CrossSection& section) {
+    return section.ellipse ? arc(*section.ellipse, steps_per_turn) : section.polygon;
+  };
+  for (const Body& defect : inspection.defects) {
+    const auto of_slot = [&](const Slot& slot) {
+      return slot_profile(slot,
+                          (view == SlotView::along_scan ? bounding_box(defect).width() : slot.length) / 2);
+    };
     regions.push_back(
-        defect_region(flaw.material, flaw.ellipse ? arc(*flaw.ellipse, steps_per_turn) : flaw.polygon));
-  for (const Slot& slot : inspection.slots) {
-    const double angle = view == SlotView::along_scan ? slot.angle : 0;
-    const double extent = slot.length * std::abs(std::cos(angle)) + slot.width * std::abs(std::sin(angle));
-    regions.push_back(defect_region(slot.material, slot_profile(slot, extent / 2)));
+        defect_region(defect.material, std::visit(Overloaded{of_section, of_slot}, defect.shape)));
   }
   return regions;
 }
@@ -71,11 +74,12 @@ Region coil_region(const Coil& coil, const Polyline& outline) {
 std::vector<Region> probe_regions(const Setup& setup, double probe_x) {
   std::vector<Region> regions;
   for (const Coil& coil : setup.probe.coils) {
-    const double x = probe_x + coil.x, underside = -setup.probe.lift_off - coil.y;
-    if (setup.geometry == Geometry::tube) {
-      regions.push_back(coil_region(coil, box_outline({x - coil.height / 2, x + coil.height / 2,
-                                                       coil.inner_radius - setup.tube_inner_radius,
-                                                       coil.outer_radius - setup.tube_inner_radius})));
+    const double x = probe_x + coil.place.x, underside = -setup.probe.lift_off - coil.place.y;
+    if (setup.specimen.geometry == Geometry::tube) {
+      regions.push_back(
+          coil_region(coil, box_outline({x - coil.height / 2, x + coil.height / 2,
+                                         coil.inner_radius - setup.specimen.tube_inner_radius,
+                                         coil.outer_radius - setup.specimen.tube_inner_radius})));
       continue;
     }
     for (const double side : {-1, 1})
@@ -84,7 +88,7 @@ std::vector<Region> probe_regions(const Setup& setup, double probe_x) {
                                          underside - coil.height, underside})));
   }
   for (const Sensor& sensor : setup.probe.sensors) {
-    const double x = probe_x + sensor.x, underside = -setup.probe.lift_off - sensor.y;
+    const double x = probe_x + sensor.place.x, underside = -setup.probe.lift_off - sensor.place.y;
     regions.push_back(region_of(
         sensor.name, Fill::sensor,
         box_outline({x - sensor.width / 2, x + sensor.width / 2, underside - sensor.height, underside})));
@@ -132,7 +136,7 @@ void set_window(Plot& plot, const SectionBox& window) {
 void add_specimen(Plot& plot, const Setup& setup, double margin, double least_aspect) {
   SectionBox window = window_round(plot);
   window.top = std::min(window.top, 0.0);
-  window.bottom = std::max(window.bottom, std::min(setup.wall_thickness(), 0.5 * window.width()));
+  window.bottom = std::max(window.bottom, std::min(setup.specimen.wall_thickness(), 0.5 * window.width()));
   window = with_margin(window, margin);
   const double lacking = std::max(0.0, least_aspect * window.height() - window.width());
   window.left -= lacking / 2;
@@ -142,12 +146,13 @@ void add_specimen(Plot& plot, const Setup& setup, double margin, double least_as
   plot.y.title = "depth (mm)";
   plot.y.reversed = true;
 
-  const auto depths = setup.interface_depths();
+  const auto depths = setup.specimen.interface_depths();
   const SectionBox beyond = with_margin(window, 0.1);
   std::vector<Region> layers;
-  for (std::size_t i = 0; i < setup.layers.size() && depths[i] < window.bottom; ++i)
-    layers.push_back(layer_region(setup.layers[i].material, {beyond.left, beyond.right, depths[i],
-                                                             std::min(depths[i + 1], beyond.bottom)}));
+  for (std::size_t i = 0; i < setup.specimen.layers.size() && depths[i] < window.bottom; ++i)
+    layers.push_back(
+        layer_region(setup.specimen.layers[i].material,
+                     {beyond.left, beyond.right, depths[i], std::min(depths[i + 1], beyond.bottom)}));
   plot.regions.insert(plot.regions.begin(), layers.begin(), layers.end());
 }
 
@@ -186,13 +191,13 @@ Series scan_outline(const Scan& scan) {
 Table layer_table(const Setup& setup) {
   Table table{"Layers", {"Thickness (mm)", "Conductivity (MS/m)", "Relative permeability"}};
   const auto [lowest, highest] =
-      std::minmax_element(setup.frequencies_hz.begin(), setup.frequencies_hz.end());
+      std::minmax_element(setup.drive.frequencies_hz.begin(), setup.drive.frequencies_hz.end());
   std::vector<double> frequencies;
-  if (!setup.frequencies_hz.empty()) frequencies = {*lowest};
-  if (setup.frequencies_hz.size() > 1) frequencies.push_back(*highest);
+  if (!setup.drive.frequencies_hz.empty()) frequencies = {*lowest};
+  if (setup.drive.frequencies_hz.size() > 1) frequencies.push_back(*highest);
   for (const double frequency : frequencies)
     table.header.push_back(fmt::format("Skin depth at {} (mm)", frequency_text(frequency)));
-  for (const Layer& layer : setup.layers) {
+  for (const Layer& layer : setup.specimen.layers) {
     auto& row = table.rows.emplace_back(std::vector{rounded(layer.thickness / millimetre, 4),
                                                     rounded(layer.material.conductivity / 1e6, 4),
                                                     rounded(layer.material.relative_permeability, 4)});
@@ -201,9 +206,9 @@ Table layer_table(const Setup& setup) {
       row.push_back(rounded(std::isfinite(skin_depth) ? skin_depth : not_a_number));
     }
   }
-  if (setup.geometry == Geometry::tube)
+  if (setup.specimen.geometry == Geometry::tube)
     table.caption = fmt::format("From the inner radius, {} mm, outwards.",
-                                rounded(setup.tube_inner_radius / millimetre, 4));
+                                rounded(setup.specimen.tube_inner_radius / millimetre, 4));
   return table;
 }
 
@@ -215,13 +220,15 @@ Table coil_table(const Setup& setup) {
                           rounded(coil.outer_radius / millimetre, 4), rounded(coil.height / millimetre, 4),
                           rounded(coil.turns, 4), rounded(coil.current, 4)});
   for (const auto& [title, offset] :
-       {std::pair{"x (mm)", &Coil::x}, {"y (mm)", &Coil::y}, {"z (mm)", &Coil::z}}) {
-    if (std::ranges::count(setup.probe.coils, 0.0, offset) == std::ssize(setup.probe.coils)) continue;
+       {std::pair{"x (mm)", &Placement::x}, {"y (mm)", &Placement::y}, {"z (mm)", &Placement::z}}) {
+    if (std::ranges::all_of(setup.probe.coils,
+                            [along = offset](const Coil& coil) { return coil.place.*along == 0; }))
+      continue;
     table.header.emplace_back(title);
     for (std::size_t i = 0; i < table.rows.size(); ++i)
-      table.rows[i].push_back(rounded(setup.probe.coils[i].*offset / millimetre, 4));
+      table.rows[i].push_back(rounded(setup.probe.coils[i].place.*offset / millimetre, 4));
   }
-  if (setup.geometry != Geometry::tube)
+  if (setup.specimen.geometry != Geometry::tube)
     table.caption = fmt::format("The lift-off of the case drawn is {} mm.",
                                 rounded(setup.probe.lift_off / millimetre, 4));
   return table;
@@ -231,7 +238,7 @@ std::string drawn_case_text(const Scenario& scenario, const Case& drawn) {
   if (scenario.case_count() == 1) return fmt::format("The scenario's only case, {}.", drawn.name);
   std::string text = fmt::format("One of the {} cases is drawn: {}.", scenario.case_count(), drawn.name);
   for (const Range& range : scenario.families().front().ranges)
-    if (!range.key.starts_with("defects."))
+    if (!range.meaning.is_of_defect())
       text += fmt::format(" Over all cases, {} ranges from {} to {}.", range.key, rounded(range.min, 4),
                           rounded(range.max, 4));
   return text;
@@ -243,7 +250,7 @@ Plot setup_drawing(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
   Plot plot = probe_and_defects(inspection, middle_of(setup.scan));
   plot.title = "Set-up, to scale";
-  if (setup.geometry == Geometry::tube)
+  if (setup.specimen.geometry == Geometry::tube)
     plot.caption = "One wall of the tube, whose axis lies above the coils.";
   if (setup.scan.x_mm.size() > 1 && setup.scan.z_mm.empty()) {
     SectionBox window = window_round(plot);
@@ -263,30 +270,33 @@ Plot top_view(const Inspection& inspection) {
   Plot plot{.title = "From above, to scale", .x = {"x (mm)"}, .y = {"z (mm)"}};
   for (const Coil& coil : setup.probe.coils) {
     // The inner circle runs the other way round, which leaves a hole.
-    Polyline ring = arc({{x + coil.x, coil.z}, coil.outer_radius, coil.outer_radius}, steps_per_turn);
-    const Polyline hole = arc({{x + coil.x, coil.z}, coil.inner_radius, coil.inner_radius}, steps_per_turn);
+    Polyline ring =
+        arc({{x + coil.place.x, coil.place.z}, coil.outer_radius, coil.outer_radius}, steps_per_turn);
+    const Polyline hole =
+        arc({{x + coil.place.x, coil.place.z}, coil.inner_radius, coil.inner_radius}, steps_per_turn);
     ring.insert(ring.end(), hole.rbegin(), hole.rend());
     plot.regions.push_back(coil_region(coil, ring));
   }
   for (const Sensor& sensor : setup.probe.sensors)
-    plot.regions.push_back(region_of(sensor.name, Fill::sensor,
-                                     footprint(x + sensor.x, sensor.z, sensor.width, sensor.width, 0)));
-  for (const Slot& slot : inspection.slots)
+    plot.regions.push_back(
+        region_of(sensor.name, Fill::sensor,
+                  footprint(x + sensor.place.x, sensor.place.z, sensor.width, sensor.width, 0)));
+  for (const auto& slot : bodies_as<Slot>(inspection.defects))
     plot.regions.push_back(
         defect_region(slot.material, footprint(slot.x, slot.z, slot.length, slot.width, slot.angle)));
   plot.series.push_back(scan_outline(setup.scan));
   const SectionBox window = with_margin(window_round(plot), 0.06);
   set_window(plot, window);
-  if (!setup.layers.empty())
+  if (!setup.specimen.layers.empty())
     plot.regions.insert(plot.regions.begin(),
-                        layer_region(setup.layers[0].material, with_margin(window, 0.1)));
+                        layer_region(setup.specimen.layers[0].material, with_margin(window, 0.1)));
   return plot;
 }
 
 Plot defect_drawing(const Inspection& inspection) {
   Plot plot{.title = "The defect, to scale", .regions = defect_regions(inspection, SlotView::along_length)};
   add_specimen(plot, inspection.setup, 0.2, 1.6);
-  if (!inspection.slots.empty()) plot.x.title = "along the slot (mm)";
+  if (inspection.has_3d_bodies()) plot.x.title = "along the slot (mm)";
   return plot;
 }
 
@@ -301,10 +311,11 @@ Plot flux_picture(const Inspection& inspection, double probe_x, const std::vecto
 void add_setup(Page& page, const Scenario& scenario, const Case& drawn) {
   const Inspection& inspection = drawn.inspection;
   page.paragraph(drawn_case_text(scenario, drawn));
-  const bool has_defect = !inspection.flaws.empty() || !inspection.slots.empty();
+  const bool has_defect = !inspection.defects.empty();
   page.figure(setup_drawing(inspection), has_defect ? Page::Width::half : Page::Width::full);
-  if (has_defect) page.figure(inspection.slots.empty() ? defect_drawing(inspection) : top_view(inspection));
-  if (!inspection.setup.layers.empty()) page.table(layer_table(inspection.setup));
+  if (has_defect)
+    page.figure(!inspection.has_3d_bodies() ? defect_drawing(inspection) : top_view(inspection));
+  if (!inspection.setup.specimen.layers.empty()) page.table(layer_table(inspection.setup));
   page.table(coil_table(inspection.setup));
 }
 

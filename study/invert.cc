@@ -27,8 +27,6 @@ std::vector<Guess> first_guesses(const std::filesystem::path& model_file, const 
     for (const auto* numbers : {&answer.sizes_from_peaks, &answer.numbers})
       for (const inverse::Estimate& number : *numbers)
         guess[number.name] = guess["defects.0." + number.name] = number.value;
-    // A flaw's depth is that of its top.
-    if (guess.contains("depth_mm")) guess.try_emplace("defects.0.top_mm", guess.at("depth_mm"));
   }
   return guesses;
 }

@@ -22,9 +22,9 @@ void solve_on_grid(Signals& signals, std::vector<Inspection> inspections, double
   signals.delta.resize(signals.base.size());
   parallel_for(inspections.size(), [&](std::size_t c) {
     Setup& setup = inspections[c].setup;
-    setup.frequencies_hz = signals.frequencies_hz;
+    setup.drive.frequencies_hz = signals.frequencies_hz;
     setup.scan = {signals.x_mm, signals.z_mm};
-    const Response response = make_solver(setup.geometry, tolerance)->solve(inspections[c]);
+    const Response response = make_solver(tolerance)->solve(inspections[c]);
     std::ranges::copy(response.base, &signals.base[signals.index(c, 0, 0, 0)]);
     std::ranges::copy(response.delta, &signals.delta[signals.index(c, 0, 0, 0)]);
   });
@@ -32,7 +32,7 @@ void solve_on_grid(Signals& signals, std::vector<Inspection> inspections, double
 
 void subtract_air(Signals& simulated, const Scenario& scenario) {
   for (const Range& range : scenario.families().front().ranges)
-    if (range.key.starts_with("probe.coil") || range.key.starts_with("probe.sensor"))
+    if (range.meaning.is_of_probe_part())
       throw InputError("{}: {} varies, so the cases have no one reading in air", scenario.source(),
                        range.key);
   Signals air = signals_header(scenario);
@@ -40,21 +40,20 @@ void subtract_air(Signals& simulated, const Scenario& scenario) {
   air.frequencies_hz = simulated.frequencies_hz;
   air.x_mm = {0};
   air.z_mm.clear();
-  Inspection in_air{scenario.setup()};
-  in_air.setup.layers.clear();
-  solve_on_grid(air, {in_air}, scenario.tolerance());
+  solve_on_grid(air, {{in_air(scenario.setup())}}, scenario.tolerance());
   subtract_reference(simulated, air, Reference::air);
 }
 
 void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setup& setup,
                          bool keeps_positions) {
   const std::vector<double> frequencies_hz =
-      frequencies_within(measured.frequencies_hz, setup.frequencies_hz);
+      frequencies_within(measured.frequencies_hz, setup.drive.frequencies_hz);
   if (frequencies_hz.empty())
-    select_shared_readings(measured, setup.frequencies_hz, simulated.channels, simulated.source);  // refuses
+    select_shared_readings(measured, setup.drive.frequencies_hz, simulated.channels,
+                           simulated.source);  // refuses
   if (frequencies_hz.size() <= most_measured_points_solved) simulated.frequencies_hz = frequencies_hz;
   if (keeps_positions || measured.x_mm.size() > most_measured_points_solved) return;
-  if (setup.geometry != Geometry::plate && !measured.z_mm.empty()) return;
+  if (!setup.specimen.has_z() && !measured.z_mm.empty()) return;
   simulated.x_mm = measured.x_mm;
   simulated.z_mm = measured.z_mm;
 }

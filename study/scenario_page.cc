@@ -25,10 +25,10 @@ constexpr std::size_t cases_solved_in_3d = 2;
 /// For each [[case]] table shown, some of its cases: at least one, and its share of those to solve.
 std::vector<std::vector<Case>> shown_cases(const Scenario& scenario) {
   const auto tables = report::spread_evenly(scenario.families().size(), most_tables_shown);
-  const bool has_slots = std::ranges::any_of(tables, [&](std::size_t table) {
-    return !scenario.draw(scenario.families()[table].first).inspection.slots.empty();
+  const bool is_3d = std::ranges::any_of(tables, [&](std::size_t table) {
+    return scenario.draw(scenario.families()[table].first).inspection.has_3d_bodies();
   });
-  const std::size_t total = has_slots ? cases_solved_in_3d : cases_solved_in_2d;
+  const std::size_t total = is_3d ? cases_solved_in_3d : cases_solved_in_2d;
   std::vector<std::vector<Case>> shown;
   for (const std::size_t table : tables) {
     const CaseFamily& family = scenario.families()[table];
@@ -60,7 +60,7 @@ Signals signals_of_shown(const Scenario& scenario, const std::vector<std::vector
 void add_defects_of_tables(report::Page& page, const std::vector<std::vector<Case>>& shown) {
   for (std::size_t table = 1; table < shown.size(); ++table) {
     const Case& first = shown[table].front();
-    if (first.inspection.flaws.empty() && first.inspection.slots.empty()) continue;
+    if (first.inspection.defects.empty()) continue;
     report::Plot drawing = report::defect_drawing(first.inspection);
     drawing.title = fmt::format("The defect of {}, to scale", first.name);
     page.figure(drawing);
@@ -68,8 +68,8 @@ void add_defects_of_tables(report::Page& page, const std::vector<std::vector<Cas
 }
 
 double first_defect_x(const Inspection& inspection) {
-  if (inspection.flaws.empty()) return inspection.slots.empty() ? 0 : inspection.slots.front().x;
-  const SectionBox box = bounding_box(inspection.flaws.front());
+  if (inspection.defects.empty()) return 0;
+  const SectionBox box = bounding_box(inspection.defects.front());
   return (box.left + box.right) / 2;
 }
 
@@ -77,7 +77,7 @@ double first_defect_x(const Inspection& inspection) {
 
 void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
                       const Progress& progress) {
-  const double frequency_hz = inspection.setup.frequencies_hz.front();
+  const double frequency_hz = inspection.setup.drive.frequencies_hz.front();
   FluxLines flux;
   try {
     flux = flux_lines(inspection, frequency_hz, probe_x);
@@ -94,7 +94,7 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
                 "the pick-up.",
                 frequency, flux.per_decade)
           : fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
-                        frequency, inspection.slots.empty() ? "" : " They are those of the sound plate.");
+                        frequency, !inspection.has_3d_bodies() ? "" : " They are those of the sound plate.");
   page.figure(picture);
 }
 

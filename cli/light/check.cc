@@ -17,11 +17,11 @@ namespace {
 
 /// At each frequency, or at the two ends of a sweep.
 void print_skin_depths(const Setup& setup) {
-  std::vector<double> frequencies = setup.frequencies_hz;
+  std::vector<double> frequencies = setup.drive.frequencies_hz;
   if (frequencies.size() > 6) frequencies = {std::ranges::min(frequencies), std::ranges::max(frequencies)};
-  if (setup.layers.empty()) print_row("layers", "none: the probe is in air");
-  for (std::size_t i = 0; i < setup.layers.size(); ++i) {
-    const auto& [thickness, material] = setup.layers[i];
+  if (setup.specimen.layers.empty()) print_row("layers", "none: the probe is in air");
+  for (std::size_t i = 0; i < setup.specimen.layers.size(); ++i) {
+    const auto& [thickness, material] = setup.specimen.layers[i];
     print_row(fmt::format("layer {}", i),
               fmt::format("{:.6g} mm, {:.6g} MS/m, relative permeability {:.6g}", thickness / millimetre,
                           material.conductivity / 1e6, material.relative_permeability));
@@ -74,8 +74,8 @@ int run_check(const Arguments& arguments) {
   const inverse::StudyOutline study = outline_study(scenario);
   const Setup& setup = scenario.setup();
   fmt::print("{}: a valid {} scenario\n", scenario.source(),
-             geometry_names.at(static_cast<std::size_t>(setup.geometry)));
-  print_axes(setup.frequencies_hz, setup.scan.x_mm, setup.scan.z_mm, channel_names(setup));
+             geometry_names.at(static_cast<std::size_t>(setup.specimen.geometry)));
+  print_axes(setup.drive.frequencies_hz, setup.scan.x_mm, setup.scan.z_mm, channel_names(setup));
   print_skin_depths(setup);
   print_open_numbers(scenario);
   if (!study.classes.empty()) print_row("classes", listed(study.classes));

@@ -17,9 +17,8 @@ int run_fields(const Arguments& arguments) {
   const auto name = arguments.text("case");
   const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);
   const Setup& setup = specimen.inspection.setup;
-  if (arguments.has("z-mm") && setup.geometry != Geometry::plate)
-    throw InputError("--z-mm applies to a plate only");
-  const double frequency_hz = arguments.number("frequency-hz").value_or(setup.frequencies_hz.front());
+  if (arguments.has("z-mm") && !setup.specimen.has_z()) throw InputError("--z-mm applies to a plate only");
+  const double frequency_hz = arguments.number("frequency-hz").value_or(setup.drive.frequencies_hz.front());
   if (frequency_hz <= 0 || frequency_hz > 1e9)
     throw InputError("--frequency-hz is {}; it must be above 0 and at most 1e9", frequency_hz);
   const double x_mm = arguments.number("x-mm").value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);
@@ -28,7 +27,7 @@ int run_fields(const Arguments& arguments) {
     throw InputError("--x-mm and --z-mm must be within 1e6 of 0");
 
   const FieldMap fields =
-      make_solver(setup.geometry, scenario.tolerance())
+      make_solver(scenario.tolerance())
           ->fields(specimen.inspection, frequency_hz, x_mm * millimetre, z_mm * millimetre);
   write_fields(fields, output);
   fmt::print("{}: simulated fields of case '{}' at {:g} Hz, with the probe at x = {:g} mm\n", output.string(),

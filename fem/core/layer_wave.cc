@@ -7,11 +7,11 @@
 namespace foucault {
 
 LayerWave::LayerWave(const Setup& setup, double frequency_hz, double wavenumber)
-    : tube_radius_(setup.geometry == Geometry::tube ? setup.tube_inner_radius : 0) {
+    : tube_radius_(setup.specimen.geometry == Geometry::tube ? setup.specimen.tube_inner_radius : 0) {
   std::vector<double> permeability{1};
-  slabs_.reserve(setup.layers.size() + 2);
+  slabs_.reserve(setup.specimen.layers.size() + 2);
   slabs_.push_back({.decay = wavenumber});
-  for (const auto& [thickness, material] : setup.layers) {
+  for (const auto& [thickness, material] : setup.specimen.layers) {
     const double depth = slabs_.back().far_depth;
     const double loss =
         angular_frequency(frequency_hz) * mu0 * material.relative_permeability * material.conductivity;

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "foucault/fem/core/field_map.h"
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault {
@@ -41,23 +42,26 @@ class Solver {
  public:
   virtual ~Solver() = default;
 
-  /// One response for each shift of the defects along x, all from the same factorisations.
-  virtual std::vector<Response> solve_shifted(const Inspection& inspection,
-                                              std::span<const double> shifts) = 0;
-
-  /// The response of `centre`, then one for each of `nearby`, whose numbers differ slightly from its own.
-  /// Those are right to first order in the difference, on the centre's mesh morphed and from its
-  /// factorisations, so that difference quotients are smooth derivatives.
-  virtual std::vector<Response> solve_nearby(const Inspection& centre,
-                                             std::span<const Inspection> nearby) = 0;
+  virtual Response solve(const Inspection& inspection) = 0;
 
   /// The total field round the probe and the defects, with the probe at (x, z).
   virtual FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) = 0;
 
-  Response solve(const Inspection& inspection) {
-    const double in_place = 0;
-    return solve_shifted(inspection, {&in_place, 1}).front();
-  }
+  // Two abilities that a solver may have. Without them, each inspection is solved by itself.
+
+  /// One response for each shift of the defects along x, all from the same factorisations.
+  virtual std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts);
+
+  /// The response of `centre`, then one for each of `nearby`, whose numbers differ slightly from its own.
+  /// Those are right to first order in the difference, on the centre's mesh morphed, so that difference
+  /// quotients are smooth derivatives.
+  virtual std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby);
+};
+
+/// A way of solving, and the inspections that it serves.
+struct Method {
+  bool (*can_solve)(const Inspection& inspection);
+  std::unique_ptr<Solver> (*make)(double tolerance);
 };
 
 }  // namespace foucault

@@ -149,14 +149,14 @@ std::vector<double> lateral_breaks(const std::vector<double>& edges, double clea
 
 std::vector<double> depth_breaks(const Setup& setup, double frequency_hz, double first,
                                  const std::vector<double>& source_faces, double finest) {
-  const std::vector<double> interfaces = setup.interface_depths();
+  const std::vector<double> interfaces = setup.specimen.interface_depths();
   std::vector<double> stops = interfaces;
   stops.insert(stops.end(), source_faces.begin(), source_faces.end());
   std::erase_if(stops, [&](double depth) { return depth <= first; });
   stops.insert(stops.end(), {first, table_reach});
   return graded_breaks(stops, [&](double depth) {
     const double for_source = panel_per_distance * std::max(finest, distance_to_nearest(source_faces, depth));
-    const double skin = setup.material_at(depth).skin_depth(frequency_hz);
+    const double skin = setup.specimen.material_at(depth).skin_depth(frequency_hz);
     if (!std::isfinite(skin)) return for_source;
     // Thirty skin depths in, nothing is left to resolve.
     const double into_layer = depth - interfaces[panel_holding(interfaces, depth)];

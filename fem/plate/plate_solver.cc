@@ -6,15 +6,13 @@
 #include "foucault/fem/plate/incident/sound_field.h"
 #include "foucault/fem/plate/incident/sound_plate.h"
 #include "foucault/fem/plate/scan/slot_groups.h"
-#include "foucault/support/error.h"
 
 namespace foucault::plate {
 namespace {
 
 /// One for each frequency.
-std::vector<Response> sound_responses(const Inspection& inspection) {
-  if (!inspection.flaws.empty()) throw InputError("a plate's defects must be slots");
-  const Setup& setup = inspection.setup;
+std::vector<Response> sound_responses(const Problem& problem) {
+  const Setup& setup = problem.setup;
   const std::vector<Complex> readings = sound_readings(setup);
   const std::size_t channels = channels_of(setup).size();
   std::vector<Response> responses;
@@ -27,9 +25,9 @@ std::vector<Response> sound_responses(const Inspection& inspection) {
   return responses;
 }
 
-Inspection at_frequency(Inspection inspection, std::size_t frequency) {
-  inspection.setup.frequencies_hz = {inspection.setup.frequencies_hz[frequency]};
-  return inspection;
+Problem at_frequency(Problem problem, std::size_t frequency) {
+  problem.setup.drive.frequencies_hz = {problem.setup.drive.frequencies_hz[frequency]};
+  return problem;
 }
 
 Response with_slots(const Response& sound, const Refinement::Result& slots) {
@@ -47,13 +45,18 @@ class PlateSolver : public Solver {
  public:
   explicit PlateSolver(double tolerance) : tolerance_(tolerance) {}
 
+  Response solve(const Inspection& inspection) override {
+    return solve_shifted(inspection, std::array{0.0}).front();
+  }
+
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
-    const std::vector<Response> sound = sound_responses(inspection);
-    std::vector<Response> responses(shifts.size(), inspection.slots.empty() ? joined(sound) : Response{});
-    if (inspection.slots.empty()) return responses;
+    const Problem problem = problem_of(inspection);
+    const std::vector<Response> sound = sound_responses(problem);
+    std::vector<Response> responses(shifts.size(), problem.slots.empty() ? joined(sound) : Response{});
+    if (problem.slots.empty()) return responses;
     for (std::size_t frequency = 0; frequency < sound.size(); ++frequency) {
       const auto results =
-          SlotGroups(at_frequency(inspection, frequency), sound[frequency].base, tolerance_, cache_)
+          SlotGroups(at_frequency(problem, frequency), sound[frequency].base, tolerance_, cache_)
               .solve(shifts);
       for (std::size_t i = 0; i < shifts.size(); ++i)
         responses[i].append(with_slots(sound[frequency], results[i]));
@@ -61,14 +64,18 @@ class PlateSolver : public Solver {
     return responses;
   }
 
-  std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    std::vector<std::vector<Response>> parts{sound_responses(centre)};  // [inspection][frequency]
-    for (const Inspection& inspection : nearby)
-      parts.push_back(inspection.setup == centre.setup ? parts.front() : sound_responses(inspection));
+  std::vector<Response> solve_nearby(const Inspection& inspection,
+                                     std::span<const Inspection> neighbours) override {
+    const Problem centre = problem_of(inspection);
+    std::vector<Problem> nearby(neighbours.size());
+    std::ranges::transform(neighbours, nearby.begin(), problem_of);
+    std::vector<std::vector<Response>> parts{sound_responses(centre)};  // [problem][frequency]
+    for (const Problem& problem : nearby)
+      parts.push_back(problem.setup == centre.setup ? parts.front() : sound_responses(problem));
     for (std::size_t frequency = 0; frequency < parts.front().size() && !centre.slots.empty(); ++frequency) {
-      std::vector<Inspection> others;
+      std::vector<Problem> others;
       others.reserve(nearby.size());
-      for (const Inspection& inspection : nearby) others.push_back(at_frequency(inspection, frequency));
+      for (const Problem& problem : nearby) others.push_back(at_frequency(problem, frequency));
       const auto results =
           SlotGroups(at_frequency(centre, frequency), parts.front()[frequency].base, tolerance_, cache_)
               .solve_nearby(others);
@@ -81,10 +88,11 @@ class PlateSolver : public Solver {
   }
 
   FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
-    if (inspection.slots.empty() || lay_out_slots(inspection, 1).boxes.empty())
-      return sound_section(inspection.setup, frequency_hz, {x, z});
-    Inspection here = inspection;
-    here.setup.frequencies_hz = {frequency_hz};
+    const Problem problem = problem_of(inspection);
+    if (problem.slots.empty() || lay_out_slots(problem, 1).boxes.empty())
+      return sound_section(problem.setup, frequency_hz, {x, z});
+    Problem here = problem;
+    here.setup.drive.frequencies_hz = {frequency_hz};
     here.setup.scan = {{x / millimetre}, {z / millimetre}};
     here.setup.probe.sensors.clear();
     std::erase_if(here.setup.probe.coils, [](const Coil& coil) { return coil.current == 0; });
@@ -103,6 +111,12 @@ class PlateSolver : public Solver {
 }  // namespace
 }  // namespace foucault::plate
 
-std::unique_ptr<foucault::Solver> foucault::make_plate_solver(double tolerance) {
-  return std::make_unique<plate::PlateSolver>(tolerance);
-}
+const foucault::Method foucault::plate_method{
+    [](const Inspection& inspection) {
+      const Specimen& specimen = inspection.setup.specimen;
+      return specimen.geometry == Geometry::plate && specimen.features.empty() &&
+             std::ranges::all_of(inspection.defects, &Body::is<Slot>);
+    },
+    [](double tolerance) -> std::unique_ptr<Solver> {
+      return std::make_unique<plate::PlateSolver>(tolerance);
+    }};

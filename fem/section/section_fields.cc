@@ -8,20 +8,20 @@ namespace foucault::section {
 namespace {
 
 /// The windings as voids in air: they change nothing, but the mesh then follows and resolves them.
-Inspection with_windings(Inspection inspection, double x) {
-  for (const ProbePart& part : probe_parts(inspection.setup)) {
+Problem with_windings(Problem problem, double x) {
+  for (const ProbePart& part : probe_parts(problem.setup)) {
     if (part.current == 0) continue;
     const auto add = [&](double left, double right) {
       const double centre = x + part.x;
-      inspection.flaws.push_back({{{centre + left, part.spread.top},
-                                   {centre + right, part.spread.top},
-                                   {centre + right, part.spread.bottom},
-                                   {centre + left, part.spread.bottom}}});
+      problem.flaws.push_back({{{{centre + left, part.spread.top},
+                                 {centre + right, part.spread.top},
+                                 {centre + right, part.spread.bottom},
+                                 {centre + left, part.spread.bottom}}}});
     };
     add(part.is_odd ? part.edges[0] : -part.edges[0], part.edges.back());
     if (part.is_odd) add(-part.edges[1], -part.edges[0]);
   }
-  return inspection;
+  return problem;
 }
 
 /// The cells within the near rings that are large enough to see.
@@ -40,12 +40,13 @@ std::vector<std::size_t> visible_cells(const Mesh& mesh, const MeshPlan& plan) {
 }
 
 /// `voltage` is the island's, over jω.
-FieldSample sample_at_node(const Discretisation& problem, std::size_t cell, const CellMap& map, int node,
+FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, const CellMap& map, int node,
                            const Eigen::VectorXcd& coefficients, Complex voltage) {
-  const Setup& setup = problem.inspection.setup;
-  const ReferenceTriangle::Samples& basis = problem.space.reference(cell).nodes;
+  const Setup& setup = discrete.problem.setup;
+  const ReferenceTriangle::Samples& basis = discrete.space.reference(cell).nodes;
   const CellMap::Frame frame = map.at(basis.points[node]);
-  const Metric metric(setup, frame.position.imag(), is_on_probe_side(problem.mesh, problem.mesh.cells[cell]));
+  const Metric metric(setup, frame.position.imag(),
+                      is_on_probe_side(discrete.mesh, discrete.mesh.cells[cell]));
   const auto combine = [&](const RealRows& table) {
     return metric.potential * table.row(node).transpose().cwiseProduct(coefficients).sum();
   };
@@ -58,14 +59,14 @@ FieldSample sample_at_node(const Discretisation& problem, std::size_t cell, cons
   FieldSample sample{.position = {frame.position.real(), -frame.position.imag(), 0},
                      .a = {0, 0, potential},
                      .b = {-by_depth, -by_x, 0}};
-  if (setup.geometry == Geometry::tube) {
-    sample.position[1] = setup.tube_inner_radius + frame.position.imag();
-    const bool is_on_axis = sample.position[1] < 1e-9 * setup.tube_inner_radius;
+  if (setup.specimen.geometry == Geometry::tube) {
+    sample.position[1] = setup.specimen.tube_inner_radius + frame.position.imag();
+    const bool is_on_axis = sample.position[1] < 1e-9 * setup.specimen.tube_inner_radius;
     sample.b[0] = by_depth + (is_on_axis ? by_depth : metric.hoop * potential);  // there A/r tends to ∂A/∂r
   }
   const double conductivity =
-      problem.mesh.region(problem.mesh.cells[cell]).material(problem.inspection).conductivity;
-  const Complex electric = Complex(0, -angular_frequency(problem.frequency_hz)) * (potential - voltage);
+      discrete.mesh.region(discrete.mesh.cells[cell]).material(discrete.problem).conductivity;
+  const Complex electric = Complex(0, -angular_frequency(discrete.frequency_hz)) * (potential - voltage);
   sample.j[2] = conductivity * electric;
   sample.loss_density = conductivity * std::norm(electric) / 2;
   return sample;
@@ -87,27 +88,28 @@ void add_node_triangles(const ReferenceTriangle& reference, int order, std::size
 
 }  // namespace
 
-FieldMap total_fields(const Inspection& inspection, double frequency_hz, double x, double tolerance,
+FieldMap total_fields(const Problem& problem, double frequency_hz, double x, double tolerance,
                       AirCoreFields& fields) {
-  const Inspection pictured = with_windings(inspection, x);
+  const Problem pictured = with_windings(problem, x);
   // Fields at a point converge more slowly than signals do.
   MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency_hz, tolerance, 1);
   plan.growth *= 0.7;
   const Mesh mesh = make_mesh(pictured, plan);
   const FeSpace space(mesh, plan.order);
-  const Discretisation problem{pictured, frequency_hz, mesh, space};
+  const Discretisation discrete{pictured, frequency_hz, mesh, space};
 
-  const std::vector<Coil>& coils = inspection.setup.probe.coils;
-  const double highest = inspection.setup.geometry == Geometry::tube
+  const std::vector<Coil>& coils = problem.setup.probe.coils;
+  const double highest = problem.setup.specimen.geometry == Geometry::tube
                              ? plan.domain.top
                              : plan.centre().imag() - 3 * plan.near_radius();
-  const std::shared_ptr<IncidentField> field = fields.field(inspection.setup, frequency_hz, highest);
+  const std::shared_ptr<IncidentField> field = fields.field(problem.setup, frequency_hz, highest);
   const FieldColumns driven = [&](Point place, std::span<Complex> total) {
-    const double distance = place.real() - x;
+    const std::array offset{SurfacePoint{place.real() - x}};
     total[0] = 0;
     for (std::size_t coil = 0; coil < coils.size(); ++coil) {
       Complex value = 0;
-      if (coils[coil].current != 0) field->evaluate(coil, place.imag(), {&distance, 1}, {&value, 1});
+      if (coils[coil].current != 0)
+        field->evaluate(coil, offset, std::array{place.imag()}, {.z = {&value, 1}});
       total[0] += coils[coil].current * value;
     }
   };
@@ -117,11 +119,11 @@ FieldMap total_fields(const Inspection& inspection, double frequency_hz, double 
   std::erase_if(scattering,
                 [&](std::size_t cell) { return !scatters(mesh.region(mesh.cells[cell]), pictured); });
   const ContrastSource source =
-      contrast_source(problem, interpolate(problem, scattering, driven, 1), plan.order);
+      contrast_source(discrete, interpolate(discrete, scattering, driven, 1), plan.order);
   Eigen::VectorXcd scattered = Eigen::VectorXcd::Zero(space.size());
-  scattered.head(space.unknowns()) = -SymmetricSolver(assemble_system(problem)).solve(source.loads);
+  scattered.head(space.unknowns()) = -SymmetricSolver(assemble_system(discrete)).solve(source.loads);
 
-  const InterpolatedFields incident = interpolate(problem, visible_cells(mesh, plan), driven, 1);
+  const InterpolatedFields incident = interpolate(discrete, visible_cells(mesh, plan), driven, 1);
   FieldMap map;
   for (std::size_t i = 0; i < incident.cells.size(); ++i) {
     const std::size_t cell = incident.cells[i];
@@ -132,7 +134,7 @@ FieldMap total_fields(const Inspection& inspection, double frequency_hz, double 
     const CellMap cell_map(pictured, mesh, mesh.cells[cell]);
     add_node_triangles(space.reference(cell), plan.order, map.samples.size(), map.cells);
     for (int node = 0; node < space.per_cell(); ++node)
-      map.samples.push_back(sample_at_node(problem, cell, cell_map, node, coefficients,
+      map.samples.push_back(sample_at_node(discrete, cell, cell_map, node, coefficients,
                                            island < 0 ? 0 : scattered[space.island_unknown(island)]));
   }
   return map;

@@ -2,12 +2,12 @@
 
 #include "foucault/fem/core/field_map.h"
 #include "foucault/fem/section/incident/air_core_probe.h"
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/fem/section/problem.h"
 
 namespace foucault::section {
 
 /// The total field round the probe and the defects, with the probe at `x`.
-FieldMap total_fields(const Inspection& inspection, double frequency_hz, double x, double tolerance,
+FieldMap total_fields(const Problem& problem, double frequency_hz, double x, double tolerance,
                       AirCoreFields& fields);
 
 }  // namespace foucault::section

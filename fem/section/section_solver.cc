@@ -35,29 +35,30 @@ class SectionSolver : public Solver {
  public:
   explicit SectionSolver(double tolerance) : tolerance_(tolerance) {}
 
+  Response solve(const Inspection& inspection) override { return solve_nearby(inspection, {}).front(); }
+
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
-    return solve_all(inspection, shifts, {});
+    return solve_all(problem_of(inspection), shifts, {});
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    const double in_place = 0;
-    return solve_all(centre, {&in_place, 1}, nearby);
+    std::vector<Problem> others(nearby.size());
+    std::ranges::transform(nearby, others.begin(), problem_of);
+    return solve_all(problem_of(centre), std::array{0.0}, others);
   }
 
   FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double /*z*/) override {
-    return total_fields(inspection, frequency_hz, x, tolerance_, fields_);
+    return total_fields(problem_of(inspection), frequency_hz, x, tolerance_, fields_);
   }
 
  private:
-  /// A response for each shift, then for each nearby inspection.
-  std::vector<Response> solve_all(const Inspection& inspection, std::span<const double> shifts,
-                                  std::span<const Inspection> nearby) {
-    if (inspection.setup.geometry == Geometry::plate || !inspection.slots.empty())
-      throw InputError("a plate and its slots are not a planar or tube problem");
-    const MergedScan scan(inspection.setup.scan, shifts);
+  /// A response for each shift, then for each nearby problem.
+  std::vector<Response> solve_all(const Problem& problem, std::span<const double> shifts,
+                                  std::span<const Problem> nearby) {
+    const MergedScan scan(problem.setup.scan, shifts);
     std::vector<Response> responses(shifts.size() + nearby.size());
-    for (const double frequency_hz : inspection.setup.frequencies_hz) {
-      const std::vector<Response> parts = solve_at(frequency_hz, inspection, scan, nearby);
+    for (const double frequency_hz : problem.setup.drive.frequencies_hz) {
+      const std::vector<Response> parts = solve_at(frequency_hz, problem, scan, nearby);
       for (std::size_t i = 0; i < responses.size(); ++i) responses[i].append(parts[i]);
     }
     return responses;
@@ -65,31 +66,31 @@ class SectionSolver : public Solver {
 
   /// Refines until two solutions agree. The finer is returned; its error is mostly a tenth of their
   /// difference.
-  std::vector<Response> solve_at(double frequency_hz, const Inspection& inspection, const MergedScan& scan,
-                                 std::span<const Inspection> nearby) {
+  std::vector<Response> solve_at(double frequency_hz, const Problem& problem, const MergedScan& scan,
+                                 std::span<const Problem> nearby) {
     const auto responses_of = [&](const ComplexRows& readings) {
       std::vector<Response> responses;
       for (const std::vector<Eigen::Index>& rows : scan.rows)
-        responses.push_back(to_response(inspection.setup, frequency_hz, readings, rows));
+        responses.push_back(to_response(problem.setup, frequency_hz, readings, rows));
       return responses;
     };
-    if (inspection.flaws.empty()) {
+    if (problem.flaws.empty()) {
       const ComplexRows none =
-          ComplexRows::Zero(std::ssize(scan.positions), std::ssize(channels_of(inspection.setup)));
+          ComplexRows::Zero(std::ssize(scan.positions), std::ssize(channels_of(problem.setup)));
       std::vector<Response> responses = responses_of(none);
-      for (const Inspection& other : nearby)
+      for (const Problem& other : nearby)
         responses.push_back(to_response(other.setup, frequency_hz, none, scan.rows.front()));
       return responses;
     }
     std::vector<Response> coarser;
     for (int level = 0;; ++level) {
-      const MeshPlan plan = plan_mesh(inspection, scan.positions, frequency_hz, tolerance_, level);
-      Scattering scattering(inspection, nearby, scan.positions, plan, fields_);
+      const MeshPlan plan = plan_mesh(problem, scan.positions, frequency_hz, tolerance_, level);
+      Scattering scattering(problem, nearby, scan.positions, plan, fields_);
       if (level == 0) coarser = responses_of(scattering.coarser_readings());
       std::vector<Response> responses = responses_of(scattering.readings());
       double worst = 0;
       for (std::size_t i = 0; i < responses.size(); ++i) {
-        responses[i].estimated_error = scan_error(inspection.setup, coarser[i].delta, responses[i]);
+        responses[i].estimated_error = scan_error(problem.setup, coarser[i].delta, responses[i]);
         responses[i].unknowns = scattering.unknowns();
         worst = std::max(worst, responses[i].estimated_error);
       }
@@ -110,7 +111,7 @@ class SectionSolver : public Solver {
   /// From flux linkages to impedances and voltages.
   Response to_response(const Setup& setup, double frequency_hz, const ComplexRows& readings,
                        const std::vector<Eigen::Index>& rows) {
-    const std::shared_ptr<IncidentField> sound = fields_.field(setup, frequency_hz, 0);
+    const std::shared_ptr<SoundSection> sound = fields_.field(setup, frequency_hz, 0);
     const std::vector<Channel> channels = channels_of(setup);
     Response response;
     for (const Eigen::Index row : rows) {
@@ -130,6 +131,11 @@ class SectionSolver : public Solver {
 }  // namespace
 }  // namespace foucault::section
 
-std::unique_ptr<foucault::Solver> foucault::make_section_solver(double tolerance) {
-  return std::make_unique<section::SectionSolver>(tolerance);
-}
+const foucault::Method foucault::section_method{[](const Inspection& inspection) {
+                                                  const Specimen& specimen = inspection.setup.specimen;
+                                                  return !specimen.has_z() && !inspection.has_3d_bodies() &&
+                                                         specimen.features.empty();
+                                                },
+                                                [](double tolerance) -> std::unique_ptr<Solver> {
+                                                  return std::make_unique<section::SectionSolver>(tolerance);
+                                                }};

@@ -46,7 +46,7 @@ std::size_t take_grid_values(const std::vector<Range>& ranges, std::size_t numbe
   for (const bool positions : {true, false})
     for (std::size_t k = ranges.size(); k-- > 0;)
       if (const std::vector<double>& grid = ranges[k].grid;
-          !grid.empty() && is_defect_position(ranges[k]) == positions) {
+          !grid.empty() && ranges[k].meaning.is_defect_x() == positions) {
         values[k] = grid[number % grid.size()];
         number /= grid.size();
       }
@@ -65,7 +65,7 @@ void take_drawn_values(const CaseFamily& family, std::uint64_t seed, std::size_t
       copies > 1 ? space_filling_point(dimensions, turn * copies + copy, ~seed) : point;
   for (std::size_t k = 0, dimension = 0; k < values.size(); ++k)
     if (const Range& range = family.ranges[k]; is_drawn(range))
-      values[k] = range.at((is_defect_position(range) ? copy_point : point)[dimension++]);
+      values[k] = range.at((range.meaning.is_defect_x() ? copy_point : point)[dimension++]);
 }
 
 }  // namespace

@@ -12,11 +12,17 @@ namespace {
 double unit_seconds(const Inspection& inspection, std::size_t shifts, double tolerance) {
   const auto readings = static_cast<double>(readings_per_case(inspection.setup) * shifts);
   constexpr double sound_seconds = 4e-4;
-  double solve = 5e-3 * inspection.flaws.size() * std::pow(1e-3 / tolerance, 0.3);
-  for (const Slot& slot : inspection.slots)
-    solve += (slot.profile == Slot::Profile::rectangular ? 0.1 : 0.3) * std::pow(1e-2 / tolerance, 0.7);
-  const double reading_seconds = inspection.slots.empty() ? 1.5e-6 : 1.5e-4;
-  return inspection.setup.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
+  double solve = 0;
+  for (const Body& defect : inspection.defects)
+    solve +=
+        std::visit(Overloaded{[&](const CrossSection&) { return 5e-3 * std::pow(1e-3 / tolerance, 0.3); },
+                              [&](const Slot& slot) {
+                                return (slot.profile == Slot::Profile::rectangular ? 0.1 : 0.3) *
+                                       std::pow(1e-2 / tolerance, 0.7);
+                              }},
+                   defect.shape);
+  const double reading_seconds = inspection.has_3d_bodies() ? 1.5e-4 : 1.5e-6;
+  return inspection.setup.drive.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
 }
 
 }  // namespace

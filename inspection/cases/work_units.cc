@@ -14,23 +14,23 @@ std::size_t most_shifts(const Setup& setup) {
 }
 
 /// Equal for shifted copies and seldom for other cases, which then need no full comparison.
-std::uint64_t likeness(const Case& drawn) {
+std::uint64_t likeness(const Scenario& scenario, const Case& drawn) {
   std::vector<double> numbers;
-  for (const auto& [key, value] : drawn.numbers)
-    if (key.starts_with("layer.") || key.starts_with("probe.")) numbers.push_back(value);
-  for (const Flaw& flaw : drawn.centred.flaws) {
-    const SectionBox box = bounding_box(flaw);
-    numbers.insert(numbers.end(), {box.left, box.right, box.top, box.bottom, flaw.material.conductivity});
-    if (!flaw.polygon.empty()) numbers.insert(numbers.end(), {flaw.polygon[0].x, flaw.polygon[1].depth});
+  for (const Range& range : scenario.families().front().ranges)
+    if (!range.meaning.is_of_defect()) numbers.push_back(drawn.numbers.at(range.key));
+  for (const Body& defect : drawn.centred.defects) {
+    const SectionBox box = bounding_box(defect);
+    numbers.insert(numbers.end(), {box.left, box.right, box.top, box.bottom, defect.material.conductivity});
+    // Random outlines fill the same box.
+    if (const auto* section = std::get_if<CrossSection>(&defect.shape); section && !section->polygon.empty())
+      numbers.insert(numbers.end(), {section->polygon[0].x, section->polygon[1].depth});
   }
-  for (const Slot& slot : drawn.centred.slots)
-    numbers.insert(numbers.end(), {slot.z, slot.length, slot.width, slot.top, slot.bottom, slot.angle});
   return stable_hash({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
 }
 
 /// The case without what all cases of a scenario share, which may be large.
 Inspection own_part(Inspection inspection) {
-  inspection.setup.frequencies_hz = std::vector<double>();
+  inspection.setup.drive.frequencies_hz = std::vector<double>();
   inspection.setup.scan = {};
   return inspection;
 }
@@ -47,7 +47,7 @@ std::deque<WorkUnit> group_shifted_cases(const Scenario& scenario, std::size_t f
   const std::size_t room = most_shifts(scenario.setup());
   for (std::size_t index = first; index < last; ++index) {
     Case drawn = scenario.draw(index);
-    std::vector<OpenUnit>& alike = open_units[likeness(drawn)];
+    std::vector<OpenUnit>& alike = open_units[likeness(scenario, drawn)];
     Inspection inspection = own_part(std::move(drawn.centred));
     auto same = std::ranges::find(alike, inspection, &OpenUnit::inspection);
     if (same == alike.end()) same = alike.insert(same, {std::move(inspection), &units.emplace_back()});

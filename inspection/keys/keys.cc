@@ -31,21 +31,27 @@ Keys keys_of(StepRule& rule) {
 }
 
 void for_each_quantity(const Keys& keys, const std::string& prefix,
-                       const std::function<void(const std::string&, Quantity&, const Bounds&)>& visit) {
+                       const std::function<void(const QuantityKey&, Quantity&)>& visit, Owner owner) {
   for (const Key& key : keys) {
     const std::string name = prefix + std::string(key.name);
+    const Meaning meaning{key.meaning.owner == Owner::none ? owner : key.meaning.owner, key.meaning.role};
+    const auto visit_one = [&](const std::string& suffix, Quantity& quantity) {
+      visit({name + suffix, key.bounds, meaning}, quantity);
+    };
     const auto visit_vertices = [&](Vertices* vertices) {
       for (std::size_t i = 0; i < vertices->size(); ++i) {
-        visit(name + '.' + std::to_string(i) + ".0", (*vertices)[i].first, key.bounds);
-        visit(name + '.' + std::to_string(i) + ".1", (*vertices)[i].second, key.bounds);
+        visit_one(fmt::format(".{}.0", i), (*vertices)[i].first);
+        visit_one(fmt::format(".{}.1", i), (*vertices)[i].second);
       }
+    };
+    const auto visit_table = [&](const Table& nested) {
+      for_each_quantity(nested.keys(), name + '.', visit, meaning.owner);
     };
     const auto visit_list = [&](const TableList& list) {
       for (std::size_t i = 0; i < list.size(); ++i)
-        for_each_quantity(list.keys(i), name + '.' + std::to_string(i) + '.', visit);
+        for_each_quantity(list.keys(i), fmt::format("{}.{}.", name, i), visit, meaning.owner);
     };
-    std::visit(Overloaded{[&](Quantity* quantity) { visit(name, *quantity, key.bounds); }, visit_vertices,
-                          [&](const Table& nested) { for_each_quantity(nested.keys(), name + '.', visit); },
+    std::visit(Overloaded{[&](Quantity* quantity) { visit_one("", *quantity); }, visit_vertices, visit_table,
                           visit_list, [](const auto&) {}},
                key.target);
   }

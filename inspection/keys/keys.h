@@ -8,8 +8,10 @@
 #include <variant>
 #include <vector>
 
+#include "foucault/inspection/keys/meaning.h"
 #include "foucault/support/error.h"
 #include "foucault/support/numbers.h"
+#include "foucault/support/overloaded.h"
 
 // Each key of a scenario is declared once, in a `keys_of` function that binds it to a member of a struct.
 // The reader, the resolved scenario, the JSON schema and the reference page all walk these declarations.
@@ -80,6 +82,7 @@ struct Key {
   std::vector<std::string_view> choices;  ///< For each word; empty allows any text.
   std::size_t most = 10000;               ///< Items, in a list.
   bool required = false;
+  Meaning meaning;  ///< A table gives its owner to the numbers in it.
 };
 
 /// A fault in the key at a path such as "layer[0].thickness_mm". The reader adds the file and the line.
@@ -110,17 +113,16 @@ struct StepRule {
 };
 Keys keys_of(StepRule& rule);
 
-/// Visits the quantities in `keys` and their nested tables, with dotted names such as "layer.0.thickness_mm".
-void for_each_quantity(const Keys& keys, const std::string& prefix,
-                       const std::function<void(const std::string&, Quantity&, const Bounds&)>& visit);
-
-/// For std::visit: one function of several.
-template <class... Functions>
-struct Overloaded : Functions... {
-  using Functions::operator()...;
+struct QuantityKey {
+  std::string name;  ///< Dotted, such as "layer.0.thickness_mm".
+  Bounds bounds;
+  Meaning meaning;
 };
-template <class... Functions>
-Overloaded(Functions...) -> Overloaded<Functions...>;
+
+/// Visits the quantities in `keys` and their nested tables.
+void for_each_quantity(const Keys& keys, const std::string& prefix,
+                       const std::function<void(const QuantityKey&, Quantity&)>& visit,
+                       Owner owner = Owner::none);
 
 template <class Section>
 Table table(Section& section) {

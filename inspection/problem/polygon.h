@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 
 namespace foucault {
 

@@ -17,13 +17,13 @@ Complex turn_by(double angle_deg) {
 
 /// Applies `map` to each vertex, or to an ellipse's centre.
 template <class Map>
-void move_points(Flaw& flaw, const Map& map) {
+void move_points(CrossSection& flaw, const Map& map) {
   std::ranges::transform(flaw.polygon, flaw.polygon.begin(), map);
   if (flaw.ellipse) flaw.ellipse->centre = map(flaw.ellipse->centre);
 }
 
 /// About the middle of its bounding box.
-void rotate_flaw(Flaw& flaw, double angle_deg) {
+void rotate_flaw(CrossSection& flaw, double angle_deg) {
   if (angle_deg == 0) return;
   const SectionBox box = bounding_box(flaw);
   const Complex middle((box.left + box.right) / 2, (box.top + box.bottom) / 2);
@@ -35,7 +35,7 @@ void rotate_flaw(Flaw& flaw, double angle_deg) {
 }
 
 /// The depth of the edge that lies flat against that wall, if there is one.
-std::optional<double> mouth_depth(const Flaw& flaw, std::string_view side) {
+std::optional<double> mouth_depth(const CrossSection& flaw, std::string_view side) {
   const SectionBox box = bounding_box(flaw);
   const double depth = side == "near" ? box.top : box.bottom;
   const auto corners = std::ranges::count(flaw.polygon, depth, &SectionPoint::depth);
@@ -44,10 +44,10 @@ std::optional<double> mouth_depth(const Flaw& flaw, std::string_view side) {
 
 /// A plain rotation would close the mouth of a notch to one point. So an anchored shape with a mouth is
 /// sheared instead, in the way that keeps its angle, its length, its width across the length and its area.
-void turn_flaw(Flaw& flaw, const DefectChoice& defect, double angle_deg) {
+void turn_flaw(CrossSection& flaw, const DefectChoice& defect, double angle_deg) {
   if (defect.side.empty() || std::fmod(angle_deg, 90) == 0) return rotate_flaw(flaw, angle_deg);
   const double tilt = std::remainder(angle_deg, 180);
-  Flaw upright = flaw;
+  CrossSection upright = flaw;
   rotate_flaw(upright, std::round((angle_deg - tilt) / 180) * 180);
   const std::optional<double> mouth = mouth_depth(upright, defect.side);
   if (!mouth) return rotate_flaw(flaw, angle_deg);
@@ -64,7 +64,7 @@ void turn_flaw(Flaw& flaw, const DefectChoice& defect, double angle_deg) {
   flaw = std::move(upright);
 }
 
-void check_outline(const Flaw& flaw, const std::string& path) {
+void check_outline(const CrossSection& flaw, const std::string& path) {
   if (flaw.polygon.size() < 3)
     throw KeyError(path + ".vertices_mm", "has {} distinct vertices; a polygon needs at least 3",
                    flaw.polygon.size());
@@ -82,7 +82,7 @@ void check_outline(const Flaw& flaw, const std::string& path) {
 class Stack {
  public:
   explicit Stack(const Setup& setup)
-      : interfaces_(setup.interface_depths()),
+      : interfaces_(setup.specimen.interface_depths()),
         rounding_(1e-12 * wall() + 1e-15),
         clearance_(probe_clearance(setup)) {}
 
@@ -154,7 +154,7 @@ Material material_of(const DefectSpec& spec, const Values& values) {
 }
 
 /// Takes back the last digits by which an ellipse that touches a face or an interface crosses it.
-void snap_ellipse(Flaw& flaw, Ellipse& ellipse, const Stack& stack) {
+void snap_ellipse(CrossSection& flaw, Ellipse& ellipse, const Stack& stack) {
   const SectionBox box = bounding_box(flaw);
   const double overshoot = std::max(stack.snapped(box.top) - box.top, box.bottom - stack.snapped(box.bottom));
   if (overshoot <= 0) return;
@@ -168,7 +168,7 @@ std::map<std::string, double> place_flaw(const DefectChoice& defect, const Value
   const DefectSpec& spec = defect.spec;
   const Stack stack(inspection.setup);
   const bool has_own_origin = defect.shape.name == "polygon";
-  Flaw flaw = defect.shape.outline(spec, values, defect.seed);
+  CrossSection flaw = defect.shape.outline(spec, values, defect.seed);
   if (has_own_origin) check_outline(flaw, defect.path);
   if (spec.mirrored)
     move_points(flaw, [](SectionPoint point) { return SectionPoint{-point.x, point.depth}; });
@@ -188,19 +188,18 @@ std::map<std::string, double> place_flaw(const DefectChoice& defect, const Value
     flaw.ellipse->half_height *= millimetre;
     snap_ellipse(flaw, *flaw.ellipse, stack);
   }
-  flaw.material = material_of(spec, values);
-  inspection.flaws.push_back(std::move(flaw));
+  inspection.defects.push_back({std::move(flaw), material_of(spec, values)});
 
   const double top_mm = as_given(top, values(spec.top));
   const double height_mm = as_given(box.height(), values(spec.height, values(spec.width)));
-  const bool is_open =
-      !defect.side.empty() ||
-      (!spec.top.has_value() && stack.is_open(top * millimetre, (top + box.height()) * millimetre));
-  return {{"x_mm", as_given(values(spec.x) + (has_own_origin ? middle : 0), values(spec.x))},
-          {"top_mm", top_mm},
-          {"depth_mm", is_open ? height_mm : top_mm},
-          {"width_mm", as_given(box.width(), values(spec.width))},
-          {"height_mm", height_mm}};
+  std::map<std::string, double> measures{
+      {"x_mm", as_given(values(spec.x) + (has_own_origin ? middle : 0), values(spec.x))},
+      {"top_mm", top_mm},
+      {"width_mm", as_given(box.width(), values(spec.width))},
+      {"height_mm", height_mm}};
+  if (!defect.side.empty() || stack.is_open(top * millimetre, (top + box.height()) * millimetre))
+    measures["depth_mm"] = height_mm;
+  return measures;
 }
 
 std::map<std::string, double> place_slot(const DefectChoice& defect, const Values& values, double origin_mm,
@@ -217,16 +216,17 @@ std::map<std::string, double> place_slot(const DefectChoice& defect, const Value
             .bottom = stack.snapped((top + depth) * millimetre),
             .angle = values(spec.angle) * degree,
             .profile = spec.profile == "semi-elliptical" ? Slot::Profile::semi_elliptical
-                                                         : Slot::Profile::rectangular,
-            .material = material_of(spec, values)};
+                                                         : Slot::Profile::rectangular};
   slot.opens_far = defect.side == "far" || (slot.top > 0 && slot.bottom == stack.wall());
   stack.check_fits(defect, slot.top, slot.bottom);
-  inspection.slots.push_back(slot);
-  return {{"x_mm", values(spec.x)},
-          {"top_mm", as_given(top, values(spec.top))},
-          {"depth_mm", depth},
-          {"width_mm", values(spec.width)},
-          {"length_mm", values(spec.length)}};
+  inspection.defects.push_back({slot, material_of(spec, values)});
+  std::map<std::string, double> measures{{"x_mm", values(spec.x)},
+                                         {"top_mm", as_given(top, values(spec.top))},
+                                         {"width_mm", values(spec.width)},
+                                         {"height_mm", depth},
+                                         {"length_mm", values(spec.length)}};
+  if (!defect.side.empty() || stack.is_open(slot.top, slot.bottom)) measures["depth_mm"] = depth;
+  return measures;
 }
 
 }  // namespace
@@ -243,8 +243,10 @@ std::map<std::string, double> place_defect(const DefectChoice& defect, const Val
   return (defect.shape.outline != nullptr ? place_flaw : place_slot)(defect, values, origin_mm, inspection);
 }
 
-std::vector<std::string> measure_names(Geometry geometry) {
-  return {"x_mm", "top_mm", "depth_mm", "width_mm", geometry == Geometry::plate ? "length_mm" : "height_mm"};
+std::set<std::string> measure_names(const DefectSpec& defect) {
+  std::set<std::string> names{"x_mm", "top_mm", "depth_mm", "width_mm", "height_mm"};
+  if (shape_named(defect.shapes.front()).outline == nullptr) names.insert("length_mm");
+  return names;
 }
 
 }  // namespace foucault

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 #include "foucault/inspection/reading/scenario_spec.h"
 #include "foucault/inspection/shapes/shapes.h"
 
@@ -32,7 +33,7 @@ struct DefectChoice {
 std::map<std::string, double> place_defect(const DefectChoice& defect, const Values& values, double origin_mm,
                                            Inspection& inspection);
 
-/// The names that `place_defect` returns.
-std::vector<std::string> measure_names(Geometry geometry);
+/// The names that `place_defect` may return.
+std::set<std::string> measure_names(const DefectSpec& defect);
 
 }  // namespace foucault

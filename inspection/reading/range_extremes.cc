@@ -65,8 +65,7 @@ void check_defect_extremes(const DefectChoice& defect, Extreme extreme, Inspecti
     for (const double angle : angles_to_try(spec.angle)) {
       extreme.set(spec.angle, angle);
       place_defect(defect, extreme.values(), 0, inspection);
-      inspection.flaws.clear();
-      inspection.slots.clear();
+      inspection.defects.clear();
     }
   }
 }

@@ -26,6 +26,16 @@ Key at_most(std::size_t most, Key key) {
   return key;
 }
 
+Key of(Owner owner, Key key) {
+  key.meaning.owner = owner;
+  return key;
+}
+
+Key as(Role role, Key key) {
+  key.meaning.role = role;
+  return key;
+}
+
 Keys joined(Keys first, const Keys& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -45,6 +55,8 @@ Keys offset_keys(OffsetSpec& offset) {
 Geometry SetupSpec::geometry() const {
   return static_cast<Geometry>(std::ranges::find(geometry_names, geometry_name) - geometry_names.begin());
 }
+
+bool ScenarioSpec::is_3d() const { return setup.geometry() == Geometry::plate; }
 
 Keys keys_of(TubeSpec& tube) {
   return {required({"inner_radius_mm", &tube.inner_radius,
@@ -92,13 +104,15 @@ Keys keys_of(SensorSpec& sensor) {
 
 Keys keys_of(ProbeSpec& probe) {
   return {
-      {"lift_off_mm", &probe.lift_off,
-       "From the surface to the probe's underside. Needed over layers; in a `tube` it places only the "
-       "sensors, and a probe without any leaves it out.",
-       distance_mm},
-      at_most(scenario_limit::coils,
-              required({"coil", tables(probe.coils), "The coils; at least one must be driven."})),
-      at_most(scenario_limit::sensors, {"sensor", tables(probe.sensors), "The field sensors."}),
+      as(Role::lift_off,
+         {"lift_off_mm", &probe.lift_off,
+          "From the surface to the probe's underside. Needed over layers; in a `tube` it places only the "
+          "sensors, and a probe without any leaves it out.",
+          distance_mm}),
+      at_most(scenario_limit::coils, required(of(Owner::coil, {"coil", tables(probe.coils),
+                                                               "The coils; at least one must be driven."}))),
+      at_most(scenario_limit::sensors,
+              of(Owner::sensor, {"sensor", tables(probe.sensors), "The field sensors."})),
   };
 }
 
@@ -122,12 +136,12 @@ Keys keys_of(SetupSpec& setup) {
                 {geometry_names.begin(), geometry_names.end()}}),
       at_most(scenario_limit::frequencies,
               required({"frequencies_hz", &setup.frequencies, "The test frequencies.", {0, 1e10, true}})),
-      {"tube", table(setup.tube), "The bore of a `tube`."},
-      at_most(
-          scenario_limit::layers,
-          {"layer", tables(setup.layers),
-           "The specimen, from the inspected surface on, with air beyond. With none, the probe is in air."}),
-      required({"probe", table(setup.probe), "The coils and sensors, which move together."}),
+      of(Owner::tube, {"tube", table(setup.tube), "The bore of a `tube`."}),
+      at_most(scenario_limit::layers, of(Owner::layer, {"layer", tables(setup.layers),
+                                                        "The specimen, from the inspected surface on, with "
+                                                        "air beyond. With none, the probe is in air."})),
+      required(
+          of(Owner::probe, {"probe", table(setup.probe), "The coils and sensors, which move together."})),
       {"scan", table(setup.scan), "Where the probe stands."},
   };
 }
@@ -140,10 +154,11 @@ Keys keys_of(DefectSpec& defect) {
                 {},
                 shape_names(),
                 100}),
-      {"x_mm", &defect.x,
-       "The middle of its bounding box along the scan; for a `polygon`, the origin of its vertices.",
-       place_mm},
-      {"z_mm", &defect.z, "A slot's offset across the scan; 0 if left out.", place_mm},
+      as(Role::x,
+         {"x_mm", &defect.x,
+          "The middle of its bounding box along the scan; for a `polygon`, the origin of its vertices.",
+          place_mm}),
+      as(Role::z, {"z_mm", &defect.z, "A slot's offset across the scan; 0 if left out.", place_mm}),
       {"top_mm", &defect.top,
        "The depth of its top. A slot with neither this nor `side` is open at the near side.", place_mm},
       {"side",
@@ -161,13 +176,15 @@ Keys keys_of(DefectSpec& defect) {
       {"height_mm", &defect.height, "A 2D shape's extent in depth before it is turned.", size_mm},
       {"length_mm", &defect.length, "A slot's length.", size_mm},
       {"depth_mm", &defect.depth, "A slot's extent in depth.", size_mm},
-      {"angle_deg",
-       &defect.angle,
-       "Turns a 2D shape from +x towards greater depth, and a slot from along the scan towards +z.",
-       {-360, 360}},
+      as(Role::angle,
+         {"angle_deg",
+          &defect.angle,
+          "Turns a 2D shape from +x towards greater depth, and a slot from along the scan towards +z.",
+          {-360, 360}}),
       {"mirrored", &defect.mirrored, "Swaps a 2D shape's left and right, before it is turned."},
-      at_most(scenario_limit::vertices, {"vertices_mm", &defect.vertices,
-                                         "A `polygon`'s corners in order, each `[x, depth]`.", place_mm}),
+      at_most(scenario_limit::vertices,
+              as(Role::vertex, {"vertices_mm", &defect.vertices,
+                                "A `polygon`'s corners in order, each `[x, depth]`.", place_mm})),
       {"corners",
        &defect.corners,
        "The number of a `random-polygon`'s corners, or a list to draw from; 4 to 8 if left out.",
@@ -198,7 +215,8 @@ Keys keys_of(CaseSpec& specimen) {
       {"copies", &specimen.copies,
        "Repeats each specimen with only its defects' `x_mm` drawn anew, which costs little.", case_counts},
       at_most(scenario_limit::defects_per_case,
-              {"defects", tables(specimen.defects), "Its defects. Where two overlap, the later one holds."}),
+              of(Owner::defect, {"defects", tables(specimen.defects),
+                                 "Its defects. Where two overlap, the later one holds."})),
   };
 }
 

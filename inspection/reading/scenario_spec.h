@@ -108,6 +108,8 @@ struct ScenarioSpec {
   std::size_t seed = 1;
   std::vector<CaseSpec> cases;
   StudyPlan study;
+
+  [[nodiscard]] bool is_3d() const;
 };
 
 inline constexpr Bounds tolerance_bounds{1e-6, 0.1};

@@ -8,27 +8,20 @@ namespace {
 
 constexpr double length_rounding = 1e-15;
 
+Placement make_placement(const OffsetSpec& offset, const Values& values) {
+  return {values(offset.x) * millimetre, values(offset.y) * millimetre, values(offset.z) * millimetre};
+}
+
 Coil make_coil(const CoilSpec& coil, const Values& values) {
   const auto metres = [&](const Quantity& quantity) { return values(quantity) * millimetre; };
-  return {coil.name,
-          metres(coil.inner_radius),
-          metres(coil.outer_radius),
-          metres(coil.height),
-          values(coil.turns),
-          values(coil.current),
-          metres(coil.offset.x),
-          metres(coil.offset.y),
-          metres(coil.offset.z)};
+  return {
+      coil.name,          metres(coil.inner_radius), metres(coil.outer_radius),          metres(coil.height),
+      values(coil.turns), values(coil.current),      make_placement(coil.offset, values)};
 }
 
 Sensor make_sensor(const SensorSpec& sensor, const Values& values) {
   const auto metres = [&](const Quantity& quantity) { return values(quantity) * millimetre; };
-  return {sensor.name,
-          metres(sensor.width),
-          metres(sensor.height),
-          metres(sensor.offset.x),
-          metres(sensor.offset.y),
-          metres(sensor.offset.z)};
+  return {sensor.name, metres(sensor.width), metres(sensor.height), make_placement(sensor.offset, values)};
 }
 
 Scan make_scan(const ScanSpec& spec) {
@@ -56,11 +49,11 @@ void check_coil(const Setup& setup, std::size_t index) {
   };
   if (coil.outer_radius <= coil.inner_radius)
     throw outer_radius_error("; it must be above inner_radius_mm", coil.inner_radius);
-  if (setup.geometry == Geometry::tube && coil.outer_radius > setup.tube_inner_radius)
+  if (setup.specimen.geometry == Geometry::tube && coil.outer_radius > setup.specimen.tube_inner_radius)
     throw outer_radius_error(
         ", which puts the coil inside the wall or beyond; it must be at most tube.inner_radius_mm",
-        setup.tube_inner_radius);
-  check_above_surface(setup, coil.y, "coil", index);
+        setup.specimen.tube_inner_radius);
+  check_above_surface(setup, coil.place.y, "coil", index);
 }
 
 /// In a tube it places sensors only. One that says other than the coils' gap was meant to do something.
@@ -75,12 +68,12 @@ void check_idle_lift_off(const Setup& setup) {
 
 void check_sensor(const Setup& setup, std::size_t index) {
   const Sensor& sensor = setup.probe.sensors[index];
-  check_above_surface(setup, sensor.y, "sensor", index);
-  const double reach = setup.probe.lift_off + sensor.y + sensor.height;
-  if (setup.geometry == Geometry::tube && reach > setup.tube_inner_radius + length_rounding)
+  check_above_surface(setup, sensor.place.y, "sensor", index);
+  const double reach = setup.probe.lift_off + sensor.place.y + sensor.height;
+  if (setup.specimen.geometry == Geometry::tube && reach > setup.specimen.tube_inner_radius + length_rounding)
     throw KeyError(fmt::format("probe.sensor[{}].height_mm", index),
                    "takes the sensor {:g} mm from the wall, past the tube's axis at {:g} mm",
-                   reach / millimetre, setup.tube_inner_radius / millimetre);
+                   reach / millimetre, setup.specimen.tube_inner_radius / millimetre);
 }
 
 }  // namespace
@@ -88,26 +81,26 @@ void check_sensor(const Setup& setup, std::size_t index) {
 double probe_clearance(const Setup& setup) {
   double gap = infinity;
   for (const Coil& coil : setup.probe.coils)
-    gap = std::min(gap, setup.geometry == Geometry::tube ? setup.tube_inner_radius - coil.outer_radius
-                                                         : setup.probe.lift_off + coil.y);
-  for (const Sensor& sensor : setup.probe.sensors) gap = std::min(gap, setup.probe.lift_off + sensor.y);
+    gap = std::min(gap, setup.specimen.geometry == Geometry::tube
+                            ? setup.specimen.tube_inner_radius - coil.outer_radius
+                            : setup.probe.lift_off + coil.place.y);
+  for (const Sensor& sensor : setup.probe.sensors) gap = std::min(gap, setup.probe.lift_off + sensor.place.y);
   return gap;
 }
 
 Setup make_setup(const SetupSpec& spec, const Values& values) {
-  Setup setup{.geometry = spec.geometry(),
-              .frequencies_hz = spec.frequencies.values,
-              .tube_inner_radius = values(spec.tube.inner_radius) * millimetre,
+  Setup setup{.specimen = {spec.geometry(), values(spec.tube.inner_radius) * millimetre},
               .probe = {.lift_off = values(spec.probe.lift_off) * millimetre},
+              .drive = {spec.frequencies.values},
               .scan = make_scan(spec.scan)};
   for (const LayerSpec& layer : spec.layers)
-    setup.layers.push_back(
+    setup.specimen.layers.push_back(
         {values(layer.thickness) * millimetre, {values(layer.conductivity), values(layer.permeability)}});
   for (const CoilSpec& coil : spec.probe.coils) {
     setup.probe.coils.push_back(make_coil(coil, values));
     check_coil(setup, setup.probe.coils.size() - 1);
   }
-  if (setup.geometry == Geometry::tube && spec.probe.sensors.empty()) check_idle_lift_off(setup);
+  if (setup.specimen.geometry == Geometry::tube && spec.probe.sensors.empty()) check_idle_lift_off(setup);
   for (const SensorSpec& sensor : spec.probe.sensors) {
     setup.probe.sensors.push_back(make_sensor(sensor, values));
     check_sensor(setup, setup.probe.sensors.size() - 1);

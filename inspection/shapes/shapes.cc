@@ -9,7 +9,7 @@ namespace foucault {
 namespace {
 
 /// The polygon stretched to fill a box of that size.
-Flaw stretched(Flaw flaw, double width, double height) {
+CrossSection stretched(CrossSection flaw, double width, double height) {
   const SectionBox box = bounding_box(flaw);
   for (auto& [x, depth] : flaw.polygon) {
     x = ((x - box.left) / box.width() - 0.5) * width;
@@ -18,34 +18,34 @@ Flaw stretched(Flaw flaw, double width, double height) {
   return flaw;
 }
 
-const Flaw unit_square{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+const CrossSection unit_square{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
 
-Flaw rectangle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection rectangle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return stretched(unit_square, values(defect.width), values(defect.height));
 }
 
-Flaw square_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection square_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return stretched(unit_square, values(defect.width), values(defect.width));
 }
 
-Flaw isosceles_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection isosceles_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return stretched({{{0.5, 0}, {1, 1}, {0, 1}}}, values(defect.width), values(defect.height));
 }
 
-Flaw right_triangle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection right_triangle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return stretched({{{0, 0}, {1, 1}, {0, 1}}}, values(defect.width), values(defect.height));
 }
 
-Flaw ellipse_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection ellipse_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return {.ellipse = Ellipse{{}, values(defect.width) / 2, values(defect.height) / 2}};
 }
 
-Flaw circle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+CrossSection circle_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
   return {.ellipse = Ellipse{{}, values(defect.width) / 2, values(defect.width) / 2}};
 }
 
-Flaw polygon_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
-  Flaw flaw;
+CrossSection polygon_outline(const DefectSpec& defect, const Values& values, std::uint64_t /*seed*/) {
+  CrossSection flaw;
   for (const auto& [x, depth] : defect.vertices) flaw.polygon.push_back({values(x), values(depth)});
   // Drawing programs repeat the first vertex to close an outline.
   flaw.polygon.erase(std::unique(flaw.polygon.begin(), flaw.polygon.end()), flaw.polygon.end());
@@ -54,12 +54,12 @@ Flaw polygon_outline(const DefectSpec& defect, const Values& values, std::uint64
 }
 
 /// One corner in each sector round a point, which makes it simple by construction.
-Flaw random_outline(const DefectSpec& defect, const Values& values, std::uint64_t seed) {
+CrossSection random_outline(const DefectSpec& defect, const Values& values, std::uint64_t seed) {
   Random random(seed);
   const std::size_t corners =
       defect.corners.empty() ? 4 + random.below(5) : defect.corners[random.below(defect.corners.size())];
   const double start = random.uniform(0, 2 * pi);
-  Flaw flaw;
+  CrossSection flaw;
   for (std::size_t i = 0; i < corners; ++i) {
     const double angle = start + 2 * pi * (i + random.uniform(-0.3, 0.3)) / corners;
     const double radius = random.uniform(0.55, 1);

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/inspection.h"
 
 namespace foucault {
 
@@ -18,7 +18,7 @@ struct Shape {
   std::vector<std::string_view> needs;  ///< The keys that it must have.
   std::vector<std::string_view> takes;  ///< The others that it may have, beyond those of every defect.
   /// Its outline in millimetres, not yet mirrored, turned or placed. Null for a slot, which is 3D.
-  Flaw (*outline)(const DefectSpec& defect, const Values& values, std::uint64_t seed) = nullptr;
+  CrossSection (*outline)(const DefectSpec& defect, const Values& values, std::uint64_t seed) = nullptr;
   bool is_random = false;  ///< Its outline depends on the seed.
 };
 

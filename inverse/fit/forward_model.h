@@ -46,18 +46,11 @@ class ForwardModel {
   [[nodiscard]] virtual std::vector<Readings> error_samples(const Point& /*point*/) const { return {}; }
 };
 
-inline bool is_of_defect(const std::string& key) { return key.starts_with("defects."); }
-
-/// Where a defect lies, along the scan or across it.
-inline bool is_defect_place(const std::string& key) {
-  return is_of_defect(key) && (key.ends_with(".x_mm") || key.ends_with(".z_mm"));
-}
-
-inline bool is_angle(const Range& range) { return range.key.ends_with("_deg"); }
+inline bool is_angle(const Range& range) { return range.meaning.role == Role::angle; }
 
 /// Whether an unknown acts by its ratio, as sizes and material constants do.
 inline bool acts_by_ratio(const Range& range) {
-  return range.min > 0 && !is_defect_place(range.key) && !is_angle(range);
+  return range.min > 0 && !range.meaning.is_defect_place() && !is_angle(range);
 }
 
 /// The values at a point, each in the unit of its key.

@@ -25,7 +25,7 @@ UnknownKinds kinds_of(std::span<const ForwardModel* const> candidates) {
   for (const ForwardModel* model : candidates) {
     kinds.most = std::max(kinds.most, model->unknowns().size());
     for (const Range& range : model->unknowns())
-      (is_of_defect(range.key) ? kinds.of_defects : kinds.of_setup) = true;
+      (range.meaning.is_of_defect() ? kinds.of_defects : kinds.of_setup) = true;
   }
   return kinds;
 }

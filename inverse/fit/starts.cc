@@ -78,9 +78,9 @@ Places places_of_unknowns(const std::vector<Range>& ranges, const Weighting& wei
   const Signals& signals = weighting.observations().signals();
   Places places;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    if (is_defect_position(ranges[i]))
+    if (ranges[i].meaning.is_defect_x())
       places[i] = signal_places_mm(weighting, signals.x_mm);
-    else if (is_defect_place(ranges[i].key) && is_raster(signals))
+    else if (ranges[i].meaning.is_defect_place() && is_raster(signals))
       places[i] = signal_places_mm(weighting, signals.z_mm);
   }
   return places;
@@ -99,7 +99,7 @@ std::vector<Point> separate_placements(const Point& point, const std::vector<Ran
     if (place > ranges[i].min && place < ranges[i].max) spread[i] = fraction_of(ranges[i], place);
     central[i] = fraction_within(ranges[i], places.back());
   }
-  const bool is_lone = std::ranges::count_if(ranges, is_defect_position) < 2;
+  const bool is_lone = std::ranges::count_if(ranges, &Meaning::is_defect_x, &Range::meaning) < 2;
   if (is_lone && central != spread) return {spread, central};
   return {spread};
 }

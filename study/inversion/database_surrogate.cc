@@ -23,7 +23,7 @@ std::optional<fit::Point> point_of(const Case& simulated, const SolverModel& mod
     point.push_back(fit::fraction_of(range, found->second));
   }
   Inspection own = model.case_at(values).inspection;
-  own.setup.frequencies_hz = simulated.inspection.setup.frequencies_hz;
+  own.setup.drive.frequencies_hz = simulated.inspection.setup.drive.frequencies_hz;
   own.setup.scan = simulated.inspection.setup.scan;
   return own == simulated.inspection ? std::optional(point) : std::nullopt;
 }

@@ -14,6 +14,13 @@ namespace {
 
 using KnownNumbers = std::map<std::string, double>;
 
+Meaning meaning_of(const std::string& key, const Scenario& scenario) {
+  for (const CaseFamily& family : scenario.families())
+    for (const Range& range : family.ranges)
+      if (range.key == key) return range.meaning;
+  return {};
+}
+
 KnownNumbers with_whole_keys(const KnownNumbers& known, const Scenario& scenario) {
   std::set<std::string> keys;
   for (const CaseFamily& family : scenario.families())
@@ -43,10 +50,11 @@ fit::Fit fit_of_standard(const InversionJob& job, bool is_notch) {
   return found;
 }
 
-CalibrationResult from_notch(const InversionJob& job) {
+CalibrationResult from_notch(const InversionJob& job, const Scenario& scenario) {
   const fit::Fit found = fit_of_standard(job, true);
   for (const fit::Estimate& estimate : found.estimates)
-    if (fit::is_of_defect(estimate.key) && !fit::is_defect_place(estimate.key))
+    if (const Meaning meaning = meaning_of(estimate.key, scenario);
+        meaning.is_of_defect() && !meaning.is_defect_place())
       throw InputError("{}: a notch calibrates only if all its sizes are known; give {} too",
                        job.signals().source, estimate.key);
   const Complex first = found.gains.front();
@@ -101,14 +109,14 @@ CalibrationResult calibrate(const Scenario& scenario, const Signals& signals, In
   const KnownNumbers known = with_whole_keys(options.calibration.value().known, scenario);
   Signals standard =
       select_readings(options.calibration->signals, signals.frequencies_hz, signals.channels, signals.source);
-  const bool is_notch =
-      std::ranges::any_of(known, [](const auto& entry) { return fit::is_of_defect(entry.first); });
+  const bool is_notch = std::ranges::any_of(
+      known, [&](const auto& entry) { return meaning_of(entry.first, scenario).is_of_defect(); });
   options.average_repeats = true;
   const InversionJob job(scenario, std::move(standard), options, progress, is_notch ? known : KnownNumbers{});
   if (job.signals().cases.size() > 1)
     throw InputError("{}: a calibration needs one specimen, but it holds {}", job.signals().source,
                      job.signals().cases.size());
-  return is_notch ? from_notch(job) : from_sound_metal(job, known);
+  return is_notch ? from_notch(job, scenario) : from_sound_metal(job, known);
 }
 
 }  // namespace foucault

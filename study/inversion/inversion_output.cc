@@ -26,8 +26,7 @@ std::string case_text(const CaseInversion& result) {
   if (result.shapes.empty()) return fmt::format("{}: not fitted: {}\n", result.name, result.failure);
   const ShapeFit& best = result.shapes.front();
   // A lone table with no defects is called "sound", which would read as a verdict on a thinned wall.
-  const bool names_shape =
-      result.shapes.size() > 1 || !best.inspection.flaws.empty() || !best.inspection.slots.empty();
+  const bool names_shape = result.shapes.size() > 1 || !best.inspection.defects.empty();
   std::string text = fmt::format("{}: {}residual {}{}\n", result.name, names_shape ? best.name + ", " : "",
                                  residual_text(best.fit),
                                  best.fit.is_only_noise   ? ""

@@ -38,7 +38,7 @@ report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& i
                        .channel = signals.channels[curve.channel],
                        .is_change = !curve.is_level || inversion.is_change_from_air,
                        .is_sweep = curve.is_sweep,
-                       .per_metre = inversion.scenario.setup().geometry == Geometry::planar};
+                       .per_metre = inversion.scenario.setup().specimen.is_endless()};
   if (!curve.is_sweep)
     set.title += fmt::format(" at {}", report::frequency_text(signals.frequencies_hz[curve.frequency]));
   if (curve.is_about_mean) set.title += ", less its mean";
@@ -135,12 +135,12 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
   page.key_figures(keys);
   for (const fit::Doubt& doubt : best.fit.doubts) page.warning(fmt::format("Doubt: {}.", doubt.message));
   if (result.shapes.size() > 1) page.table(ranking_table(result));
-  if (!best.inspection.flaws.empty() || !best.inspection.slots.empty()) {
+  if (!best.inspection.defects.empty()) {
     report::Plot found = report::defect_drawing(best.inspection);
     found.title = "The defect found: " + best.name;
     page.figure(found);
-    page.figure(best.inspection.slots.empty() ? report::setup_drawing(best.inspection)
-                                              : report::top_view(best.inspection));
+    page.figure(!best.inspection.has_3d_bodies() ? report::setup_drawing(best.inspection)
+                                                 : report::top_view(best.inspection));
   }
   if (std::ranges::any_of(best.fit.curves, &fit::FittedCurve::is_about_mean))
     page.paragraph(

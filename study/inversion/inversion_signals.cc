@@ -16,7 +16,7 @@ namespace {
 bool has_defects(const Scenario& scenario) {
   return std::ranges::any_of(scenario.families(), [&](const CaseFamily& family) {
     const Inspection inspection = scenario.draw(family.first).inspection;
-    return !inspection.flaws.empty() || !inspection.slots.empty();
+    return !inspection.defects.empty();
   });
 }
 
@@ -24,7 +24,7 @@ bool has_defects(const Scenario& scenario) {
 /// instrument's rounded or finer steps are solved as they are. A surrogate cannot do that.
 std::vector<double> frequencies_to_fit(const Scenario& scenario, const Signals& signals,
                                        const InvertOptions& options) {
-  const std::vector<double>& listed = scenario.setup().frequencies_hz;
+  const std::vector<double>& listed = scenario.setup().drive.frequencies_hz;
   const bool has_all = std::ranges::all_of(match_frequencies(listed, signals.frequencies_hz),
                                            [](const auto& match) { return match.has_value(); });
   const std::vector<double> in_band = frequencies_within(signals.frequencies_hz, listed);

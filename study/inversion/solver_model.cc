@@ -15,9 +15,9 @@ namespace {
 constexpr double tolerance_when_sound = 1e-4;
 
 /// Lifting a probe off a flat specimen does not change what it reads in air.
-bool changes_air_reading(const Range& range, Geometry geometry) {
-  if (range.key == "probe.lift_off_mm") return geometry == Geometry::tube;
-  return range.key.starts_with("probe.") || range.key.starts_with("tube.");
+bool changes_air_reading(const Meaning& meaning, const Specimen& specimen) {
+  return meaning.is_of_probe_part() || meaning.owner == Owner::tube ||
+         (meaning.role == Role::lift_off && specimen.tube_inner_radius > 0);
 }
 
 }  // namespace
@@ -58,10 +58,10 @@ SolverModel::SolverModel(Scenario scenario, Candidate candidate, const Signals& 
 
   const fit::Point middle(unknowns_.size(), 0.5);
   const Inspection typical = case_at(fit::values_at(unknowns_, middle)).inspection;
-  is_costly_ = !typical.slots.empty();
-  if (typical.flaws.empty() && typical.slots.empty()) tolerance_ = std::min(tolerance_, tolerance_when_sound);
+  is_costly_ = typical.has_3d_bodies();
+  if (typical.defects.empty()) tolerance_ = std::min(tolerance_, tolerance_when_sound);
   const auto changes_air = [&](const Range& range) {
-    return changes_air_reading(range, typical.setup.geometry);
+    return changes_air_reading(range.meaning, typical.setup.specimen);
   };
   if (options_.from_air && std::ranges::none_of(unknowns_, changes_air)) fixed_air_ = air_readings(middle);
 }
@@ -75,8 +75,7 @@ auto SolverModel::with_solver(Accuracy accuracy, const Work& work) const {
   }
   if (!solver)
     solver =
-        make_solver(scenario_.setup().geometry,
-                    accuracy == Accuracy::rough ? std::min(fit::roughness * tolerance_, tolerance_bounds.high)
+        make_solver(accuracy == Accuracy::rough ? std::min(fit::roughness * tolerance_, tolerance_bounds.high)
                                                 : tolerance_);
   auto result = work(*solver);
   const std::lock_guard lock(mutex_);
@@ -91,7 +90,7 @@ Case SolverModel::case_at(const std::vector<double>& values) const {
     all.push_back(options_.fixed.contains(range.key) ? options_.fixed.at(range.key) : *next++);
   Case made = scenario_.realise(candidate_.family, all, candidate_.variant);
   for (Setup* setup : {&made.inspection.setup, &made.centred.setup}) {
-    setup->frequencies_hz = grid_.frequencies_hz;
+    setup->drive.frequencies_hz = grid_.frequencies_hz;
     setup->scan = {grid_.x_mm, grid_.z_mm};
   }
   return made;
@@ -108,9 +107,8 @@ std::vector<Complex> SolverModel::own_channels(const std::vector<Complex>& value
 
 std::vector<Complex> SolverModel::air_readings(const fit::Point& point) const {
   if (!fixed_air_.empty()) return fixed_air_;
-  Inspection in_air{case_at(fit::values_at(unknowns_, point)).inspection.setup};
-  in_air.setup.layers.clear();
-  return own_channels(with_solver(Accuracy::full, [&](Solver& solver) { return solver.solve(in_air); }).base);
+  const Inspection bare{in_air(case_at(fit::values_at(unknowns_, point)).inspection.setup)};
+  return own_channels(with_solver(Accuracy::full, [&](Solver& solver) { return solver.solve(bare); }).base);
 }
 
 void SolverModel::refer_as_signals(fit::Readings& readings, const fit::Point& point) const {

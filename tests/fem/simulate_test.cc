@@ -30,14 +30,14 @@ class EchoSolver : public Solver {
     std::vector<Response> responses;
     for (const double shift : shifts) {
       if (shift == books_.failing_shift) throw Error("the mesh is too large");
-      const SectionBox box = bounding_box(shifted(inspection, shift).flaws.at(0));
+      const SectionBox box = bounding_box(shifted(inspection, shift).defects.at(0));
       const Complex reading = Complex((box.left + box.right) / 2, box.width()) * (1 + tolerance_ / 2);
       responses.push_back({{static_cast<double>(shifts.size())}, {reading}});
     }
     books_.cases += shifts.size();
     return responses;
   }
-  std::vector<Response> solve_nearby(const Inspection&, std::span<const Inspection>) override { return {}; }
+  Response solve(const Inspection& inspection) override { return solve_shifted(inspection, {{0.0}}).front(); }
   FieldMap fields(const Inspection&, double, double, double) override { return {}; }
 
  private:
@@ -55,7 +55,7 @@ struct EchoRun {
   std::string warnings;
   SimulateOptions options{
       {.warn = [this](std::string_view text) { warnings += text; }},
-      [this](Geometry, double tolerance) { return std::make_unique<EchoSolver>(books, tolerance); }};
+      [this](double tolerance) { return std::make_unique<EchoSolver>(books, tolerance); }};
 
   SimulateSummary to_file(const FileRunOptions& run = {}) {
     return simulate_to_file(scenario, file, options, run);

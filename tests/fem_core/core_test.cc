@@ -81,8 +81,7 @@ TEST_CASE("products of blocks and transposes, real and complex, equal Eigen's") 
 }
 
 TEST_CASE("the error of a scan is over its own peak, which a sensor's components share") {
-  const Setup setup{.frequencies_hz = {1},
-                    .probe = {0, {{.name = "coil", .current = 1}}, {{.name = "sensor"}}}};
+  const Setup setup{.probe = {0, {{.name = "coil", .current = 1}}, {{.name = "sensor"}}}, .drive = {{1}}};
   const Response reference{{1, 1, 1}, {100, 0.001, 2}};
   CHECK(scan_error(setup, std::vector<Complex>{101, 0.001, 2}, reference) == Approx(0.01));
   CHECK(scan_error(setup, std::vector<Complex>{100, 0.101, 2}, reference) == Approx(0.05));

@@ -20,11 +20,11 @@ const FieldSample& nearest_sample(const FieldMap& map, double x, double y, doubl
 }  // namespace
 
 TEST_CASE("the drawn field is the one that sensors read by reciprocity") {
-  Inspection inspection{team15_setup(), {}, {slot_mm(10, 0.5, 0, 2)}};
-  inspection.setup.layers = {{3 * mm, GENERATE(Material{3e7, 1}, Material{2e6, 50})}};
-  inspection.slots[0].angle = 30 * degree;
-  inspection.slots[0].x = 7 * mm;
-  const FieldMap map = make_plate_solver(1e-2)->fields(inspection, 900, 1 * mm, 2 * mm);
+  PlateInspection inspection{team15_setup(), {slot_mm(10, 0.5, 0, 2)}};
+  inspection.setup.specimen.layers = {{3 * mm, GENERATE(Material{3e7, 1}, Material{2e6, 50})}};
+  inspection.defects[0].angle = 30 * degree;
+  inspection.defects[0].x = 7 * mm;
+  const FieldMap map = plate_method.make(1e-2)->fields(inspection, 900, 1 * mm, 2 * mm);
   REQUIRE(map.cell_kind == FieldMap::CellKind::hexahedron);
   CHECK(std::ranges::all_of(map.samples, [](const FieldSample& sample) {
     return std::isfinite(
@@ -44,9 +44,9 @@ TEST_CASE("the drawn field is the one that sensors read by reciprocity") {
 }
 
 TEST_CASE("current avoids a slot, and flux passes through its wall") {
-  Inspection inspection{team15_setup(), {}, {slot_mm(12.6, 0.28, 0, 5)}};
-  inspection.setup.layers[0].material = GENERATE(Material{3e7, 1}, Material{1e6, 20});
-  const FieldMap map = make_plate_solver(1e-2)->fields(inspection, 900, 9 * mm, 3 * mm);
+  PlateInspection inspection{team15_setup(), {slot_mm(12.6, 0.28, 0, 5)}};
+  inspection.setup.specimen.layers[0].material = GENERATE(Material{3e7, 1}, Material{1e6, 20});
+  const FieldMap map = plate_method.make(1e-2)->fields(inspection, 900, 9 * mm, 3 * mm);
   const std::array<double, 3> wall = nearest_sample(map, 1 * mm, -2 * mm, 0.14 * mm).position;
   std::vector<FieldSample> sides;
   std::ranges::copy_if(map.samples, std::back_inserter(sides),
@@ -54,7 +54,7 @@ TEST_CASE("current avoids a slot, and flux passes through its wall") {
   REQUIRE(sides.size() == 2);
   const FieldSample& inside = sides[0];
   const FieldSample& metal = sides[1];
-  const double permeability = inspection.setup.layers[0].material.relative_permeability;
+  const double permeability = inspection.setup.specimen.layers[0].material.relative_permeability;
   const FieldSample sound =
       sound_field(inspection.setup, 900, {9 * mm, 3 * mm}, {{wall[0], wall[2]}}, {{-wall[1], -wall[1]}})
           .front();

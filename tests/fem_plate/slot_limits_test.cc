@@ -16,15 +16,15 @@ TEST_CASE("a very wide, long slot reads as the thinner or the coated plate") {
   const auto [metal, fill, far_side] = GENERATE(table<Material, Material, bool>(
       {{{3e7, 1}, {}, false}, {{3e7, 1}, {}, true}, {{2e6, 10}, {}, true}, {{2e6, 10}, {5e7, 1}, false}}));
   CAPTURE(metal.relative_permeability, fill.conductivity, far_side);
-  setup.frequencies_hz = {3000};
+  setup.drive.frequencies_hz = {3000};
   setup.probe.lift_off = 3 * mm;
-  setup.layers = {{3 * mm, metal}};
-  Slot slot = far_side ? slot_mm(150, 150, 2, 3) : slot_mm(150, 150, 0, 1);
+  setup.specimen.layers = {{3 * mm, metal}};
+  FilledSlot slot = far_side ? slot_mm(150, 150, 2, 3) : slot_mm(150, 150, 0, 1);
   slot.material = fill;
-  const Response response = solved({setup, {}, {slot}});
+  const Response response = solved({setup, {slot}});
 
-  setup.layers = {{1 * mm, fill}, {2 * mm, metal}};
-  if (far_side) std::swap(setup.layers[0], setup.layers[1]);
+  setup.specimen.layers = {{1 * mm, fill}, {2 * mm, metal}};
+  if (far_side) std::swap(setup.specimen.layers[0], setup.specimen.layers[1]);
   CHECK(relative_gap(response.delta[0], sound_readings(setup)[0] - response.base[0]) < 1e-2);
 }
 
@@ -32,27 +32,27 @@ TEST_CASE("a small semi-elliptical crack has the dipole moment of half an ellipt
   const double half_length = 0.2 * mm;
   const double depth = GENERATE(0.2, 0.08) * mm;
   Setup setup = team15_setup();
-  setup.frequencies_hz = {100};
-  const Slot crack{.x = 9 * mm,
-                   .length = 2 * half_length,
-                   .width = depth / 2000,
-                   .bottom = depth,
-                   .profile = Slot::Profile::semi_elliptical};
+  setup.drive.frequencies_hz = {100};
+  const FilledSlot crack{{.x = 9 * mm,
+                          .length = 2 * half_length,
+                          .width = depth / 2000,
+                          .bottom = depth,
+                          .profile = Slot::Profile::semi_elliptical}};
   const double centroid = 3 * depth / 8;
   const Complex a = sound_field(setup, 100, {}, {{9 * mm, 0}}, {{centroid, centroid}}).front().a[2] / 0.01;
   const double volume = 2 * pi / 3 * half_length * depth * depth /
                         std::comp_ellint_2(std::sqrt(1 - std::pow(depth / half_length, 2)));
   const Complex expected = -3.06e7 * volume * std::pow(angular_frequency(100) * a, 2);
-  CHECK(relative_gap(solved({setup, {}, {crack}}).delta[0], expected) < 1e-2);
+  CHECK(relative_gap(solved({setup, {crack}}).delta[0], expected) < 1e-2);
 }
 
 TEST_CASE("a short crack through a thin sheet has the dipole moment of a slit") {
   Setup setup = team15_setup();
-  setup.layers = {{0.05 * mm, {3e7, 1}}};
-  Slot crack = slot_mm(0.4, 0.0001, 0, 0.05);
+  setup.specimen.layers = {{0.05 * mm, {3e7, 1}}};
+  FilledSlot crack = slot_mm(0.4, 0.0001, 0, 0.05);
   crack.x = 9 * mm;
   const Complex a =
       sound_field(setup, 900, {}, {{9 * mm, 0}}, {{0.025 * mm, 0.025 * mm}}).front().a[2] / 0.01;
   const Complex expected = -3e7 * pi * std::pow(0.2 * mm * angular_frequency(900) * a, 2) * 0.05 * mm;
-  CHECK(relative_gap(solved({setup, {}, {crack}}, 1e-3).delta[0], expected) < 2e-3);
+  CHECK(relative_gap(solved({setup, {crack}}, 1e-3).delta[0], expected) < 2e-3);
 }

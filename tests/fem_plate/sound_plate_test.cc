@@ -14,15 +14,15 @@ using namespace foucault::testing;
 namespace {
 
 double inductance_in_air(const Coil& coil) {
-  const Setup setup{.geometry = Geometry::plate, .frequencies_hz = {1}, .probe = {0, {coil}}};
+  const Setup setup{{Geometry::plate}, {0, {coil}}, {{1}}};
   return sound_readings(setup).front().imag() / (2 * pi);
 }
 
 /// Dodd and Deeds' change from air over one layer, by brute force and the standard library's J1.
 Complex textbook_change(const Setup& setup) {
   const Coil& coil = setup.probe.coils.front();
-  const auto& [thickness, material] = setup.layers.front();
-  const double omega = angular_frequency(setup.frequencies_hz.front());
+  const auto& [thickness, material] = setup.specimen.layers.front();
+  const double omega = angular_frequency(setup.drive.frequencies_hz.front());
   const double mu = material.relative_permeability;
   Complex sum = 0;
   for (double log_k = -4; log_k < std::log(12 / setup.probe.lift_off); log_k += 0.01) {
@@ -44,7 +44,7 @@ Complex textbook_change(const Setup& setup) {
 
 Complex change_from_air(const Setup& setup) {
   Setup air = setup;
-  air.layers.clear();
+  air.specimen.layers.clear();
   return sound_readings(setup).front() - sound_readings(air).front();
 }
 
@@ -79,8 +79,9 @@ TEST_CASE("coils in air have their textbook inductances") {
 
 TEST_CASE("a sound plate follows Dodd and Deeds") {
   Setup setup = team15_setup();
-  setup.frequencies_hz = {GENERATE(10.0, 900.0, 1e7)};
-  setup.layers = {GENERATE(Layer{12 * mm, {3e7, 1}}, Layer{0.05 * mm, {1e6, 1}}, Layer{1 * mm, {5e6, 300}})};
+  setup.drive.frequencies_hz = {GENERATE(10.0, 900.0, 1e7)};
+  setup.specimen.layers = {
+      GENERATE(Layer{12 * mm, {3e7, 1}}, Layer{0.05 * mm, {1e6, 1}}, Layer{1 * mm, {5e6, 300}})};
   CHECK(relative_gap(change_from_air(setup), textbook_change(setup)) < 1e-5);
 }
 
@@ -88,17 +89,16 @@ TEST_CASE("Burke's coil over a half-space reads within 4 % of the measurement") 
   const auto [frequency, resistance, inductance] = GENERATE(table<double, double, double>(
       {{1e3, 1.569, -0.262e-3}, {1e4, 16.72, -0.7518e-3}, {1e5, 77.21, -1.029e-3}}));
   const Complex change =
-      change_from_air({.geometry = Geometry::plate,
-                       .frequencies_hz = {frequency},
-                       .layers = {{100 * mm, {1.645e7, 1}}},
-                       .probe = {1.32 * mm, {{"c", 3.015 * mm, 5.46 * mm, 2.94 * mm, 900, 1}}}});
+      change_from_air({.specimen = {.geometry = Geometry::plate, .layers = {{100 * mm, {1.645e7, 1}}}},
+                       .probe = {1.32 * mm, {{"c", 3.015 * mm, 5.46 * mm, 2.94 * mm, 900, 1}}},
+                       .drive = {{frequency}}});
   CHECK(change.real() == Approx(resistance).epsilon(0.04));
   CHECK(change.imag() / angular_frequency(frequency) == Approx(inductance).epsilon(0.04));
 }
 
 TEST_CASE("a flat coil on an ideal magnet doubles its inductance") {
   Setup setup = team15_setup();
-  setup.layers = {{1, {0, 1e8}}};
+  setup.specimen.layers = {{1, {0, 1e8}}};
   setup.probe = {0, {{"flat", 0.6 * mm, 10 * mm, 1e-9, 40, 1}}};
   CHECK(sound_readings(setup).front().imag() / angular_frequency(900) ==
         Approx(2 * inductance_in_air(setup.probe.coils.front())).epsilon(1e-5));
@@ -107,7 +107,7 @@ TEST_CASE("a flat coil on an ideal magnet doubles its inductance") {
 TEST_CASE("a sensor and a small pick-up read Biot and Savart's field, with the image in a magnet") {
   const double height = GENERATE(1.0, 2.0, 5.0) * mm;
   Setup setup = team15_setup();
-  setup.layers = {{10, {0, 1e8}}};
+  setup.specimen.layers = {{10, {0, 1e8}}};
   setup.probe = {0,
                  {{"ring", 5 * mm - 5e-6, 5 * mm + 5e-6, 1e-5, 1, 2, 1 * mm, 2 * mm - 5e-6, -1 * mm},
                   {"small", 0, 1e-5, 1e-5, 1, 0, 3 * mm, height - 5e-6, 1 * mm}},
@@ -128,8 +128,8 @@ TEST_CASE("a sensor and a small pick-up read Biot and Savart's field, with the i
 }
 
 TEST_CASE("the section of a sound plate has the field on the axis and the coil's loss") {
-  Inspection inspection{team15_setup()};
-  const FieldMap map = make_plate_solver(1e-3)->fields(inspection, 900, 0, 0);
+  PlateInspection inspection{team15_setup()};
+  const FieldMap map = plate_method.make(1e-3)->fields(inspection, 900, 0, 0);
   double loss = 0;
   for (std::size_t i = 0; i < map.cells.size(); i += 3) {
     const auto at = [&](int corner) { return map.samples[map.cells[i + corner]]; };
@@ -140,9 +140,9 @@ TEST_CASE("the section of a sound plate has the field on the axis and the coil's
   }
   CHECK(loss == Approx(sound_readings(inspection.setup).front().real() * 1e-4 / 2).epsilon(0.03));
 
-  inspection.setup.layers.clear();
+  inspection.setup.specimen.layers.clear();
   int on_axis = 0;
-  for (const FieldSample& sample : make_plate_solver(1e-3)->fields(inspection, 900, 0, 0).samples) {
+  for (const FieldSample& sample : plate_method.make(1e-3)->fields(inspection, 900, 0, 0).samples) {
     if (sample.position[0] != 0) continue;
     const auto end = [&](double face) {
       const double y = face - sample.position[1];

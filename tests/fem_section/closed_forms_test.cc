@@ -8,31 +8,31 @@ TEST_CASE("a very long defect reads as the sound specimen that it leaves") {
   const Geometry geometry = GENERATE(Geometry::planar, Geometry::tube);
   const auto [metal, frequency_hz] =
       GENERATE(std::pair(Material{2e7}, 4e3), std::pair(Material{5e6, 200}, 3e5));
-  Inspection flawed = simple_inspection(geometry, metal, frequency_hz);
+  SectionInspection flawed = simple_inspection(geometry, metal, frequency_hz);
   flawed.setup.scan.x_mm = {0};
-  Inspection sound = flawed;
+  SectionInspection sound = flawed;
   SECTION("metal lost from the surface") {
-    flawed.flaws = {rectangle(-0.4, 0.4, 0, 0.6 * mm)};
-    sound.setup.layers = {{0.6 * mm, {}}, {1.4 * mm, metal}};
+    flawed.defects = {rectangle(-0.4, 0.4, 0, 0.6 * mm)};
+    sound.setup.specimen.layers = {{0.6 * mm, {}}, {1.4 * mm, metal}};
   }
   SECTION("a magnetic, conducting inclusion") {
-    flawed.flaws = {rectangle(-0.4, 0.4, 0, 0.6 * mm, {4e7, 3})};
-    sound.setup.layers = {{0.6 * mm, {4e7, 3}}, {1.4 * mm, metal}};
+    flawed.defects = {rectangle(-0.4, 0.4, 0, 0.6 * mm, {4e7, 3})};
+    sound.setup.specimen.layers = {{0.6 * mm, {4e7, 3}}, {1.4 * mm, metal}};
   }
   SECTION("a deposit under the probe") {
-    flawed.flaws = {rectangle(-0.4, 0.4, -0.3 * mm, 0, {1e7, 2})};
-    sound.setup.layers = {{0.3 * mm, {1e7, 2}}, {2 * mm, metal}};
+    flawed.defects = {rectangle(-0.4, 0.4, -0.3 * mm, 0, {1e7, 2})};
+    sound.setup.specimen.layers = {{0.3 * mm, {1e7, 2}}, {2 * mm, metal}};
     sound.setup.probe.lift_off -= 0.3 * mm;
-    if (geometry == Geometry::tube) sound.setup.tube_inner_radius -= 0.3 * mm;
+    if (geometry == Geometry::tube) sound.setup.specimen.tube_inner_radius -= 0.3 * mm;
   }
   const Response response = solve_section(flawed);
   CHECK(relative_gap(response.delta[0], solve_section(sound).base[0] - response.base[0]) < 1e-3);
 }
 
 TEST_CASE("a remote-field pick-up keeps its digits where the wall cancels the direct field") {
-  Inspection inspection = simple_inspection(Geometry::tube, {}, 1000);
-  inspection.setup.tube_inner_radius = 10 * mm;
-  inspection.setup.layers = {{2.8 * mm, {6e6, 100}}};
+  SectionInspection inspection = simple_inspection(Geometry::tube, {}, 1000);
+  inspection.setup.specimen.tube_inner_radius = 10 * mm;
+  inspection.setup.specimen.layers = {{2.8 * mm, {6e6, 100}}};
   inspection.setup.probe.coils = {{"exciter", 8 * mm, 9.5 * mm, 10 * mm, 100, 0.01},
                                   {"pickup", 8 * mm, 9.5 * mm, 3 * mm, 100, 0, 70 * mm}};
   // Maxwell's mutual inductance plus the Dodd-Deeds integral, in SciPy. It is 7e-4 of the voltage in air.
@@ -45,8 +45,9 @@ TEST_CASE("a small magnetic cylinder in air scatters as a dipole") {
   const double h = 8 * mm;
   const double radius = 0.05 * mm;
   const double permeability = GENERATE(1.5, 5000.0);
-  Inspection inspection{{Geometry::planar, {50}, 0, {}, {0, {{"wires", a - 1e-5, a + 1e-5, 2e-5, 1, 1}}}}};
-  inspection.flaws = {{{}, Ellipse{{0, h - 1e-5}, radius, radius}, {0, permeability}}};
+  SectionInspection inspection{
+      {{Geometry::planar}, {0, {{"wires", a - 1e-5, a + 1e-5, 2e-5, 1, 1}}}, {{50}}}};
+  inspection.defects = {{{{}, Ellipse{{0, h - 1e-5}, radius, radius}}, {0, permeability}}};
   const double field = mu0 * a / (pi * (a * a + h * h));
   const double inductance =
       2 * pi * radius * radius * (permeability - 1) / (permeability + 1) * field * field / mu0;
@@ -76,8 +77,8 @@ TEST_CASE("a spoiled solution trips the residual check") {
 }
 
 TEST_CASE("a tolerance out of reach is an error, not a number") {
-  Inspection inspection = simple_inspection(Geometry::planar, {1e7}, 1e3);
-  inspection.flaws = {rectangle(0, mm, 0, mm)};
+  SectionInspection inspection = simple_inspection(Geometry::planar, {1e7}, 1e3);
+  inspection.defects = {rectangle(0, mm, 0, mm)};
   CHECK(mentions(failure_of([&] { solve_section(inspection, 1e-13); }), "cannot reach the tolerance"));
 }
 

@@ -35,11 +35,11 @@ FieldSample nearest_sample(const FieldMap& map, double x, double y, const Filter
 TEST_CASE("the loss in the metal is the power that the coil's resistance takes") {
   const Geometry geometry = GENERATE(Geometry::planar, Geometry::tube);
   const double permeability = GENERATE(1, 30);
-  Inspection inspection = simple_inspection(geometry, {2e7, permeability}, 2e4);
+  SectionInspection inspection = simple_inspection(geometry, {2e7, permeability}, 2e4);
   inspection.setup.scan.x_mm = {1};
-  inspection.flaws = {rectangle(0, 7 * mm, 0, 1.6 * mm)};
+  inspection.defects = {rectangle(0, 7 * mm, 0, 1.6 * mm)};
   const Response response = solve_section(inspection);
-  const FieldMap map = make_section_solver(1e-4)->fields(inspection, 2e4, mm, 0);
+  const FieldMap map = section_method.make(1e-4)->fields(inspection, 2e4, mm, 0);
   const auto at = [&](const FieldSample& sample) {
     return sample.loss_density * (geometry == Geometry::tube ? 2 * pi * sample.position[1] : 1);
   };
@@ -57,9 +57,9 @@ TEST_CASE("under a wide coil the current falls by a neper and lags a radian per 
   const Material aluminium{3.06e7};
   const double skin = aluminium.skin_depth(900);
   CHECK(skin == Approx(3.033 * mm).epsilon(2e-4));
-  const Inspection inspection{
-      {Geometry::planar, {900}, 0, {{0.1, aluminium}}, {0.2, {{"wide", 0.2, 0.8, 0.1, 1, 1}}}}};
-  const FieldMap map = make_section_solver(1e-3)->fields(inspection, 900, 0, 0);
+  const SectionInspection inspection{
+      {{Geometry::planar, 0, {{0.1, aluminium}}}, {0.2, {{"wide", 0.2, 0.8, 0.1, 1, 1}}}, {{900}}}};
+  const FieldMap map = section_method.make(1e-3)->fields(inspection, 900, 0, 0);
   const FieldSample surface = nearest_sample(
       map, 0.5, 0, [](const FieldSample& s) { return s.loss_density > 0 && s.position[1] == 0; });
   const FieldSample below = nearest_sample(map, surface.position[0], -skin,
@@ -70,10 +70,10 @@ TEST_CASE("under a wide coil the current falls by a neper and lags a radian per 
 
 TEST_CASE("a round coil in air has its textbook inductance and field, finite on the axis") {
   const Coil coil{"coil", 6.15 * mm, 12.4 * mm, 6.15 * mm, 3790, 0.01};
-  const Inspection inspection{{Geometry::tube, {900}, 15 * mm, {}, {0, {coil}}}};
+  const SectionInspection inspection{{{Geometry::tube, 15 * mm}, {0, {coil}}, {{900}}}};
   CHECK(solve_section(inspection).base[0].imag() / angular_frequency(900) == Approx(0.22599).epsilon(5e-5));
 
-  const FieldMap map = make_section_solver(1e-3)->fields(inspection, 900, 0, 0);
+  const FieldMap map = section_method.make(1e-3)->fields(inspection, 900, 0, 0);
   CHECK(std::isfinite(
       std::abs(integral_over(map, [](const FieldSample& s) { return s.a[2] + s.b[0] + s.b[1]; }))));
   const FieldSample centre =
@@ -91,15 +91,15 @@ TEST_CASE("a round coil in air has its textbook inductance and field, finite on 
 }
 
 TEST_CASE("an isolated planar conductor carries no net current") {
-  Inspection inspection = simple_inspection(Geometry::planar, {1e7}, 5e3);
+  SectionInspection inspection = simple_inspection(Geometry::planar, {1e7}, 5e3);
   SECTION("a bar in air") {
-    inspection.setup.layers.clear();
-    inspection.flaws = {rectangle(mm, 6 * mm, 0, 2 * mm, {3e7})};
+    inspection.setup.specimen.layers.clear();
+    inspection.defects = {rectangle(mm, 6 * mm, 0, 2 * mm, {3e7})};
   }
   SECTION("a strip between two cuts through the sheet") {
-    inspection.flaws = {rectangle(0, mm, 0, 2 * mm), rectangle(6 * mm, 7 * mm, 0, 2 * mm)};
+    inspection.defects = {rectangle(0, mm, 0, 2 * mm), rectangle(6 * mm, 7 * mm, 0, 2 * mm)};
   }
-  const FieldMap map = make_section_solver(1e-4)->fields(inspection, 5e3, 0, 0);
+  const FieldMap map = section_method.make(1e-4)->fields(inspection, 5e3, 0, 0);
   const auto current = [](const FieldSample& s) {
     return std::abs(s.position[0] - 3.5 * mm) < 2.6 * mm ? s.j[2] : 0;
   };

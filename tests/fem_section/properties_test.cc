@@ -6,9 +6,9 @@ namespace foucault::testing {
 
 TEST_CASE("swapping driver and pick-up leaves the transfer impedance") {
   Random random(1, GENERATE(range(0, 6)));
-  Inspection forward = random_inspection(random);
+  SectionInspection forward = random_inspection(random);
   forward.setup.probe.coils.push_back({"other", 1 * mm, 2.5 * mm, 1 * mm, 80, 0, 7 * mm});
-  Inspection backward = forward;
+  SectionInspection backward = forward;
   std::swap(backward.setup.probe.coils[0].current, backward.setup.probe.coils[1].current);
   const Response there = solve_section(forward);
   const Response back = solve_section(backward);
@@ -20,9 +20,9 @@ TEST_CASE("swapping driver and pick-up leaves the transfer impedance") {
 
 TEST_CASE("a mirrored defect gives the mirrored scan") {
   Random random(2, GENERATE(range(0, 6)));
-  const Inspection inspection = random_inspection(random);
-  Inspection mirrored = inspection;
-  for (SectionPoint& vertex : mirrored.flaws[0].polygon) vertex.x *= -1;
+  const SectionInspection inspection = random_inspection(random);
+  SectionInspection mirrored = inspection;
+  for (SectionPoint& vertex : mirrored.defects[0].polygon) vertex.x *= -1;
   const Response original = solve_section(inspection);
   std::vector<Complex> reversed = solve_section(mirrored).delta;
   CHECK(scan_error(inspection.setup, reversed, original) > 1e-2);
@@ -32,13 +32,13 @@ TEST_CASE("a mirrored defect gives the mirrored scan") {
 
 TEST_CASE("only the distance between probe and defect counts") {
   Random random(3, GENERATE(range(0, 6)));
-  const Inspection inspection = random_inspection(random);
+  const SectionInspection inspection = random_inspection(random);
   Inspection moved = shifted(inspection, 0.75);
   for (double& x_mm : moved.setup.scan.x_mm) x_mm += 750;
   CHECK(scan_error(inspection.setup, solve_section(moved).delta, solve_section(inspection)) < 1e-4);
 
   const std::vector<double> shifts{-2 * mm, 0.3 * mm, 25 * mm};
-  const std::vector<Response> together = make_section_solver(1e-3)->solve_shifted(inspection, shifts);
+  const std::vector<Response> together = section_method.make(1e-3)->solve_shifted(inspection, shifts);
   for (std::size_t i = 0; i < shifts.size(); ++i)
     CHECK(scan_error(inspection.setup, together[i].delta,
                      solve_section(shifted(inspection, shifts[i]), 1e-4)) < 1e-3);
@@ -46,10 +46,10 @@ TEST_CASE("only the distance between probe and defect counts") {
 
 TEST_CASE("an inclusion of the host metal gives no signal, and one nearly so a signal in proportion") {
   Random random(4, GENERATE(range(0, 4)));
-  Inspection inspection = random_inspection(random);
+  SectionInspection inspection = random_inspection(random);
   const auto signal_with_conductivity_times = [&](double factor) {
-    inspection.flaws[0].material = inspection.setup.layers[0].material;
-    inspection.flaws[0].material.conductivity *= factor;
+    inspection.defects[0].material = inspection.setup.specimen.layers[0].material;
+    inspection.defects[0].material.conductivity *= factor;
     return solve_section(inspection).delta[1];
   };
   CHECK(signal_with_conductivity_times(1) == 0.0);
@@ -58,11 +58,11 @@ TEST_CASE("an inclusion of the host metal gives no signal, and one nearly so a s
 }
 
 TEST_CASE("impedance does not depend on the current, and a conductor adds resistance and takes reactance") {
-  Inspection inspection = simple_inspection(GENERATE(Geometry::planar, Geometry::tube), {3e7}, 1e4);
-  Inspection in_air = inspection;
-  in_air.setup.layers.clear();
+  SectionInspection inspection = simple_inspection(GENERATE(Geometry::planar, Geometry::tube), {3e7}, 1e4);
+  SectionInspection in_air = inspection;
+  in_air.setup.specimen.layers.clear();
   const Complex air = solve_section(in_air).base[0];
-  inspection.flaws = {rectangle(0, mm, 0, mm)};
+  inspection.defects = {rectangle(0, mm, 0, mm)};
   const Response once = solve_section(inspection);
   CHECK(air.real() == 0);
   CHECK(air.imag() > 0);
@@ -76,46 +76,46 @@ TEST_CASE("impedance does not depend on the current, and a conductor adds resist
 
 TEST_CASE("a result does not depend on what the solver solved before") {
   Random random(5);
-  const auto solver = make_section_solver(1e-3);
-  const Inspection inspection = random_inspection(random);
-  Inspection other = inspection;
-  other.flaws = {rectangle(-9 * mm, 9 * mm, -0.3 * mm, 0, {1e6, 3})};
+  const auto solver = section_method.make(1e-3);
+  const SectionInspection inspection = random_inspection(random);
+  SectionInspection other = inspection;
+  other.defects = {rectangle(-9 * mm, 9 * mm, -0.3 * mm, 0, {1e6, 3})};
   solver->solve(other);
   solver->solve(shifted(inspection, 30 * mm));
   CHECK(solver->solve(inspection).delta == solve_section(inspection).delta);
 }
 
 TEST_CASE("a defect in two overlapping pieces is the defect in one") {
-  Inspection whole = simple_inspection(Geometry::planar, {1e7, 50}, 300);
-  whole.flaws = {rectangle(-2 * mm, 2 * mm, 0.5 * mm, 1.5 * mm)};
-  Inspection pieces = whole;
-  pieces.flaws = {rectangle(-2 * mm, mm, 0.5 * mm, 1.5 * mm),
-                  rectangle(0, 2 * mm, 0.5 * mm, 1.5 * mm),
-                  {{}, Ellipse{{0.2 * mm, mm}, 1.5 * mm, 0.3 * mm, 0.1}},
-                  {{}, Ellipse{{-mm, mm}, 0.4 * mm, 0.4 * mm}}};
+  SectionInspection whole = simple_inspection(Geometry::planar, {1e7, 50}, 300);
+  whole.defects = {rectangle(-2 * mm, 2 * mm, 0.5 * mm, 1.5 * mm)};
+  SectionInspection pieces = whole;
+  pieces.defects = {rectangle(-2 * mm, mm, 0.5 * mm, 1.5 * mm),
+                    rectangle(0, 2 * mm, 0.5 * mm, 1.5 * mm),
+                    {{{}, Ellipse{{0.2 * mm, mm}, 1.5 * mm, 0.3 * mm, 0.1}}},
+                    {{{}, Ellipse{{-mm, mm}, 0.4 * mm, 0.4 * mm}}}};
   CHECK(scan_error(whole.setup, solve_section(pieces).delta, solve_section(whole)) < 1e-3);
 }
 
 TEST_CASE("a small circle may graze a long flat ellipse, whichever comes first") {
-  Inspection inspection = simple_inspection(Geometry::planar, {1e7}, 1e3);
-  inspection.flaws = {{{}, Ellipse{{-0.8 * mm, 0.0459 * mm}, 0.0447 * mm, 0.0447 * mm}},
-                      {{}, Ellipse{{0, 0.0452 * mm}, 20.4 * mm, 0.0452 * mm}}};
+  SectionInspection inspection = simple_inspection(Geometry::planar, {1e7}, 1e3);
+  inspection.defects = {{{{}, Ellipse{{-0.8 * mm, 0.0459 * mm}, 0.0447 * mm, 0.0447 * mm}}},
+                        {{{}, Ellipse{{0, 0.0452 * mm}, 20.4 * mm, 0.0452 * mm}}}};
   const Response circle_first = solve_section(inspection);
-  std::swap(inspection.flaws[0], inspection.flaws[1]);
+  std::swap(inspection.defects[0], inspection.defects[1]);
   CHECK(scan_error(inspection.setup, solve_section(inspection).delta, circle_first) < 1e-3);
 }
 
 TEST_CASE("an ellipse that touches the surface keeps the sliver of metal that shields it") {
-  Inspection inspection = simple_inspection(Geometry::planar, {2e7}, 1e6);
-  inspection.flaws = {{{}, Ellipse{{0, 0.5 * mm}, 5 * mm, 0.5 * mm}}};
+  SectionInspection inspection = simple_inspection(Geometry::planar, {2e7}, 1e6);
+  inspection.defects = {{{{}, Ellipse{{0, 0.5 * mm}, 5 * mm, 0.5 * mm}}}};
   CHECK(scan_error(inspection.setup, solve_section(inspection).delta, solve_section(inspection, 3e-5)) <
         1e-3);
 }
 
 TEST_CASE("a long scan over a pointed void in a thin skin equals its positions solved few at a time") {
-  Inspection inspection = simple_inspection(Geometry::planar, {}, 9e6);
-  inspection.setup.layers = {{3.3 * mm, {1.9e6, 200}}, {19 * mm, {1.3e5, 18}}};
-  inspection.flaws = {{{{0, 0}, {10 * mm, 17.7 * mm}, {-9.6 * mm, 14.2 * mm}}}};
+  SectionInspection inspection = simple_inspection(Geometry::planar, {}, 9e6);
+  inspection.setup.specimen.layers = {{3.3 * mm, {1.9e6, 200}}, {19 * mm, {1.3e5, 18}}};
+  inspection.defects = {{{{{0, 0}, {10 * mm, 17.7 * mm}, {-9.6 * mm, 14.2 * mm}}}}};
   const Response few = solve_section(inspection, 1e-4);
   for (int i = 5; i < 15; ++i) inspection.setup.scan.x_mm.push_back(i);
   std::vector<Complex> many = solve_section(inspection, 1e-4).delta;
@@ -126,25 +126,34 @@ TEST_CASE("a long scan over a pointed void in a thin skin equals its positions s
 
 TEST_CASE("nearby responses give the derivatives of finite differences") {
   Random random(6, GENERATE(range(0, 4)));
-  Inspection centre = random_inspection(random);
-  centre.flaws.push_back({{}, Ellipse{{3 * mm, 1.9 * mm}, 0.8 * mm, 0.5 * mm}});  // it breaks the far face
-  const std::vector<std::function<void(Inspection&, double)>> changes{
-      [](Inspection& inspection, double step) { inspection = shifted(inspection, step * mm); },
-      [](Inspection& inspection, double step) { inspection.flaws[0].polygon[2].depth -= step * mm; },
-      [](Inspection& inspection, double step) { inspection.flaws[1].ellipse->half_height += step * mm; },
-      [](Inspection& inspection, double step) { inspection.setup.probe.coils[0].outer_radius += step * mm; },
-      [](Inspection& inspection, double step) {
-        inspection.setup.layers[0].material.conductivity *= 1 + step;
+  SectionInspection centre = random_inspection(random);
+  centre.defects.push_back(
+      {{{}, Ellipse{{3 * mm, 1.9 * mm}, 0.8 * mm, 0.5 * mm}}});  // it breaks the far face
+  const std::vector<std::function<void(SectionInspection&, double)>> changes{
+      [](SectionInspection& inspection, double step) {
+        inspection.defects = bodies_as<CrossSection>(shifted(inspection, step * mm).defects);
       },
-      [](Inspection& inspection, double step) { inspection.setup.layers[0].thickness += step * mm; }};
+      [](SectionInspection& inspection, double step) { inspection.defects[0].polygon[2].depth -= step * mm; },
+      [](SectionInspection& inspection, double step) {
+        inspection.defects[1].ellipse->half_height += step * mm;
+      },
+      [](SectionInspection& inspection, double step) {
+        inspection.setup.probe.coils[0].outer_radius += step * mm;
+      },
+      [](SectionInspection& inspection, double step) {
+        inspection.setup.specimen.layers[0].material.conductivity *= 1 + step;
+      },
+      [](SectionInspection& inspection, double step) {
+        inspection.setup.specimen.layers[0].thickness += step * mm;
+      }};
   const auto changed = [&](std::size_t change, double step) {
-    Inspection inspection = centre;
+    SectionInspection inspection = centre;
     changes[change](inspection, step);
     return inspection;
   };
   std::vector<Inspection> nearby;
   for (std::size_t i = 0; i < changes.size(); ++i) nearby.push_back(changed(i, 1e-4));
-  const std::vector<Response> responses = make_section_solver(1e-3)->solve_nearby(centre, nearby);
+  const std::vector<Response> responses = section_method.make(1e-3)->solve_nearby(centre, nearby);
   const double peak =
       std::abs(std::ranges::max(responses[0].delta, {}, [](Complex z) { return std::abs(z); }));
   for (std::size_t i = 0; i < changes.size(); ++i) {

@@ -91,7 +91,7 @@ TEST_CASE("a truth beyond the range leaves the unknown on its bound, and says so
 
 TEST_CASE("two sizes that only act as a product cannot be told apart") {
   const ToyModel model(
-      {{"defects.0.width_mm", 1, 4}, {"defects.0.height_mm", 1, 4}},
+      {of_defect("width_mm", 1, 4), of_defect("height_mm", 1, 4)},
       [](const auto& values, double x) { return Complex(values[0] * values[1] / (9 + x * x)); });
   Random random(2);
   const Fit fit = best_fit(model, with_noise(model.scan({1.5, 3}), 1e-3, random));
@@ -101,7 +101,7 @@ TEST_CASE("two sizes that only act as a product cannot be told apart") {
 }
 
 TEST_CASE("an angle whose sign makes no difference has a second solution") {
-  const ToyModel model({{"defects.0.angle_deg", -60, 80}}, [](const auto& values, double x) {
+  const ToyModel model({of_defect("angle_deg", -60, 80, Role::angle)}, [](const auto& values, double x) {
     return std::polar(1 / (9 + x * x), std::cos(values[0] * degree));
   });
   const Fit fit = best_fit(model, model.scan({40}));
@@ -177,7 +177,7 @@ TEST_CASE("a candidate that cannot be solved is named, and the others are ranked
 }
 
 TEST_CASE("a scan with no signal is said to be too weak for the model") {
-  const ToyModel model({{"defects.0.depth_mm", 1, 2}}, [](const auto& values, double) { return values[0]; });
+  const ToyModel model({of_defect("depth_mm", 1, 2)}, [](const auto& values, double) { return values[0]; });
   CHECK(mentions(best_fit(model, model.scan({0})).doubts.at(0).message, "no defects"));
 }
 
@@ -200,7 +200,7 @@ TEST_CASE("readings that a fit must pass through say nothing of the noise") {
 }
 
 TEST_CASE("a slot's angle is found across the ends of its half turn") {
-  const ToyModel model({{"defects.0.angle_deg", -90, 90}}, [](const auto& values, double x) {
+  const ToyModel model({of_defect("angle_deg", -90, 90, Role::angle)}, [](const auto& values, double x) {
     return std::polar(1 / (9 + x * x), 2 * values[0] * degree);
   });
   for (const double angle : {-88.0, 87.0})
@@ -218,7 +218,7 @@ TEST_CASE("a whole reading's zero and unread points do not move the fit") {
 
 TEST_CASE("a known defect gives the instrument's gain, which then corrects another") {
   const ToyModel model = crack_model();
-  const ToyModel notch({{"defects.0.x_mm", -15, 15}}, [](const auto& values, double x) {
+  const ToyModel notch({of_defect("x_mm", -15, 15, Role::x)}, [](const auto& values, double x) {
     return crack_signal({values[0], 4, 1}, x);
   });
   const auto amplified = [](Signals signals) {

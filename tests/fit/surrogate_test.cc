@@ -9,9 +9,8 @@ using namespace foucault::testing;
 
 namespace {
 
-const ToyModel shallow_crack({{"defects.0.x_mm", -9, 9},
-                              {"defects.0.width_mm", 2.5, 7.5},
-                              {"defects.0.depth_mm", 0.3, 1.7}},
+const ToyModel shallow_crack({of_defect("x_mm", -9, 9, Role::x), of_defect("width_mm", 2.5, 7.5),
+                              of_defect("depth_mm", 0.3, 1.7)},
                              crack_signal);
 
 Surrogate surrogate_from(std::size_t count, double reach = 1) {

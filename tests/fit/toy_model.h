@@ -9,6 +9,10 @@
 
 namespace foucault::testing {
 
+inline Range of_defect(const std::string& key, double min, double max, Role role = Role::other) {
+  return {.key = "defects.0." + key, .min = min, .max = max, .meaning = {Owner::defect, role}};
+}
+
 /// A forward model in closed form, on a line of 41 positions from -20 to 20 mm.
 class ToyModel final : public fit::ForwardModel {
  public:
@@ -62,7 +66,7 @@ inline Complex crack_signal(const std::vector<double>& values, double x_mm) {
 }
 
 inline ToyModel crack_model() {
-  return {{{"defects.0.x_mm", -15, 15}, {"defects.0.width_mm", 2, 8}, {"defects.0.depth_mm", 0.1, 15}},
+  return {{of_defect("x_mm", -15, 15, Role::x), of_defect("width_mm", 2, 8), of_defect("depth_mm", 0.1, 15)},
           crack_signal};
 }
 

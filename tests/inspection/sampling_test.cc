@@ -63,14 +63,14 @@ TEST_CASE("a case is realised from values of its ranges") {
   const std::string setup = replaced(planar_text, "= 1e7", "= {min = 1e5, max = 1e7, log = true}");
   const Scenario sound = parsed(setup);
   CHECK((sound.case_count() == 1 && sound.draw(0).label == "sound"));
-  CHECK(sound.setup().layers[0].material.conductivity == Approx(1e6));
+  CHECK(sound.setup().specimen.layers[0].material.conductivity == Approx(1e6));
 
   const Scenario scenario = parsed(with_defect(drawn_circle, setup));
   CHECK(scenario.families()[0].ranges[0].key == "layer.0.conductivity_s_per_m");
   CHECK(scenario.families()[0].ranges[2].key == "defects.0.width_mm");
   const Inspection inspection = scenario.realise(0, std::vector{2e6, 3.0, 4.0}).inspection;
-  CHECK(inspection.setup.layers[0].material.conductivity == 2e6);
-  CHECK(bounding_box(inspection.flaws[0]).right == Approx(5e-3));
+  CHECK(inspection.setup.specimen.layers[0].material.conductivity == 2e6);
+  CHECK(bounding_box(inspection.defects[0]).right == Approx(5e-3));
   CHECK(mentions(failure_of([&] {
                    static_cast<void>(scenario.realise(0, std::vector{2e6, 3.0, 9.5}));
                  }),

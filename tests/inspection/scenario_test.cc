@@ -24,15 +24,15 @@ TEST_CASE("every shipped scenario loads, and its resolved form gives the same ca
 TEST_CASE("keys become SI numbers") {
   const Scenario scenario = read_scenario(project_file("tests/data/cases/tube-bobbin.toml"));
   const Setup& setup = scenario.setup();
-  CHECK(setup.geometry == Geometry::tube);
-  CHECK(setup.tube_inner_radius == Approx(9.84e-3));
-  CHECK(setup.probe.coils[1].x == Approx(-1.5e-3));
+  CHECK(setup.specimen.geometry == Geometry::tube);
+  CHECK(setup.specimen.tube_inner_radius == Approx(9.84e-3));
+  CHECK(setup.probe.coils[1].place.x == Approx(-1.5e-3));
   CHECK(setup.scan.x_mm.size() == 41);
   CHECK(scenario.tolerance() == 1e-3);
   CHECK(scenario.probe_numbers().at("probe.coil.1.turns") == 70);
   const Case groove = scenario.draw(1);
   CHECK(groove.label == "outer-groove");
-  CHECK(bounding_box(groove.inspection.flaws[0]).bottom == setup.wall_thickness());
+  CHECK(bounding_box(groove.inspection.defects[0]).bottom == setup.specimen.wall_thickness());
   CHECK(groove.numbers ==
         std::map<std::string, double>{
             {"x_mm", 0}, {"top_mm", 0.508}, {"depth_mm", 0.762}, {"width_mm", 1.5}, {"height_mm", 0.762}});

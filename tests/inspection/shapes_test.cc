@@ -7,9 +7,11 @@
 namespace foucault::testing {
 namespace {
 
-Flaw flaw_of(const std::string& keys) { return parsed(with_defect(keys)).draw(0).inspection.flaws.at(0); }
+BodyOf<CrossSection> flaw_of(const std::string& keys) {
+  return bodies_as<CrossSection>(parsed(with_defect(keys)).draw(0).inspection.defects).at(0);
+}
 
-bool has_corners(const Flaw& flaw, const std::vector<SectionPoint>& corners_mm) {
+bool has_corners(const CrossSection& flaw, const std::vector<SectionPoint>& corners_mm) {
   return std::ranges::is_permutation(flaw.polygon, corners_mm, [](SectionPoint a, SectionPoint b) {
     const auto near = [&](double scale) {
       return std::hypot(a.x * scale - b.x, a.depth * scale - b.depth) < 1e-9;
@@ -34,7 +36,7 @@ TEST_CASE("named shapes fill their bounding box") {
     CHECK(found.top == Approx(2e-3));
     CHECK(found.bottom == Approx(6e-3));
   }
-  const Flaw turned = flaw_of("shape = 'ellipse', angle_deg = 30" + box);
+  const CrossSection turned = flaw_of("shape = 'ellipse', angle_deg = 30" + box);
   CHECK(bounding_box(turned).top == Approx(2e-3));
   CHECK(contains(turned, {7.5e-3, 5.7e-3}));
   CHECK(!contains(turned, {2.5e-3, 5.7e-3}));
@@ -42,7 +44,7 @@ TEST_CASE("named shapes fill their bounding box") {
 
 TEST_CASE("a tilted crack keeps its mouth on its wall, its length and its width") {
   for (const std::string side : {"near", "far"}) {
-    const Flaw crack =
+    const CrossSection crack =
         flaw_of("shape = 'rectangle', width_mm = 0.1, height_mm = 4, angle_deg = 60, side = '" + side + "'");
     CHECK(std::ranges::count(crack.polygon, side == "near" ? 0 : 10e-3, &SectionPoint::depth) == 2);
     CHECK(bounding_box(crack).height() == Approx(2e-3));
@@ -62,11 +64,11 @@ TEST_CASE("drawn voids are simple and inside the layers, to the last digit") {
                                    "count = 3000");
   for (std::size_t i = 0; i < scenario.case_count(); ++i) {
     const Inspection inspection = scenario.draw(i).inspection;
-    const SectionBox box = bounding_box(inspection.flaws[0]);
-    const double wall = inspection.setup.wall_thickness();
+    const SectionBox box = bounding_box(inspection.defects[0]);
+    const double wall = inspection.setup.specimen.wall_thickness();
     REQUIRE((box.top >= 0 && box.bottom <= wall));
     REQUIRE((i % 10 < 5 ? box.top : wall - box.bottom) < 1e-15);
-    REQUIRE(!crossing_edges(inspection.flaws[0].polygon));
+    REQUIRE(!crossing_edges(std::get<CrossSection>(inspection.defects[0].shape).polygon));
   }
 }
 
@@ -83,25 +85,25 @@ TEST_CASE("slots open on the side that is asked for") {
     return parsed(with_defect("shape = 'slot', length_mm = 8, width_mm = 0.2, depth_mm = 3" + keys, plate))
         .draw(0);
   };
-  CHECK(slot("").inspection.slots[0].top == 0);
+  CHECK(bounding_box(slot("").inspection.defects[0]).top == 0);
   const Case far = slot(", side = 'far', profile = 'semi-elliptical', x_mm = 2, z_mm = 1, angle_deg = 90");
-  const Slot& found = far.inspection.slots[0];
+  const auto& found = std::get<Slot>(far.inspection.defects[0].shape);
   CHECK((found.opens_far && found.bottom == 10e-3 && found.profile == Slot::Profile::semi_elliptical));
   CHECK((found.x == 2e-3 && found.z == 1e-3 && found.angle == Approx(pi / 2)));
   CHECK(far.numbers.at("depth_mm") == 3);
   CHECK(far.numbers.at("top_mm") == 7);
 }
 
-TEST_CASE("An open defect's depth is its reach into the wall, and a buried one's is that of its top") {
+TEST_CASE("An open defect's depth is its reach into the wall, and a buried one has none") {
   const auto depth_with = [](const std::string& place) {
-    return parsed(with_defect("shape = 'rectangle', width_mm = 1, height_mm = 2, " + place))
-        .draw(0)
-        .numbers.at("depth_mm");
+    auto numbers =
+        parsed(with_defect("shape = 'rectangle', width_mm = 1, height_mm = 2, " + place)).draw(0).numbers;
+    return numbers.contains("depth_mm") ? std::optional(numbers["depth_mm"]) : std::nullopt;
   };
   CHECK(depth_with("side = 'near'") == 2);
   CHECK(depth_with("side = 'far'") == 2);
-  CHECK(depth_with("top_mm = 3") == 3);
-  CHECK(depth_with("top_mm = 0") == 0);
+  CHECK_FALSE(depth_with("top_mm = 3"));
+  CHECK(depth_with("top_mm = 0") == 2);
 }
 
 TEST_CASE("A defect stays on a face of an inner layer, whatever sizes are drawn") {
@@ -116,9 +118,10 @@ conductivity_s_per_m = 1e7
   const Scenario top_sheet = parsed(with_defect(loss + "layer = 0, side = 'far'", joint) + "count = 9");
   const Scenario second_sheet = parsed(with_defect(loss + "layer = 2, side = 'near'", joint) + "count = 9");
   for (std::size_t i = 0; i < 9; ++i) {
-    CHECK(bounding_box(top_sheet.draw(i).inspection.flaws[0]).bottom == 10e-3);
+    CHECK(bounding_box(top_sheet.draw(i).inspection.defects[0]).bottom == 10e-3);
     const Case drawn = second_sheet.draw(i);
-    CHECK(bounding_box(drawn.inspection.flaws[0]).top == drawn.inspection.setup.interface_depths()[2]);
+    CHECK(bounding_box(drawn.inspection.defects[0]).top ==
+          drawn.inspection.setup.specimen.interface_depths()[2]);
     CHECK(drawn.numbers.at("depth_mm") == drawn.numbers.at("defects.0.height_mm"));
   }
   CHECK(mentions(failure_of([&] { parsed(with_defect(loss + "layer = 3, side = 'far'", joint)); }),

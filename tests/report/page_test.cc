@@ -141,7 +141,7 @@ TEST_CASE("a raster's trace is the line through its peak, in order and without u
 }
 
 TEST_CASE("a bobbin is drawn with its gap to the wall") {
-  Inspection inspection{{.geometry = Geometry::tube, .tube_inner_radius = 10e-3, .layers = {{1e-3, {1e6}}}}};
+  Inspection inspection{{{Geometry::tube, 10e-3, {{1e-3, {1e6}}}}}};
   inspection.setup.probe.coils = {{"bobbin", 7e-3, 9e-3, 4e-3, 70, 1}};
   inspection.setup.scan.x_mm = {5};
   const Plot plot = setup_drawing(inspection);

@@ -55,9 +55,9 @@ std::vector<Station> stations_through(std::vector<Landmark> landmarks, double ma
 
 std::vector<Landmark> depth_landmarks(const Setup& setup, double frequency_hz) {
   std::vector<Landmark> landmarks;
-  const std::vector<double> depths = setup.interface_depths();
-  for (std::size_t i = 0; i < setup.layers.size(); ++i) {
-    const auto& [thickness, material] = setup.layers[i];
+  const std::vector<double> depths = setup.specimen.interface_depths();
+  for (std::size_t i = 0; i < setup.specimen.layers.size(); ++i) {
+    const auto& [thickness, material] = setup.specimen.layers[i];
     const double spacing = std::min(thickness / 4, material.skin_depth(frequency_hz) / 5);
     landmarks.push_back({depths[i], spacing, true});
     landmarks.push_back({depths[i + 1], std::max(spacing, depths[i + 1] / 30), true});
@@ -74,7 +74,7 @@ std::vector<Landmark> coil_landmarks(const Probe& probe, double probe_position, 
                                      double along_z) {
   std::vector<Landmark> landmarks;
   for (const Coil& coil : probe.coils) {
-    const double axis = probe_position + coil.x * along_x + coil.z * along_z;
+    const double axis = probe_position + coil.place.x * along_x + coil.place.z * along_z;
     landmarks.push_back({axis, coil.outer_radius / 4});
     for (const double rim : {-coil.outer_radius, -coil.inner_radius, coil.inner_radius, coil.outer_radius})
       landmarks.push_back({axis + rim, spacing_round(coil)});
@@ -84,7 +84,8 @@ std::vector<Landmark> coil_landmarks(const Probe& probe, double probe_position, 
 
 double field_margin(const Probe& probe) {
   double size = 0;
-  for (const Coil& coil : probe.coils) size = std::max(size, coil.outer_radius + probe.lift_off + coil.y);
+  for (const Coil& coil : probe.coils)
+    size = std::max(size, coil.outer_radius + probe.lift_off + coil.place.y);
   return 2 * size;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "foucault/fem/plate/fields/class_field.h"
+#include "foucault/fem/plate/incident/receivers.h"
 #include "foucault/fem/plate/incident/sound_field.h"
 #include "foucault/fem/plate/scan/slot_scan.h"
 #include "foucault/fem/plate/system/projector.h"
@@ -13,7 +14,7 @@ namespace foucault::plate {
 namespace {
 
 Lattice lattice_for(const Setup& setup, const SlotLayout& layout, SurfacePoint probe) {
-  const double frequency_hz = setup.frequencies_hz.front();
+  const double frequency_hz = setup.drive.frequencies_hz.front();
   const SurfacePoint place = layout.local(probe);
   const double cosine = std::cos(layout.angle);
   const double sine = std::sin(layout.angle);
@@ -40,7 +41,7 @@ Lattice lattice_for(const Setup& setup, const SlotLayout& layout, SurfacePoint p
 /// The scattered field outside the slots' boxes, and the total field inside them.
 LatticeField solved_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe,
                           const Lattice& lattice, WindingCache& cache) {
-  const double frequency_hz = setup.frequencies_hz.front();
+  const double frequency_hz = setup.drive.frequencies_hz.front();
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
   Receivers receivers(setup, frequency_hz, plan.layout, cache);
   const std::vector<Eigen::MatrixXcd> incident =
@@ -49,7 +50,7 @@ LatticeField solved_field(const Setup& setup, const SlotPlan& plan, SurfacePoint
   LatticeField sum = LatticeField::Zero(lattice.index({0, 0, lattice.count(across)}), 6);
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const SlotSystem::Solution solution =
-        SlotSystem(classes[i], frequency_hz).solve(driving_fields(receivers, incident[i]));
+        SlotSystem(classes[i], frequency_hz).solve(driving_fields(setup, incident[i]));
     LatticeField field = scattered_field(classes[i], frequency_hz, solution.loads, lattice);
     fill_boxes(classes[i], frequency_hz, solution.total, lattice, field);
     sum += field;
@@ -75,7 +76,7 @@ std::vector<std::size_t> hexahedra_of(const Lattice& lattice) {
 }  // namespace
 
 FieldMap slot_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe, WindingCache& cache) {
-  const double frequency_hz = setup.frequencies_hz.front();
+  const double frequency_hz = setup.drive.frequencies_hz.front();
   const SlotLayout& layout = plan.layout;
   const Lattice lattice = lattice_for(setup, layout, probe);
   const double cosine = std::cos(layout.angle);
@@ -92,7 +93,7 @@ FieldMap slot_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe
   std::vector<double> conductivities;
   for (std::size_t i = 0; i < map.samples.size(); ++i)
     conductivities.push_back(
-        setup.material_at(lattice.stations[down][i % lattice.count(down)].inside).conductivity);
+        setup.specimen.material_at(lattice.stations[down][i % lattice.count(down)].inside).conductivity);
   for (const SlotLayout::Box& box : layout.boxes) {
     for (const Triple& point : points_in(layout, box, lattice)) {
       FieldSample& sample = map.samples[lattice.index(point)];

@@ -23,15 +23,15 @@ struct Block {
 
 /// A coil that is small beside a semi-ellipse sees single steps at its two ends, and little of its depths.
 /// The rows then widen away from the mouth, by this many nepers in all.
-double row_widening(const Slot& slot, const Probe& probe) {
+double row_widening(const FilledSlot& slot, const Probe& probe) {
   if (slot.opens_far) return 0;
   double reach = infinity;
   for (const Coil& coil : probe.coils)
-    reach = std::min(reach, coil.outer_radius + probe.lift_off + coil.y + slot.top);
+    reach = std::min(reach, coil.outer_radius + probe.lift_off + coil.place.y + slot.top);
   return std::log(std::clamp(0.4 * slot.length / reach, 1.0, 1 + (slot.bottom - slot.top) / reach));
 }
 
-void add_blocks(const Slot& slot, const Probe& probe, const SlotLayout& frame, int steps,
+void add_blocks(const FilledSlot& slot, const Probe& probe, const SlotLayout& frame, int steps,
                 std::vector<Block>& blocks) {
   const double turn = slot.angle - frame.angle;
   if (std::abs(std::sin(2 * turn)) > 1e-9)
@@ -66,9 +66,9 @@ void add_blocks(const Slot& slot, const Probe& probe, const SlotLayout& frame, i
         {std::lerp(mouth, tip, std::sin(angle(row + 1))), false});
 }
 
-std::vector<Block> blocks_of(const Inspection& inspection, const SlotLayout& frame, int steps) {
+std::vector<Block> blocks_of(const Problem& problem, const SlotLayout& frame, int steps) {
   std::vector<Block> blocks;
-  for (const Slot& slot : inspection.slots) add_blocks(slot, inspection.setup.probe, frame, steps, blocks);
+  for (const FilledSlot& slot : problem.slots) add_blocks(slot, problem.setup.probe, frame, steps, blocks);
   return blocks;
 }
 
@@ -176,25 +176,25 @@ bool SlotLayout::same_pattern(const SlotLayout& other) const {
          std::ranges::equal(boxes, other.boxes, {}, &Box::segments, &Box::segments);
 }
 
-SlotLayout lay_out_slots(const Inspection& inspection, int steps) {
-  const Setup& setup = inspection.setup;
-  SlotLayout layout{.angle = inspection.slots.front().angle, .smallest = infinity};
-  for (const Slot& slot : inspection.slots) {
+SlotLayout lay_out_slots(const Problem& problem, int steps) {
+  const Setup& setup = problem.setup;
+  SlotLayout layout{.angle = problem.slots.front().angle, .smallest = infinity};
+  for (const FilledSlot& slot : problem.slots) {
     if (!(slot.length > 0 && slot.width > 0 && slot.bottom > slot.top))
       throw InputError("a slot's length, width and depth must be above 0");
-    if (slot.top < -1e-12 || slot.bottom > setup.wall_thickness() * (1 + 1e-9))
+    if (slot.top < -1e-12 || slot.bottom > setup.specimen.wall_thickness() * (1 + 1e-9))
       throw InputError("a slot reaches outside the plate; deposits on a plate are not supported");
     layout.smallest =
         std::min({layout.smallest, std::max(slot.length, slot.width) / 2, slot.bottom - slot.top});
   }
   const double slack = coincident * layout.smallest;
 
-  std::vector<Block> blocks = blocks_of(inspection, layout, steps);
+  std::vector<Block> blocks = blocks_of(problem, layout, steps);
   const auto [left, right] = extent_of(blocks, along);
   const auto [back, front] = extent_of(blocks, across);
   const Complex centre = Complex(left + right, back + front) / 2.0 * std::polar(1.0, layout.angle);
   layout.centre = {centre.real(), centre.imag()};
-  blocks = blocks_of(inspection, layout, steps);
+  blocks = blocks_of(problem, layout, steps);
 
   const auto [top, bottom] = extent_of(blocks, down);
   const double far = far_wall_sizes * std::max({(right - left) / 2, (front - back) / 2, bottom});
@@ -202,11 +202,11 @@ SlotLayout lay_out_slots(const Inspection& inspection, int steps) {
     layout.mirrored[axis] = is_mirrored(blocks, axis, slack);
     layout.breaks[axis] = with_faces({{layout.mirrored[axis] ? 0 : -far}, {far}}, blocks, axis, slack);
   }
-  for (const double depth : setup.interface_depths()) layout.breaks[down].push_back({depth, true});
+  for (const double depth : setup.specimen.interface_depths()) layout.breaks[down].push_back({depth, true});
   layout.breaks[down] = with_faces(layout.breaks[down], blocks, down, slack);
   const std::vector<double> depths = layout.positions(down);
   for (std::size_t i = 0; i + 1 < depths.size(); ++i)
-    layout.hosts.push_back(setup.material_at((depths[i] + depths[i + 1]) / 2));
+    layout.hosts.push_back(setup.specimen.material_at((depths[i] + depths[i + 1]) / 2));
   layout.boxes = boxes_of(blocks, layout, slack);
 
   // The sound plate cannot carry a current's charges away from an insulator, so let that one leak a little.

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "foucault/fem/plate/incident/surface_point.h"
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/fem/core/surface_point.h"
+#include "foucault/fem/plate/problem.h"
 
 namespace foucault::plate {
 
@@ -48,6 +48,6 @@ struct SlotLayout {
 };
 
 /// A semi-ellipse becomes a staircase with `steps` rows.
-SlotLayout lay_out_slots(const Inspection& inspection, int steps);
+SlotLayout lay_out_slots(const Problem& problem, int steps);
 
 }  // namespace foucault::plate

@@ -151,18 +151,18 @@ double unknowns_on(const Triple& entity, const GridRecipe& recipe) {
 
 }  // namespace
 
-bool has_curves(const Inspection& inspection) {
-  return std::ranges::any_of(inspection.slots,
-                             [](const Slot& slot) { return slot.profile != Slot::Profile::rectangular; });
+bool has_curves(const Problem& problem) {
+  return std::ranges::any_of(
+      problem.slots, [](const FilledSlot& slot) { return slot.profile != Slot::Profile::rectangular; });
 }
 
-SlotPlan plan_slots(const Inspection& inspection, double frequency_hz, int level) {
+SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level) {
   const int steps = std::lround(std::exp2(1 + level / 2.0));
-  SlotPlan plan{steps, lay_out_slots(inspection, steps)};
+  SlotPlan plan{steps, lay_out_slots(problem, steps)};
   if (plan.layout.boxes.empty()) return plan;
   // A staircase gains little from one level to the next, so the rest need not gain more.
-  const Grading grading(inspection.setup, plan.layout, frequency_hz,
-                        has_curves(inspection) ? 0.5 + level / 2.0 : level);
+  const Grading grading(problem.setup, plan.layout, frequency_hz,
+                        has_curves(problem) ? 0.5 + level / 2.0 : level);
   for (const Direction axis : {along, down, across})
     for (std::size_t segment = 0; segment + 1 < plan.layout.breaks[axis].size(); ++segment)
       plan.recipe[axis].push_back(grading.recipe(axis, segment));

@@ -13,8 +13,8 @@ struct SlotPlan {
   GridRecipe recipe;
 };
 
-bool has_curves(const Inspection& inspection);
-SlotPlan plan_slots(const Inspection& inspection, double frequency_hz, int level);
+bool has_curves(const Problem& problem);
+SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level);
 
 /// About how large the plan's systems are, before anything is built.
 struct SlotCost {

@@ -57,7 +57,7 @@ ProbeField::ProbeField(const Setup& setup, double frequency_hz, const Winding& w
 }
 
 void ProbeField::add(Radial part, std::span<const double> depths, std::span<const double> radii,
-                     std::span<const SurfacePoint> levers, std::array<Eigen::MatrixXcd, 2>& field) {
+                     std::span<const SurfacePoint> levers, IncidentField::Values field) {
   Part& own = parts_.at(static_cast<int>(part));
   if (!std::ranges::equal(depths, own.depths)) {
     own.depths.assign(depths.begin(), depths.end());
@@ -66,7 +66,8 @@ void ProbeField::add(Radial part, std::span<const double> depths, std::span<cons
   SpectralTable::Panel panel;
   for (std::size_t i = 0; i < radii.size(); ++i) {
     if (!panel.holds(radii[i])) panel = own.table.panel_at(radii[i], panel.index);
-    add_at_depths(own.on(panel), panel.place(radii[i]), levers[i], &field[0](0, i), &field[1](0, i));
+    add_at_depths(own.on(panel), panel.place(radii[i]), levers[i], &field.x[i * depths.size()],
+                  &field.z[i * depths.size()]);
   }
 }
 

@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "foucault/fem/core/incident_field.h"
 #include "foucault/fem/core/spectral_table.h"
 #include "foucault/fem/plate/incident/radial_weights.h"
-#include "foucault/fem/plate/incident/surface_point.h"
 
 namespace foucault::plate {
 
@@ -24,7 +24,7 @@ class ProbeField {
   /// Adds y × lever · part(radius) for each radius and lever to A along and across, over (depth, radius).
   /// It is quickest when asked for the same depths again.
   void add(Radial part, std::span<const double> depths, std::span<const double> radii,
-           std::span<const SurfacePoint> levers, std::array<Eigen::MatrixXcd, 2>& field);
+           std::span<const SurfacePoint> levers, IncidentField::Values field);
 
  private:
   struct Part {

@@ -45,11 +45,11 @@ Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& 
     }
     if (channel.is_coil()) {
       const Coil& coil = probe.coils[channel.part];
-      receivers_.push_back({field, coil.current, layout.turned({coil.x, coil.z})});
+      receivers_.push_back({field, layout.turned({coil.place.x, coil.place.z})});
       continue;
     }
     const Sensor& sensor = probe.sensors[channel.part];
-    Receiver receiver{field, 0, layout.turned({sensor.x, sensor.z}), sensor.width,
+    Receiver receiver{field, layout.turned({sensor.place.x, sensor.place.z}), sensor.width,
                       std::max(winding.heights.low + layout.top(), blur)};
     if (channel.quantity == Channel::Quantity::bx) receiver.direction = x_direction_;
     if (channel.quantity == Channel::Quantity::bz) receiver.direction = layout.turned({0, 1});
@@ -57,19 +57,18 @@ Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& 
   }
 }
 
-std::array<Eigen::MatrixXcd, 2> Receivers::field(std::size_t channel, SurfacePoint place,
-                                                 std::span<const double> depths,
-                                                 std::span<const SurfacePoint> points) {
+void Receivers::evaluate(std::size_t channel, std::span<const SurfacePoint> points,
+                         std::span<const double> depths, Values values) {
   const Receiver& receiver = receivers_[channel];
-  const SurfacePoint middle{place.x + receiver.offset.x, place.z + receiver.offset.z};
+  const SurfacePoint middle = receiver.offset;
   std::vector<GaussPoint> axles{{0, 1}};
   if (receiver.width > 0) {
     const double aside = std::max(distance_to_bounds(middle, points) - receiver.width / 2, 0.0);
     axles = dipole_row(receiver.width, std::hypot(receiver.clearance, aside));
   }
 
-  std::array<Eigen::MatrixXcd, 2> result;
-  for (Eigen::MatrixXcd& part : result) part.setZero(depths.size(), points.size());
+  std::ranges::fill(values.x, 0);
+  std::ranges::fill(values.z, 0);
   std::vector<double> radii(points.size());
   std::vector<SurfacePoint> levers(points.size());
   for (const GaussPoint& axle : axles) {
@@ -81,7 +80,7 @@ std::array<Eigen::MatrixXcd, 2> Receivers::field(std::size_t channel, SurfacePoi
         radii[i] = std::sqrt(arm.x * arm.x + arm.z * arm.z);
         levers[i] = {axle.weight * lever.x, axle.weight * lever.z};
       }
-      fields_[receiver.field].add(part, depths, radii, levers, result);
+      fields_[receiver.field].add(part, depths, radii, levers, values);
     };
     if (!receiver.direction) {
       add(Radial::round, [](SurfacePoint arm) { return arm; });
@@ -94,7 +93,6 @@ std::array<Eigen::MatrixXcd, 2> Receivers::field(std::size_t channel, SurfacePoi
       return SurfacePoint{arm.x * ahead, arm.z * ahead};
     });
   }
-  return result;
 }
 
 }  // namespace foucault::plate

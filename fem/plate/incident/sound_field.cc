@@ -95,8 +95,8 @@ std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, Su
     for (const Station& depth : depths) samples.push_back({.position = {point.x, -depth.position, point.z}});
   for (const Coil& coil : setup.probe.coils)
     if (coil.current != 0)
-      add_coil_field(setup, frequency_hz, coil, {probe.x + coil.x, probe.z + coil.z}, points, depths,
-                     samples);
+      add_coil_field(setup, frequency_hz, coil, {probe.x + coil.place.x, probe.z + coil.place.z}, points,
+                     depths, samples);
   return samples;
 }
 
@@ -106,14 +106,15 @@ FieldMap sound_section(const Setup& setup, double frequency_hz, SurfacePoint pro
   const double margin = field_margin(setup.probe);
   std::vector<SurfacePoint> points;
   for (const Station& station : stations_through(coil_landmarks(setup.probe, probe.x, 1, 0), margin))
-    points.push_back({station.position, probe.z + (driven != coils.end() ? driven->z : 0)});
+    points.push_back({station.position, probe.z + (driven != coils.end() ? driven->place.z : 0)});
   const std::vector<Station> depths = stations_through(depth_landmarks(setup, frequency_hz), margin);
 
   FieldMap map{.samples = sound_field(setup, frequency_hz, probe, points, depths)};
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < depths.size(); ++j) {
       const std::size_t here = i * depths.size() + j;
-      add_eddy_current(map.samples[here], setup.material_at(depths[j].inside).conductivity, frequency_hz);
+      add_eddy_current(map.samples[here], setup.specimen.material_at(depths[j].inside).conductivity,
+                       frequency_hz);
       if (i == 0 || j == 0 || depths[j].position == depths[j - 1].position) continue;
       const std::size_t left = here - depths.size();
       map.cells.insert(map.cells.end(), {left, here, here - 1, left, here - 1, left - 1});

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "foucault/fem/core/field_map.h"
+#include "foucault/fem/core/surface_point.h"
 #include "foucault/fem/plate/fields/field_lattice.h"
-#include "foucault/fem/plate/incident/surface_point.h"
 #include "foucault/inspection/problem/setup.h"
 
 namespace foucault::plate {

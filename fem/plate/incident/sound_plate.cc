@@ -53,14 +53,14 @@ void add_couplings(const Probe& probe, const Coil& driven, const Channel& channe
   const Winding source = winding_of(probe, driven);
   if (channel.is_coil()) {
     const Coil& coil = probe.coils[channel.part];
-    const double offset = std::hypot(coil.x - driven.x, coil.z - driven.z);
+    const double offset = std::hypot(coil.place.x - driven.place.x, coil.place.z - driven.place.z);
     couplings.push_back({index, driven.current, 0, offset, source, winding_of(probe, coil)});
     return;
   }
   const Sensor& sensor = probe.sensors[channel.part];
   const Winding receiver = winding_of(probe, sensor);
-  const double left = sensor.x - driven.x - sensor.width / 2;
-  const double z = sensor.z - driven.z;
+  const double left = sensor.place.x - driven.place.x - sensor.width / 2;
+  const double z = sensor.place.z - driven.place.z;
   std::vector<GaussPoint> points;
   add_sensor_points(source, source.heights.gap_to(receiver.heights), z, left, left + sensor.width, 1, points);
   for (const auto& [x, weight] : points) {
@@ -96,7 +96,7 @@ std::vector<Complex> sound_readings(const Setup& setup) {
   for (const Coil& coil : setup.probe.coils)
     for (std::size_t i = 0; i < channels.size() && coil.current != 0; ++i)
       add_couplings(setup.probe, coil, channels[i], i, couplings);
-  if (couplings.empty()) return std::vector<Complex>(setup.frequencies_hz.size() * channels.size());
+  if (couplings.empty()) return std::vector<Complex>(setup.drive.frequencies_hz.size() * channels.size());
 
   const HankelRule rule = rule_for(couplings);
   const Eigen::ArrayXd& k = rule.nodes();
@@ -118,7 +118,7 @@ std::vector<Complex> sound_readings(const Setup& setup) {
   const double negligible = 1e-14 * importance.maxCoeff();
   std::vector<Complex> readings;
   Eigen::ArrayXcd reflection = Eigen::ArrayXcd::Zero(k.size());
-  for (const double frequency_hz : setup.frequencies_hz) {
+  for (const double frequency_hz : setup.drive.frequencies_hz) {
     for (Eigen::Index i = 0; i < k.size(); ++i)
       if (importance[i] > negligible) reflection[i] = LayerWave(setup, frequency_hz, k[i]).reflection();
     for (std::size_t i = 0; i < channels.size(); ++i)

@@ -115,12 +115,12 @@ double Winding::sharpness() const {
 }
 
 Winding winding_of(const Probe& probe, const Coil& coil) {
-  const double low = probe.lift_off + coil.y;
+  const double low = probe.lift_off + coil.place.y;
   return {coil.inner_radius, coil.outer_radius, coil.turns, {low, low + coil.height}};
 }
 
 Winding winding_of(const Probe& probe, const Sensor& sensor) {
-  const double low = probe.lift_off + sensor.y;
+  const double low = probe.lift_off + sensor.place.y;
   return {.heights = {low, low + sensor.height}};
 }
 

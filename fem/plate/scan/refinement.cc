@@ -33,10 +33,10 @@ void add_places(const Scan& scan, double shift, std::vector<SurfacePoint>& place
 }
 
 /// `to`, with its layers and slots a fraction of the way from where `from` has them.
-Inspection part_way(const Inspection& from, Inspection to, double fraction) {
-  for (std::size_t i = 0; i < to.setup.layers.size(); ++i)
-    to.setup.layers[i].thickness =
-        std::lerp(from.setup.layers[i].thickness, to.setup.layers[i].thickness, fraction);
+Problem part_way(const Problem& from, Problem to, double fraction) {
+  for (std::size_t i = 0; i < to.setup.specimen.layers.size(); ++i)
+    to.setup.specimen.layers[i].thickness =
+        std::lerp(from.setup.specimen.layers[i].thickness, to.setup.specimen.layers[i].thickness, fraction);
   for (std::size_t i = 0; i < to.slots.size(); ++i)
     for (double Slot::*number :
          {&Slot::x, &Slot::z, &Slot::length, &Slot::width, &Slot::top, &Slot::bottom, &Slot::angle})
@@ -46,17 +46,16 @@ Inspection part_way(const Inspection& from, Inspection to, double fraction) {
 
 }  // namespace
 
-Refinement::Refinement(Inspection inspection, std::span<const Complex> base, double tolerance,
-                       WindingCache& cache)
-    : inspection_(std::move(inspection)),
-      frequency_hz_(inspection_.setup.frequencies_hz.front()),
+Refinement::Refinement(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache)
+    : problem_(std::move(problem)),
+      frequency_hz_(problem_.setup.drive.frequencies_hz.front()),
       base_(base.begin(), base.end()),
       tolerance_(tolerance),
       cache_(cache),
-      curved_(has_curves(inspection_)) {}
+      curved_(has_curves(problem_)) {}
 
 const SlotPlan& Refinement::plan(int level) {
-  if (!plans_.contains(level)) plans_.emplace(level, plan_slots(inspection_, frequency_hz_, level));
+  if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_hz_, level));
   return plans_.at(level);
 }
 
@@ -78,7 +77,7 @@ double Refinement::error_at(const Scans& scans, int level) {
   const Eigen::MatrixXcd fine = combined(scans, level);
   const Response reference{base_, {fine.data(), fine.data() + fine.size()}};
   const auto gap_to = [&](const Eigen::MatrixXcd& other) {
-    return scan_error(inspection_.setup, {other.data(), reference.delta.size()}, reference);
+    return scan_error(problem_.setup, {other.data(), reference.delta.size()}, reference);
   };
   // Not knowing the power leaves a fifth of the extrapolation in doubt.
   if (curved_) return gap_to(scans.at(level)) / 5 + gap_to(combined(scans, level - 1)) / 2;
@@ -103,7 +102,7 @@ void Refinement::require_room(int level, double error_so_far) {
 void Refinement::scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
                             std::vector<Scans>& scans) {
   if (unknowns_.contains(level)) return;
-  const Setup& setup = inspection_.setup;
+  const Setup& setup = problem_.setup;
   std::vector<SurfacePoint> places;
   for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
   if (!receivers_) receivers_.emplace(setup, frequency_hz_, plan(level).layout, cache_);
@@ -115,7 +114,7 @@ void Refinement::scan_level(int level, std::span<const double> shifts, std::span
 }
 
 std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts) {
-  const Eigen::Index positions = inspection_.setup.scan.x_mm.size();
+  const Eigen::Index positions = problem_.setup.scan.x_mm.size();
   std::vector<Result> results(shifts.size(), {Eigen::MatrixXcd::Zero(base_.size() / positions, positions)});
   if (plan(0).layout.boxes.empty()) return results;
 
@@ -142,24 +141,24 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   }
 }
 
-Eigen::MatrixXcd Refinement::scan_stretched(const Inspection& inspection, const SlotPlan& model) {
-  const SlotPlan stretched{model.steps, lay_out_slots(inspection, model.steps), model.recipe};
-  const double frequency_hz = inspection.setup.frequencies_hz.front();
+Eigen::MatrixXcd Refinement::scan_stretched(const Problem& problem, const SlotPlan& model) {
+  const SlotPlan stretched{model.steps, lay_out_slots(problem, model.steps), model.recipe};
+  const double frequency_hz = problem.setup.drive.frequencies_hz.front();
   std::vector<SurfacePoint> places;
-  add_places(inspection.setup.scan, 0, places);
-  Receivers receivers(inspection.setup, frequency_hz, stretched.layout, cache_);
-  return scan_slots(inspection.setup, frequency_hz, stretched, receivers, places).delta;
+  add_places(problem.setup.scan, 0, places);
+  Receivers receivers(problem.setup, frequency_hz, stretched.layout, cache_);
+  return scan_slots(problem.setup, frequency_hz, stretched, receivers, places).delta;
 }
 
-Eigen::MatrixXcd Refinement::solve_nearby(const Inspection& nearby, const Result& centre) {
+Eigen::MatrixXcd Refinement::solve_nearby(const Problem& nearby, const Result& centre) {
   const auto afresh = [&] {
     return Refinement(nearby, base_, tolerance_, cache_).solve(std::array{0.0}).front().delta;
   };
-  const auto fits = [](const Inspection& inspection, const SlotPlan& model) {
-    return lay_out_slots(inspection, model.steps).same_pattern(model.layout);
+  const auto fits = [](const Problem& problem, const SlotPlan& model) {
+    return lay_out_slots(problem, model.steps).same_pattern(model.layout);
   };
   if (centre.unknowns == 0) return afresh();
-  if (nearby == inspection_) return centre.delta;
+  if (nearby == problem_) return centre.delta;
   Eigen::MatrixXcd delta = 0 * centre.delta;
   for (const auto& [level, weight] : terms(centre.level)) {
     if (fits(nearby, plan(level))) {
@@ -169,8 +168,8 @@ Eigen::MatrixXcd Refinement::solve_nearby(const Inspection& nearby, const Result
     // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
     // errors, so take the second half of the step on the new grid, and count it twice.
     const SlotPlan own = plan_slots(nearby, frequency_hz_, level);
-    const Inspection start = part_way(inspection_, nearby, 0);
-    const Inspection half = part_way(inspection_, nearby, 0.5);
+    const Problem start = part_way(problem_, nearby, 0);
+    const Problem half = part_way(problem_, nearby, 0.5);
     if (own.layout.boxes.empty() || !fits(start, plan(level)) || !fits(half, own)) return afresh();
     delta += weight * (scan_stretched(start, plan(level)) +
                        2 * (scan_stretched(nearby, own) - scan_stretched(half, own)));

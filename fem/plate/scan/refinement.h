@@ -20,14 +20,14 @@ class Refinement {
     int level = 0;
   };
 
-  /// The inspection has one frequency. `base` holds its sound readings.
-  Refinement(Inspection inspection, std::span<const Complex> base, double tolerance, WindingCache& cache);
+  /// The problem has one frequency. `base` holds its sound readings.
+  Refinement(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache);
 
   /// Each shift of the slots along x stops at its own level, so that it does not depend on the others.
   std::vector<Result> solve(std::span<const double> shifts);
 
-  /// The readings of an inspection with slightly other numbers, on the grids of `centre` stretched to fit.
-  Eigen::MatrixXcd solve_nearby(const Inspection& nearby, const Result& centre);
+  /// The readings of a problem with slightly other numbers, on the grids of `centre` stretched to fit.
+  Eigen::MatrixXcd solve_nearby(const Problem& nearby, const Result& centre);
 
   const SlotPlan& plan(int level);
 
@@ -44,9 +44,9 @@ class Refinement {
   void require_room(int level, double error_so_far);
   void scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
                   std::vector<Scans>& scans);
-  Eigen::MatrixXcd scan_stretched(const Inspection& inspection, const SlotPlan& model);
+  Eigen::MatrixXcd scan_stretched(const Problem& problem, const SlotPlan& model);
 
-  Inspection inspection_;
+  Problem problem_;
   double frequency_hz_;
   std::vector<Complex> base_;
   double tolerance_;

@@ -9,19 +9,19 @@
 namespace foucault::plate {
 namespace {
 
-Inspection with_only(Inspection inspection, const std::vector<std::size_t>& group) {
-  std::vector<Slot> slots;
+Problem with_only(Problem problem, const std::vector<std::size_t>& group) {
+  std::vector<FilledSlot> slots;
   slots.reserve(group.size());
-  for (const std::size_t i : group) slots.push_back(inspection.slots[i]);
-  inspection.slots = slots;
-  return inspection;
+  for (const std::size_t i : group) slots.push_back(problem.slots[i]);
+  problem.slots = slots;
+  return problem;
 }
 
 /// The widest clear strip between two slots that is parallel to a side of one; negative if they overlap.
-double gap_between(const Slot& one, const Slot& other) {
+double gap_between(const FilledSlot& one, const FilledSlot& other) {
   double gap = -infinity;
   for (const double angle : {one.angle, one.angle + pi / 2, other.angle, other.angle + pi / 2}) {
-    const auto reach = [&](const Slot& slot) {
+    const auto reach = [&](const FilledSlot& slot) {
       return (slot.length * std::abs(std::cos(slot.angle - angle)) +
               slot.width * std::abs(std::sin(slot.angle - angle))) /
              2;
@@ -34,8 +34,8 @@ double gap_between(const Slot& one, const Slot& other) {
 
 /// How much longer a void makes the way of a current or flux that must pass under it, at most. It is infinite
 /// for one that leaves no such way within its layer, and for a filled slot, which may lead them along itself.
-double detour_under(const Slot& slot, const Setup& setup) {
-  const std::vector<double> faces = setup.interface_depths();
+double detour_under(const FilledSlot& slot, const Setup& setup) {
+  const std::vector<double> faces = setup.specimen.interface_depths();
   const auto below = std::upper_bound(faces.begin() + 1, faces.end() - 1, (slot.top + slot.bottom) / 2);
   const double thickness = *below - *(below - 1);
   const double height = slot.bottom - slot.top;
@@ -47,10 +47,10 @@ double detour_under(const Slot& slot, const Setup& setup) {
 
 /// How much of one slot's disturbance the other can feel: that of a dipole in a thin sheet, the slowest to
 /// fade. Of a long, shallow slot only the stretch that faces the other counts, and only by its detour.
-double coupling_between(const Slot& one, const Slot& other, const Setup& setup) {
+double coupling_between(const FilledSlot& one, const FilledSlot& other, const Setup& setup) {
   const double gap = gap_between(one, other);
   if (gap <= 1e-9 * one.length) return infinity;
-  const auto size = [&](const Slot& slot) {
+  const auto size = [&](const FilledSlot& slot) {
     const double half_length = std::max(slot.length, slot.width) / 2;
     const double leaky = std::sqrt(2 / pi * std::min(half_length, gap) * detour_under(slot, setup));
     return std::max(std::min(half_length, leaky), slot.bottom - slot.top);
@@ -79,18 +79,14 @@ Eigen::ArrayXXd excitations(const Setup& setup, const std::vector<Complex>& base
 
 }  // namespace
 
-SlotGroups::SlotGroups(Inspection inspection, std::span<const Complex> base, double tolerance,
-                       WindingCache& cache)
-    : inspection_(std::move(inspection)),
-      base_(base.begin(), base.end()),
-      tolerance_(tolerance),
-      cache_(cache) {}
+SlotGroups::SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache)
+    : problem_(std::move(problem)), base_(base.begin(), base.end()), tolerance_(tolerance), cache_(cache) {}
 
 SlotGroups::Solved& SlotGroups::solved(const Group& group, std::span<const double> shifts) {
   if (!solved_.contains(group)) {
     // A part of the slots gets half of the tolerance. The rest is for the coupling that is left out.
-    Refinement refinement(with_only(inspection_, group), base_,
-                          tolerance_ / (group.size() < inspection_.slots.size() ? 2 : 1), cache_);
+    Refinement refinement(with_only(problem_, group), base_,
+                          tolerance_ / (group.size() < problem_.slots.size() ? 2 : 1), cache_);
     std::vector<Result> results = refinement.solve(shifts);
     solved_.emplace(group, Solved{std::move(refinement), std::move(results)});
   }
@@ -98,11 +94,11 @@ SlotGroups::Solved& SlotGroups::solved(const Group& group, std::span<const doubl
 }
 
 SlotGroups::Grouping SlotGroups::grouping(std::span<const double> shifts, std::size_t shift) {
-  const std::vector<Slot>& slots = inspection_.slots;
+  const std::vector<FilledSlot>& slots = problem_.slots;
   if (slots.size() == 1) return {{{0}}};
   std::vector<Eigen::MatrixXcd> alone;
   for (std::size_t i = 0; i < slots.size(); ++i) alone.push_back(solved({i}, shifts).results[shift].delta);
-  const Eigen::ArrayXXd driven = excitations(inspection_.setup, base_, alone);
+  const Eigen::ArrayXXd driven = excitations(problem_.setup, base_, alone);
 
   // Join the most strongly coupled pair until what is left is small enough.
   std::vector<std::size_t> leaders(slots.size());
@@ -114,7 +110,7 @@ SlotGroups::Grouping SlotGroups::grouping(std::span<const double> shifts, std::s
     for (std::size_t i = 0; i < slots.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
         if (leaders[i] == leaders[j]) continue;
-        const double coupling = coupling_between(slots[i], slots[j], inspection_.setup);
+        const double coupling = coupling_between(slots[i], slots[j], problem_.setup);
         Eigen::ArrayXd effect = 2 * coupling * driven.col(i) * driven.col(j);
         if (coupling == infinity) effect = infinity;  // even where the probe drives neither
         neglected += effect;
@@ -152,7 +148,7 @@ std::vector<SlotGroups::Result> SlotGroups::solve(std::span<const double> shifts
   return results;
 }
 
-std::vector<SlotGroups::Result> SlotGroups::solve_nearby(std::span<const Inspection> nearby) {
+std::vector<SlotGroups::Result> SlotGroups::solve_nearby(std::span<const Problem> nearby) {
   const std::array in_place{0.0};
   std::vector<Result> results(1 + nearby.size(), solve(in_place).front());
   const std::vector<Group> groups = grouping(in_place, 0).groups;

@@ -14,13 +14,13 @@ class SlotGroups {
  public:
   using Result = Refinement::Result;
 
-  /// The inspection has one frequency. `base` holds its sound readings.
-  SlotGroups(Inspection inspection, std::span<const Complex> base, double tolerance, WindingCache& cache);
+  /// The problem has one frequency. `base` holds its sound readings.
+  SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache);
 
   /// One result for each shift of the slots along x.
   std::vector<Result> solve(std::span<const double> shifts);
   /// The result in place, then one for each of `nearby`, with the same groups on stretched grids.
-  std::vector<Result> solve_nearby(std::span<const Inspection> nearby);
+  std::vector<Result> solve_nearby(std::span<const Problem> nearby);
 
  private:
   using Group = std::vector<std::size_t>;  ///< Slots, in the case's order.
@@ -37,7 +37,7 @@ class SlotGroups {
   Grouping grouping(std::span<const double> shifts, std::size_t shift);
   Result sum(const Grouping& grouping, std::span<const double> shifts, std::size_t shift);
 
-  Inspection inspection_;
+  Problem problem_;
   std::vector<Complex> base_;
   double tolerance_;
   WindingCache& cache_;

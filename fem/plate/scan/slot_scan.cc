@@ -30,20 +30,20 @@ Eigen::MatrixXcd loads_from(const SlotSystem& system, const Eigen::MatrixXcd& dr
 
 }  // namespace
 
-Eigen::MatrixXcd driving_fields(const Receivers& receivers, const Eigen::MatrixXcd& channel_fields) {
-  Eigen::MatrixXcd fields =
-      Eigen::MatrixXcd::Zero(channel_fields.rows(), channel_fields.cols() / receivers.size());
-  for (Eigen::Index column = 0; column < channel_fields.cols(); ++column)
-    if (const double current = receivers.current(column % receivers.size()); current != 0)
-      fields.col(column / receivers.size()) += current * channel_fields.col(column);
+Eigen::MatrixXcd driving_fields(const Setup& setup, const Eigen::MatrixXcd& channel_fields) {
+  const Eigen::Index channels = std::ssize(channels_of(setup));
+  Eigen::MatrixXcd fields = Eigen::MatrixXcd::Zero(channel_fields.rows(), channel_fields.cols() / channels);
+  for (Eigen::Index coil = 0; coil < std::ssize(setup.probe.coils); ++coil)
+    if (const double current = setup.probe.coils[coil].current; current != 0)
+      fields += current * channel_fields(Eigen::all, Eigen::seqN(coil, fields.cols(), channels));
   return fields;
 }
 
-SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& plan, Receivers& receivers,
+SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& plan, IncidentField& incident,
                     std::span<const SurfacePoint> places) {
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
   const Projector projector(setup, frequency_hz, plan.recipe, classes);
-  const Eigen::Index channels = receivers.size();
+  const Eigen::Index channels = std::ssize(channels_of(setup));
   SlotScan scan{Eigen::MatrixXcd::Zero(channels, places.size()), classes.front().unknowns().size()};
 
   // Very long scans go in batches, each factorised again, to bound the memory of their fields.
@@ -53,10 +53,10 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
     std::vector<SurfacePoint> local;
     for (const SurfacePoint& place : places.subspan(first, std::min(batch, places.size() - first)))
       local.push_back(plan.layout.local(place));
-    std::vector<Eigen::MatrixXcd> received = projector.project(receivers, local);
+    std::vector<Eigen::MatrixXcd> received = projector.project(incident, local);
     std::vector<Eigen::MatrixXcd> driving;
     driving.reserve(received.size());
-    for (const Eigen::MatrixXcd& fields : received) driving.push_back(driving_fields(receivers, fields));
+    for (const Eigen::MatrixXcd& fields : received) driving.push_back(driving_fields(setup, fields));
     drop_rounding(received);
     drop_rounding(driving);
     for (std::size_t symmetry = 0; symmetry < classes.size(); ++symmetry) {

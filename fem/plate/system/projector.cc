@@ -4,6 +4,7 @@
 
 #include "foucault/fem/core/layer_wave.h"
 #include "foucault/fem/core/skeleton.h"
+#include "foucault/fem/plate/incident/winding.h"
 #include "foucault/fem/plate/system/dense.h"
 
 namespace foucault::plate {
@@ -70,7 +71,7 @@ std::vector<std::pair<double, double>> probing_waves(const Setup& setup, double 
 
 Projector::Projector(const Setup& setup, double frequency_hz, const GridRecipe& recipe,
                      const std::vector<SlotGrid>& classes)
-    : classes_(classes) {
+    : classes_(classes), channels_(channels_of(setup).size()) {
   const std::vector<double> us = sample_positions(classes.front().layout(), recipe, along);
   const std::vector<double> ws = sample_positions(classes.front().layout(), recipe, across);
   for (const double w : ws)
@@ -115,9 +116,9 @@ void Projector::choose_depths(const Setup& setup, double frequency_hz) {
   down_ = times(skeleton.mixture, projection).transpose();
 }
 
-std::vector<Eigen::MatrixXcd> Projector::project(Receivers& receivers,
+std::vector<Eigen::MatrixXcd> Projector::project(IncidentField& field,
                                                  std::span<const SurfacePoint> places) const {
-  const Eigen::Index total = places.size() * receivers.size();
+  const Eigen::Index total = places.size() * channels_;
   std::vector<Eigen::MatrixXcd> columns;
   for (const SlotGrid& grid : classes_)
     columns.emplace_back(Eigen::MatrixXcd::Zero(grid.unknowns().size(), total));
@@ -125,13 +126,21 @@ std::vector<Eigen::MatrixXcd> Projector::project(Receivers& receivers,
   constexpr Eigen::Index cached_samples = 1 << 15;
   const Eigen::Index batch = 1 + cached_samples / (depths * points_.size() + 1);
   std::array<Eigen::MatrixXcd, 2> samples;
+  std::vector<SurfacePoint> offsets(points_.size());
+  std::array<std::vector<Complex>, 2> values;
+  values.fill(std::vector<Complex>(depths * points_.size()));
   for (Eigen::Index first = 0; first < total && depths > 0; first += batch) {
     const Eigen::Index count = std::min(batch, total - first);
     for (Eigen::MatrixXcd& part : samples) part.resize(depths * count, points_.size());
     for (Eigen::Index i = 0; i < count; ++i) {
-      const std::array field = receivers.field((first + i) % receivers.size(),
-                                               places[(first + i) / receivers.size()], depths_, points_);
-      for (int part = 0; part < 2; ++part) samples[part].middleRows(i * depths, depths) = field[part];
+      const SurfacePoint probe = places[(first + i) / channels_];
+      std::ranges::transform(points_, offsets.begin(), [&](SurfacePoint point) {
+        return SurfacePoint{point.x - probe.x, point.z - probe.z};
+      });
+      field.evaluate((first + i) % channels_, offsets, depths_, {values[0], values[1]});
+      for (int part = 0; part < 2; ++part)
+        samples[part].middleRows(i * depths, depths) =
+            Eigen::Map<const Eigen::MatrixXcd>(values[part].data(), depths, std::ssize(points_));
     }
     for (std::size_t symmetry = 0; symmetry < classes_.size(); ++symmetry) {
       project_component(symmetry, along, samples[0], columns[symmetry].middleCols(first, count));

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "foucault/fem/core/incident_field.h"
 #include "foucault/fem/plate/grid/slot_grid.h"
-#include "foucault/fem/plate/incident/receivers.h"
 
 namespace foucault::plate {
 
@@ -18,7 +18,7 @@ class Projector {
             const std::vector<SlotGrid>& classes);
 
   /// For each symmetry class, its part of each field as a column, over (place, channel).
-  [[nodiscard]] std::vector<Eigen::MatrixXcd> project(Receivers& receivers,
+  [[nodiscard]] std::vector<Eigen::MatrixXcd> project(IncidentField& field,
                                                       std::span<const SurfacePoint> places) const;
 
  private:
@@ -30,6 +30,7 @@ class Projector {
                          Eigen::Ref<Eigen::MatrixXcd> columns) const;
 
   const std::vector<SlotGrid>& classes_;
+  std::size_t channels_;
   std::vector<SurfacePoint> points_;
   std::vector<double> depths_;
   std::vector<Lateral> along_;  ///< For each class.

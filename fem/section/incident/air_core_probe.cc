@@ -34,7 +34,8 @@ struct ProbeExtent {
   [[nodiscard]] FilonRule rule(const Setup& setup, double clearance) const {
     // In a tube's remote field the wall's answer cancels all but a trace of the direct field, so both need
     // more digits.
-    const bool is_remote = setup.geometry == Geometry::tube && spacing > 2 * largest_radius(setup.probe);
+    const bool is_remote =
+        setup.specimen.geometry == Geometry::tube && spacing > 2 * largest_radius(setup.probe);
     return {size, 20 / std::max(clearance, 0.01 * smallest), is_remote ? 1.3 : 2};
   }
 };
@@ -44,7 +45,7 @@ Value weighted_sum(const std::vector<double>& weights, const std::vector<Value>&
   return std::inner_product(weights.begin(), weights.end(), spectrum.begin(), Value{});
 }
 
-class LayeredField : public IncidentField {
+class LayeredField : public SoundSection {
  public:
   LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air)
       : setup_(setup),
@@ -56,7 +57,7 @@ class LayeredField : public IncidentField {
         readings_(readings_in_air.begin(), readings_in_air.end()) {
     for (const double k : rule_.nodes()) {
       air_waves_.emplace_back(setup, k);
-      layer_waves_.emplace_back(setup, setup.frequencies_hz.front(), k);
+      layer_waves_.emplace_back(setup, setup.drive.frequencies_hz.front(), k);
       for (std::size_t i = 0; i < parts_.size(); ++i)
         arriving_[i].push_back(air_waves_.back().at(parts_[i].spread, 0));
     }
@@ -66,15 +67,19 @@ class LayeredField : public IncidentField {
           readings_[receiver] += parts_[source].current * reflected(source, receiver);
   }
 
-  void evaluate(std::size_t channel, double depth, std::span<const double> distances,
-                std::span<Complex> values) override {
+  void evaluate(std::size_t channel, std::span<const SurfacePoint> points, std::span<const double> depths,
+                Values values) override {
     if (tables_.empty()) make_tables();
     const ProbePart& part = parts_[channel];
-    laterals_.resize(distances.size());
-    for (std::size_t i = 0; i < distances.size(); ++i) laterals_[i] = std::abs(distances[i] - part.x);
-    tables_[channel].evaluate(depth, laterals_, values);
-    if (!part.is_odd) return;
-    for (std::size_t i = 0; i < distances.size(); ++i) values[i] *= distances[i] < part.x ? -1 : 1;
+    laterals_.resize(points.size());
+    at_one_depth_.resize(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) laterals_[i] = std::abs(points[i].x - part.x);
+    for (std::size_t k = 0; k < depths.size(); ++k) {
+      tables_[channel].evaluate(depths[k], laterals_, at_one_depth_);
+      for (std::size_t i = 0; i < points.size(); ++i)
+        values.z[i * depths.size() + k] =
+            part.is_odd && points[i].x < part.x ? -at_one_depth_[i] : at_one_depth_[i];
+    }
   }
 
   [[nodiscard]] Complex reading(std::size_t channel) const override { return readings_[channel]; }
@@ -94,7 +99,7 @@ class LayeredField : public IncidentField {
     std::vector<double> faces;
     for (const ProbePart& part : parts_) faces.insert(faces.end(), {part.spread.top, part.spread.bottom});
     const std::vector<double> depths =
-        depth_breaks(setup_, setup_.frequencies_hz.front(), first_depth_, faces, finest);
+        depth_breaks(setup_, setup_.drive.frequencies_hz.front(), first_depth_, faces, finest);
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       const double clearance = std::max(first_depth_ - parts_[i].spread.bottom, finest);
       tables_.emplace_back(
@@ -128,6 +133,7 @@ class LayeredField : public IncidentField {
   std::map<double, std::vector<Complex>> layered_at_;  // by depth; the channels share it
   std::vector<SpectralTable> tables_;
   std::vector<double> laterals_;
+  std::vector<Complex> at_one_depth_;
 };
 
 /// Where a table starts: a depth from a short list, so that similar defects share one.
@@ -140,10 +146,9 @@ double first_table_depth(const Setup& setup, double shallowest) {
 
 }  // namespace
 
-std::shared_ptr<IncidentField> AirCoreFields::field(const Setup& setup, double frequency_hz,
-                                                    double shallowest) {
-  Known wanted{{setup.geometry, {frequency_hz}, setup.tube_inner_radius, setup.layers, setup.probe},
-               first_table_depth(setup, shallowest)};
+std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, double frequency_hz,
+                                                   double shallowest) {
+  Known wanted{{setup.specimen, setup.probe, {{frequency_hz}}}, first_table_depth(setup, shallowest)};
   const auto match = std::ranges::find_if(known_, [&](const Known& known) {
     return known.first_depth == wanted.first_depth && known.setup == wanted.setup;
   });
@@ -158,11 +163,11 @@ std::shared_ptr<IncidentField> AirCoreFields::field(const Setup& setup, double f
 }
 
 const std::vector<double>& AirCoreFields::readings_in_air(const Setup& setup) {
-  Setup in_air{setup.geometry, {}, setup.tube_inner_radius, {}, setup.probe};
+  Setup in_air{{setup.specimen.geometry, setup.specimen.tube_inner_radius}, setup.probe};
   // Without what cannot change them, so that a fit or a training set that varies it finds them known.
-  if (setup.geometry == Geometry::planar || setup.probe.sensors.empty()) in_air.probe.lift_off = 0;
-  if (setup.geometry == Geometry::tube && setup.probe.sensors.empty())
-    in_air.tube_inner_radius = largest_radius(setup.probe);
+  if (setup.specimen.geometry == Geometry::planar || setup.probe.sensors.empty()) in_air.probe.lift_off = 0;
+  if (setup.specimen.geometry == Geometry::tube && setup.probe.sensors.empty())
+    in_air.specimen.tube_inner_radius = largest_radius(setup.probe);
   if (!air_readings_.empty() && in_air == air_setup_) return air_readings_;
 
   const std::vector<ProbePart> parts = probe_parts(in_air);

@@ -3,17 +3,24 @@
 #include <memory>
 #include <vector>
 
-#include "foucault/fem/section/incident/incident_field.h"
+#include "foucault/fem/core/incident_field.h"
 #include "foucault/fem/section/incident/probe_part.h"
 
 namespace foucault::section {
+
+/// An incident field, and what the probe reads in it.
+class SoundSection : public IncidentField {
+ public:
+  /// With all coils driven: a flux linkage or a mean B.
+  [[nodiscard]] virtual Complex reading(std::size_t channel) const = 0;
+};
 
 /// Makes incident fields of probes without a core, as spectral integrals of the layers' closed form.
 /// It keeps the latest ones, as a training set asks for the same one thousands of times.
 class AirCoreFields {
  public:
   /// A field that is accurate from the depth `shallowest` on. One inside the probe is good for pictures only.
-  std::shared_ptr<IncidentField> field(const Setup& setup, double frequency_hz, double shallowest);
+  std::shared_ptr<SoundSection> field(const Setup& setup, double frequency_hz, double shallowest);
 
  private:
   const std::vector<double>& readings_in_air(const Setup& setup);
@@ -21,7 +28,7 @@ class AirCoreFields {
   struct Known {
     Setup setup;
     double first_depth;
-    std::shared_ptr<IncidentField> field;
+    std::shared_ptr<SoundSection> field;
   };
   std::vector<Known> known_;  // the most recently used last
   Setup air_setup_;

@@ -13,17 +13,17 @@ namespace {
 ProbePart coil_part(const Setup& setup, const Coil& coil) {
   const double width = coil.outer_radius - coil.inner_radius;
   const double density = coil.turns / (width * coil.height);
-  if (setup.geometry == Geometry::tube) {
-    const double wall = setup.tube_inner_radius;
-    return {coil.x,
+  if (setup.specimen.geometry == Geometry::tube) {
+    const double wall = setup.specimen.tube_inner_radius;
+    return {coil.place.x,
             {coil.height / 2},
             false,
             {2, -1, {coil.height / 2}},
             {coil.inner_radius - wall, coil.outer_radius - wall, 2 * pi * density, 1},
             coil.current};
   }
-  const double underside = -setup.probe.lift_off - coil.y;
-  return {coil.x,
+  const double underside = -setup.probe.lift_off - coil.place.y;
+  return {coil.place.x,
           {coil.inner_radius, coil.outer_radius},
           true,
           {Complex(0, 4), -1, {coil.inner_radius + width / 2, width / 2}},
@@ -34,17 +34,17 @@ ProbePart coil_part(const Setup& setup, const Coil& coil) {
 // Planar: B = (∂A/∂y, -∂A/∂x) with y against depth. Tube: B = (∂A/∂r + A/r, -∂A/∂x) with r along depth.
 ProbePart sensor_part(const Setup& setup, const Sensor& sensor, bool reads_bx) {
   const double per_area = 1 / (sensor.width * sensor.height);
-  const double underside = -setup.probe.lift_off - sensor.y;
+  const double underside = -setup.probe.lift_off - sensor.place.y;
   const double top = underside - sensor.height;
   const double half_width = sensor.width / 2;
   if (!reads_bx)
-    return {sensor.x, {half_width}, true, {Complex(0, 2), 0, {half_width}}, {top, underside, per_area}};
-  return {sensor.x,
+    return {sensor.place.x, {half_width}, true, {Complex(0, 2), 0, {half_width}}, {top, underside, per_area}};
+  return {sensor.place.x,
           {half_width},
           false,
           {2, -1, {half_width}},
-          setup.geometry == Geometry::tube ? DepthSpread{top, underside, per_area, -1, per_area}
-                                           : DepthSpread{top, underside, 0, 0, -per_area}};
+          setup.specimen.geometry == Geometry::tube ? DepthSpread{top, underside, per_area, -1, per_area}
+                                                    : DepthSpread{top, underside, 0, 0, -per_area}};
 }
 
 /// Fourteen points integrate exp(-t) over this span to 1e-9, and nothing is left beyond it.
@@ -72,7 +72,7 @@ std::vector<ProbePart> probe_parts(const Setup& setup) {
 
 AirWave::AirWave(const Setup& setup, double wavenumber)
     : wavenumber_(wavenumber),
-      tube_radius_(setup.geometry == Geometry::tube ? setup.tube_inner_radius : 0),
+      tube_radius_(setup.specimen.geometry == Geometry::tube ? setup.specimen.tube_inner_radius : 0),
       strength_(mu0 / (2 * (tube_radius_ > 0 ? pi : wavenumber))) {}
 
 double AirWave::at(const DepthSpread& source, double depth) const {

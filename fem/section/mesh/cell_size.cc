@@ -44,7 +44,7 @@ std::vector<double> even_cuts(double edge_length, const Size& size_at_fraction) 
   return cuts;
 }
 
-void divide_by_size(const Inspection& inspection, const CellSize& size, Outline& outline, std::size_t index) {
+void divide_by_size(const Problem& problem, const CellSize& size, Outline& outline, std::size_t index) {
   const Outline::Edge edge = outline.edges[index];
   const Point from = outline.points[edge.from];
   const Point to = outline.points[edge.to];
@@ -53,46 +53,47 @@ void divide_by_size(const Inspection& inspection, const CellSize& size, Outline&
   });
   double remaining = 1;
   for (auto cut = cuts.rbegin(); cut != cuts.rend(); remaining = *cut++)
-    cut_edge(inspection, outline, index, *cut / remaining);
+    cut_edge(problem, outline, index, *cut / remaining);
 }
 
 /// Along a shallow edge near a face, the field changes with the metal between them, by a neper per skin
 /// depth.
-bool spans_too_many_skins(const Inspection& inspection, const MeshPlan& plan, const Outline& outline,
+bool spans_too_many_skins(const Problem& problem, const MeshPlan& plan, const Outline& outline,
                           const Outline::Edge& edge) {
   const Point from = outline.points[edge.from];
   const Point to = outline.points[edge.to];
   const double rise = std::abs(to.imag() - from.imag());
-  const double skin = inspection.setup.material_at((from + to).imag() / 2).skin_depth(plan.frequency_hz);
+  const double skin =
+      problem.setup.specimen.material_at((from + to).imag() / 2).skin_depth(plan.frequency_hz);
   if (edge.flaw < 0 || rise > 0.7 * std::abs(to.real() - from.real()) || rise < plan.growth * skin)
     return false;
-  std::vector<double> faces = inspection.setup.interface_depths();
-  faces.push_back(bounding_box(inspection.flaws[edge.flaw]).top);
+  std::vector<double> faces = problem.setup.specimen.interface_depths();
+  faces.push_back(bounding_box(problem.flaws[edge.flaw]).top);
   double cover = infinity;
   for (const double face : faces)
     cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
   return cover < 0.5 * std::log(1 / plan.tolerance) * skin && rise > plan.growth * (skin + 0.7 * cover);
 }
 
-bool bends_too_far(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge) {
+bool bends_too_far(const Problem& problem, const Outline& outline, const Outline::Edge& edge) {
   if (!edge.is_arc) return false;
-  const Arc arc(*inspection.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
+  const Arc arc(*problem.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
   return std::max(arc.turn(), std::abs(arc.sweep)) > 0.8;
 }
 
 /// The fraction of an edge that lies over a fraction of its chord. They differ along a flat ellipse.
-double fraction_facing(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge,
+double fraction_facing(const Problem& problem, const Outline& outline, const Outline::Edge& edge,
                        double of_chord) {
   double fraction = of_chord;
   for (int step = 0; step < 12 && edge.is_arc; ++step) {
-    const double reached = fraction_along(point_on(inspection, outline, edge, fraction),
+    const double reached = fraction_along(point_on(problem, outline, edge, fraction),
                                           outline.points[edge.from], outline.points[edge.to]);
     fraction = std::clamp(fraction + 0.8 * (of_chord - reached), fraction / 2, (1 + fraction) / 2);
   }
   return fraction;
 }
 
-void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outline& outline) {
+void cut_at_far_rings(const Problem& problem, const MeshPlan& plan, Outline& outline) {
   const Point centre = plan.centre();
   const std::vector<double> radii = far_radii(plan);
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
@@ -102,7 +103,7 @@ void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outlin
         const Point to = outline.points[outline.edges[index].to];
         if (from.real() >= x || to.real() <= x || *radius < 0.6 * std::abs(from.imag() - centre.imag()))
           continue;
-        cut_edge(inspection, outline, index, (x - from.real()) / (to.real() - from.real()));
+        cut_edge(problem, outline, index, (x - from.real()) / (to.real() - from.real()));
         outline.points.back().real(x);
       }
     }
@@ -111,14 +112,14 @@ void cut_at_far_rings(const Inspection& inspection, const MeshPlan& plan, Outlin
 
 }  // namespace
 
-CellSize::CellSize(const Inspection& inspection, const MeshPlan& plan, const Outline& outline) : plan_(plan) {
+CellSize::CellSize(const Problem& problem, const MeshPlan& plan, const Outline& outline) : plan_(plan) {
   for (int corner = 0; corner < outline.corners; ++corner)
     details_.push_back({outline.points[corner], 0.8 * plan.growth * clear_distance(outline, corner)});
-  const std::vector<double> depths = inspection.setup.interface_depths();
+  const std::vector<double> depths = problem.setup.specimen.interface_depths();
   for (const Outline::Edge& edge : outline.edges) {
     if (!edge.is_arc) continue;
     const Point point = outline.points[edge.from];
-    const double radius = curvature_radius(*inspection.flaws[edge.flaw].ellipse, point);
+    const double radius = curvature_radius(*problem.flaws[edge.flaw].ellipse, point);
     // The ligament between a curve and a face is √(radius · thickness) long.
     double thickness = radius;
     for (const double depth : depths)
@@ -156,14 +157,14 @@ std::vector<double> far_radii(const MeshPlan& plan) {
   return radii;
 }
 
-void divide_edges(const Inspection& inspection, const MeshPlan& plan, CellSize& size, Outline& outline) {
+void divide_edges(const Problem& problem, const MeshPlan& plan, CellSize& size, Outline& outline) {
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
-    while (bends_too_far(inspection, outline, outline.edges[index]) ||
-           spans_too_many_skins(inspection, plan, outline, outline.edges[index]))
-      cut_edge(inspection, outline, index, 0.5);
+    while (bends_too_far(problem, outline, outline.edges[index]) ||
+           spans_too_many_skins(problem, plan, outline, outline.edges[index]))
+      cut_edge(problem, outline, index, 0.5);
   }
-  cut_at_far_rings(inspection, plan, outline);
-  match_across_gaps(inspection, outline, 0);
+  cut_at_far_rings(problem, plan, outline);
+  match_across_gaps(problem, outline, 0);
   // Each edge's new points are matched at once, so that the edge opposite needs none of its own.
   for (const bool of_flaws : {true, false}) {
     for (std::size_t index = 0; index < outline.edges.size(); ++index) {
@@ -172,14 +173,14 @@ void divide_edges(const Inspection& inspection, const MeshPlan& plan, CellSize& 
           distance_to_segment(plan.centre(), outline.points[edge.from], outline.points[edge.to]);
       if ((edge.flaw >= 0) != of_flaws || distance > 0.99 * plan.near_radius()) continue;
       const std::size_t first_new = outline.points.size();
-      divide_by_size(inspection, size, outline, index);
-      match_across_gaps(inspection, outline, first_new);
+      divide_by_size(problem, size, outline, index);
+      match_across_gaps(problem, outline, first_new);
     }
     if (of_flaws) size.follow_edges(outline);
   }
 }
 
-void match_across_gaps(const Inspection& inspection, Outline& outline, std::size_t first_point) {
+void match_across_gaps(const Problem& problem, Outline& outline, std::size_t first_point) {
   for (std::size_t index = first_point; index < outline.points.size(); ++index) {
     const Point point = outline.points[index];
     for (std::size_t edge = outline.edges.size(); edge-- > 0;) {
@@ -190,8 +191,8 @@ void match_across_gaps(const Inspection& inspection, Outline& outline, std::size
       const double to_nearer_end = std::min(foot, std::norm(along) - foot);
       const double gap = std::abs(cross(along, point - from));
       if (to_nearer_end > gap && gap < 0.25 * std::norm(along) && point != from + along && gap > 0)
-        cut_edge(inspection, outline, edge,
-                 fraction_facing(inspection, outline, outline.edges[edge], foot / std::norm(along)));
+        cut_edge(problem, outline, edge,
+                 fraction_facing(problem, outline, outline.edges[edge], foot / std::norm(along)));
     }
   }
 }

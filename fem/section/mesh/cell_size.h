@@ -11,7 +11,7 @@ namespace foucault::section {
 class CellSize {
  public:
   /// The details are the defects' corners and tight bends.
-  CellSize(const Inspection& inspection, const MeshPlan& plan, const Outline& outline);
+  CellSize(const Problem& problem, const MeshPlan& plan, const Outline& outline);
 
   /// Also makes the cells beside the defects' edges follow the length of those edges.
   void follow_edges(const Outline& outline);
@@ -32,10 +32,10 @@ class CellSize {
 std::vector<double> far_radii(const MeshPlan& plan);
 
 /// Cuts the outline's edges down to the cell size, and the interfaces at the far rings.
-void divide_edges(const Inspection& inspection, const MeshPlan& plan, CellSize& size, Outline& outline);
+void divide_edges(const Problem& problem, const MeshPlan& plan, CellSize& size, Outline& outline);
 
 /// Gives each point, from `first_point` on, a partner on every edge that passes close by. Cracks, coatings
 /// and ligaments then fill with long right triangles, which approximate well however thin they are.
-void match_across_gaps(const Inspection& inspection, Outline& outline, std::size_t first_point);
+void match_across_gaps(const Problem& problem, Outline& outline, std::size_t first_point);
 
 }  // namespace foucault::section

@@ -33,8 +33,8 @@ void add_far_rings(const MeshPlan& plan, Outline& outline) {
 /// and tells whether it added a point.
 class InnerPoints {
  public:
-  InnerPoints(const Inspection& inspection, const MeshPlan& plan, const CellSize& size, CoarseMesh& mesh)
-      : inspection_(inspection), plan_(plan), size_(size), mesh_(mesh) {}
+  InnerPoints(const Problem& problem, const MeshPlan& plan, const CellSize& size, CoarseMesh& mesh)
+      : inspection_(problem), plan_(plan), size_(size), mesh_(mesh) {}
 
   bool add_where_needed() {
     bool added = false;
@@ -104,14 +104,13 @@ class InnerPoints {
     return fits;
   }
 
-  const Inspection& inspection_;
+  const Problem& inspection_;
   const MeshPlan& plan_;
   const CellSize& size_;
   CoarseMesh& mesh_;
 };
 
-CoarseMesh triangulate(const Inspection& inspection, const MeshPlan& plan, CellSize size,
-                       const Outline& outline) {
+CoarseMesh triangulate(const Problem& problem, const MeshPlan& plan, CellSize size, const Outline& outline) {
   CoarseMesh mesh{outline};
   size.follow_edges(outline);
   add_far_rings(plan, mesh.outline);
@@ -121,19 +120,19 @@ CoarseMesh triangulate(const Inspection& inspection, const MeshPlan& plan, CellS
       throw Error("the defects have too much detail for one mesh: over {} points", most_coarse_points);
     delaunay.insert_new_points(mesh.outline);
     mesh.triangles = delaunay.triangles();
-    find_regions(inspection, mesh);
-  } while (InnerPoints(inspection, plan, size, mesh).add_where_needed());
+    find_regions(problem, mesh);
+  } while (InnerPoints(problem, plan, size, mesh).add_where_needed());
   return mesh;
 }
 
 /// The arcs that bulge so far into a triangle that bending it would fold it.
-std::vector<int> folding_arcs(const Inspection& inspection, const CoarseMesh& mesh) {
+std::vector<int> folding_arcs(const Problem& problem, const CoarseMesh& mesh) {
   std::vector<int> arcs;
   for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
     std::array<double, 3> angle_taken{};
     for (int side = 0; side < 3; ++side) {
       if (!mesh.is_arc(triangle, side)) continue;
-      const Arc arc(*inspection.flaws[mesh.outline.edges[triangle.edges[side]].flaw].ellipse,
+      const Arc arc(*problem.flaws[mesh.outline.edges[triangle.edges[side]].flaw].ellipse,
                     mesh.corner(triangle, side), mesh.corner(triangle, side + 1));
       const Point chord = arc.at(1) - arc.at(0);
       angle_taken[side] += std::arg(arc.direction(0) / chord);
@@ -154,31 +153,31 @@ std::vector<int> folding_arcs(const Inspection& inspection, const CoarseMesh& me
 
 }  // namespace
 
-CoarseMesh make_coarse_mesh(const Inspection& inspection, const MeshPlan& plan) {
-  Outline outline = trace_outline(inspection, plan);
-  CellSize size(inspection, plan, outline);
-  divide_edges(inspection, plan, size, outline);
+CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan) {
+  Outline outline = trace_outline(problem, plan);
+  CellSize size(problem, plan, outline);
+  divide_edges(problem, plan, size, outline);
   while (true) {
-    CoarseMesh mesh = triangulate(inspection, plan, size, outline);
-    const std::vector<int> arcs = folding_arcs(inspection, mesh);
+    CoarseMesh mesh = triangulate(problem, plan, size, outline);
+    const std::vector<int> arcs = folding_arcs(problem, mesh);
     if (arcs.empty()) return mesh;
     const std::size_t first_new = outline.points.size();
     for (const int index : arcs) {
       Outline::Edge& edge = outline.edges[index];
-      const Arc arc(*inspection.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
+      const Arc arc(*problem.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
       // Where an ellipse touches a face no arc is short enough, and the last one is left straight.
       if (arc.turn() < plan.shortest_arc && arc.area() < plan.least_area)
         edge.is_arc = false;
       else
-        cut_edge(inspection, outline, index, 0.5);
+        cut_edge(problem, outline, index, 0.5);
     }
-    match_across_gaps(inspection, outline, first_new);
+    match_across_gaps(problem, outline, first_new);
   }
 }
 
-double skin_depth_in(const Region& region, const Inspection& inspection, double frequency_hz) {
-  return std::min(region.host(inspection).skin_depth(frequency_hz),
-                  region.material(inspection).skin_depth(frequency_hz));
+double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz) {
+  return std::min(region.host(problem).skin_depth(frequency_hz),
+                  region.material(problem).skin_depth(frequency_hz));
 }
 
 }  // namespace foucault::section

@@ -7,18 +7,18 @@
 
 namespace foucault::section {
 
-/// A connected piece of one material. It names that by index, so that a mesh serves nearby inspections too.
+/// A connected piece of one material. It names that by index, so that a mesh serves nearby problems too.
 struct Region {
   int layer = -1;  ///< -1 in the air on either side.
   int flaw = -1;   ///< -1 in the sound specimen.
   int island =
       -1;  ///< Numbers the planar conductors that are cut off from infinity and carry no net current.
 
-  [[nodiscard]] Material host(const Inspection& inspection) const {
-    return layer < 0 ? Material{} : inspection.setup.layers[layer].material;
+  [[nodiscard]] Material host(const Problem& problem) const {
+    return layer < 0 ? Material{} : problem.setup.specimen.layers[layer].material;
   }
-  [[nodiscard]] Material material(const Inspection& inspection) const {
-    return flaw < 0 ? host(inspection) : inspection.flaws[flaw].material;
+  [[nodiscard]] Material material(const Problem& problem) const {
+    return flaw < 0 ? host(problem) : problem.flaws[flaw].material;
   }
 };
 
@@ -49,9 +49,9 @@ struct CoarseMesh {
   }
 };
 
-CoarseMesh make_coarse_mesh(const Inspection& inspection, const MeshPlan& plan);
+CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan);
 
 /// The thinner of the skin depths of a region's material and of its host, whose field is the incident one.
-double skin_depth_in(const Region& region, const Inspection& inspection, double frequency_hz);
+double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz);
 
 }  // namespace foucault::section

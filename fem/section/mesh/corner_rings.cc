@@ -32,7 +32,7 @@ struct Rings {
   double ratio;
 };
 
-Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mesh& mesh,
+Rings rings_needed(const Problem& problem, const MeshPlan& plan, const Mesh& mesh,
                    const std::vector<Patch>& patches, int corner, const std::vector<Sector>& sectors) {
   std::vector<Wedge> wedges;
   double skins_across = 0;
@@ -40,9 +40,9 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
     const Region& region = mesh.coarse.regions[mesh.coarse.triangles[patches[sector.patch].parent].region];
     const Point next = mesh.vector(corner, sector.next);
     const Point previous = mesh.vector(corner, sector.previous);
-    wedges.push_back({std::arg(previous / next), region.material(inspection).relative_permeability});
+    wedges.push_back({std::arg(previous / next), region.material(problem).relative_permeability});
     skins_across = std::max(skins_across, std::max(length(next), length(previous)) /
-                                              skin_depth_in(region, inspection, plan.frequency_hz));
+                                              skin_depth_in(region, problem, plan.frequency_hz));
   }
   const double exponent = singular_exponent(wedges);
   // At a pinch every ring holds about the same energy, so each must be accurate; and wide rings would
@@ -58,8 +58,7 @@ Rings rings_needed(const Inspection& inspection, const MeshPlan& plan, const Mes
 
 }  // namespace
 
-void cut_corner_rings(const Inspection& inspection, const MeshPlan& plan, Mesh& mesh,
-                      std::vector<Patch>& patches) {
+void cut_corner_rings(const Problem& problem, const MeshPlan& plan, Mesh& mesh, std::vector<Patch>& patches) {
   std::vector<std::vector<std::size_t>> touching(mesh.coarse.outline.corners);
   for (std::size_t index = 0; index < patches.size(); ++index)
     for (const int vertex : patches[index].vertices)
@@ -68,7 +67,7 @@ void cut_corner_rings(const Inspection& inspection, const MeshPlan& plan, Mesh& 
   std::vector<Rings> rings;
   rings.reserve(touching.size());
   for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner)
-    rings.push_back(rings_needed(inspection, plan, mesh, patches, corner,
+    rings.push_back(rings_needed(problem, plan, mesh, patches, corner,
                                  sectors_around(corner, touching[corner], patches)));
 
   for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner) {

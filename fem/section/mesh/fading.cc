@@ -2,11 +2,11 @@
 
 namespace foucault::section {
 
-IncidentFading::IncidentFading(const Inspection& inspection, double frequency_hz)
-    : depths_(inspection.setup.interface_depths()) {
-  for (const Layer& layer : inspection.setup.layers)
+IncidentFading::IncidentFading(const Problem& problem, double frequency_hz)
+    : depths_(problem.setup.specimen.interface_depths()) {
+  for (const Layer& layer : problem.setup.specimen.layers)
     skins_.push_back(layer.material.skin_depth(frequency_hz));
-  for (const Flaw& flaw : inspection.flaws) at_flaw_top_.push_back(from_surface(bounding_box(flaw).top));
+  for (const Flaw& flaw : problem.flaws) at_flaw_top_.push_back(from_surface(bounding_box(flaw).top));
 }
 
 double IncidentFading::skin(const Region& region) const {
@@ -24,9 +24,9 @@ double IncidentFading::from_surface(double depth) const {
   return sum;
 }
 
-ScatteredFading::ScatteredFading(const Inspection& inspection, const MeshPlan& plan, const Outline& outline)
-    : inspection_(inspection), plan_(plan), depths_(inspection.setup.interface_depths()) {
-  const IncidentFading sound(inspection, plan.frequency_hz);
+ScatteredFading::ScatteredFading(const Problem& problem, const MeshPlan& plan, const Outline& outline)
+    : inspection_(problem), plan_(plan), depths_(problem.setup.specimen.interface_depths()) {
+  const IncidentFading sound(problem, plan.frequency_hz);
   for (const double depth : depths_)
     to_interface_.push_back(
         std::abs(sound.from_surface(depth) -

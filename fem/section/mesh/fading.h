@@ -20,7 +20,7 @@ class Fading {
 /// Of the incident field within a defect, from that defect's top.
 class IncidentFading : public Fading {
  public:
-  IncidentFading(const Inspection& inspection, double frequency_hz);
+  IncidentFading(const Problem& problem, double frequency_hz);
 
   [[nodiscard]] double skin(const Region& region) const override;
   [[nodiscard]] double at(Point point, const Region& region) const override;
@@ -37,13 +37,13 @@ class IncidentFading : public Fading {
 /// on its way from the defects to that face.
 class ScatteredFading : public Fading {
  public:
-  ScatteredFading(const Inspection& inspection, const MeshPlan& plan, const Outline& outline);
+  ScatteredFading(const Problem& problem, const MeshPlan& plan, const Outline& outline);
 
   [[nodiscard]] double skin(const Region& region) const override;
   [[nodiscard]] double at(Point point, const Region& region) const override;
 
  private:
-  const Inspection& inspection_;
+  const Problem& inspection_;
   const MeshPlan& plan_;
   std::vector<double> depths_;
   std::vector<double> to_interface_;

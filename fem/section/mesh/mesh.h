@@ -46,6 +46,6 @@ struct Mesh {
   }
 };
 
-Mesh make_mesh(const Inspection& inspection, const MeshPlan& plan);
+Mesh make_mesh(const Problem& problem, const MeshPlan& plan);
 
 }  // namespace foucault::section

@@ -28,7 +28,7 @@ struct MeshPlan {
 };
 
 /// `positions` of the probe ascend. Each step of `level` is finer in every way.
-MeshPlan plan_mesh(const Inspection& inspection, std::span<const double> positions, double frequency_hz,
+MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, double frequency_hz,
                    double tolerance, int level);
 
 inline constexpr int finest_level = 5;

@@ -8,9 +8,9 @@ namespace foucault::section {
 namespace {
 
 /// Points of the defects' boundaries, in the same order for any values of their numbers.
-std::vector<Point> landmarks(const Inspection& inspection) {
+std::vector<Point> landmarks(const Problem& problem) {
   std::vector<Point> points;
-  for (const Flaw& flaw : inspection.flaws) {
+  for (const Flaw& flaw : problem.flaws) {
     for (const SectionPoint& vertex : flaw.polygon) points.push_back(to_point(vertex));
     for (int i = 0; i < 8 && flaw.ellipse; ++i) points.push_back(to_point(flaw.ellipse->at(i * pi / 4)));
   }
@@ -72,20 +72,20 @@ void stay_on_flaw(Point point, const Flaw& before, const Flaw& after, Sliding& s
 }
 
 std::vector<double> level_depths(const Setup& setup) {
-  std::vector<double> depths = setup.interface_depths();
-  if (setup.geometry == Geometry::tube) depths.push_back(-setup.tube_inner_radius);
+  std::vector<double> depths = setup.specimen.interface_depths();
+  if (setup.specimen.geometry == Geometry::tube) depths.push_back(-setup.specimen.tube_inner_radius);
   return depths;
 }
 
 }  // namespace
 
-Mesh morph(Mesh mesh, const Inspection& centre, const Inspection& nearby) {
+Mesh morph(Mesh mesh, const Problem& centre, const Problem& nearby) {
   const std::vector<Point> before = landmarks(centre);
   const std::vector<Point> after = landmarks(nearby);
   const std::vector<double> levels = level_depths(centre.setup);
   const std::vector<double> new_levels = level_depths(nearby.setup);
   if (before.size() != after.size() || levels.size() != new_levels.size())
-    throw Error("a nearby inspection must have the same layers and the same kinds of defect");
+    throw Error("a nearby problem must have the same layers and the same kinds of defect");
   for (Point& point : mesh.coarse.outline.points) {
     Sliding sliding(blended_motion(point, before, after));
     for (std::size_t i = 0; i < centre.flaws.size(); ++i)

@@ -15,8 +15,8 @@ struct Segment {
 /// CGAL's arrangements are exact, and would keep the slivers between lines that are meant to touch.
 class OutlineTracer {
  public:
-  OutlineTracer(const Inspection& inspection, const MeshPlan& plan)
-      : flaws_(inspection.flaws), plan_(plan), levels_(inspection.setup.interface_depths()) {
+  OutlineTracer(const Problem& problem, const MeshPlan& plan)
+      : flaws_(problem.flaws), plan_(plan), levels_(problem.setup.specimen.interface_depths()) {
     levels_.insert(levels_.begin(), plan.domain.top);
     levels_.push_back(plan.domain.bottom);
     for (const Flaw& flaw : flaws_) touching_ = std::min(touching_, touching_distance(flaw));
@@ -204,8 +204,8 @@ class OutlineTracer {
 
 }  // namespace
 
-Outline trace_outline(const Inspection& inspection, const MeshPlan& plan) {
-  return OutlineTracer(inspection, plan).trace();
+Outline trace_outline(const Problem& problem, const MeshPlan& plan) {
+  return OutlineTracer(problem, plan).trace();
 }
 
 double touching_distance(const Flaw& flaw) {
@@ -213,19 +213,18 @@ double touching_distance(const Flaw& flaw) {
   return 1e-7 * std::max(box.width(), box.height());
 }
 
-Point point_on(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge,
-               double fraction) {
+Point point_on(const Problem& problem, const Outline& outline, const Outline::Edge& edge, double fraction) {
   const Point from = outline.points[edge.from];
   const Point to = outline.points[edge.to];
   if (!edge.is_arc) return from + fraction * (to - from);
   // Relative to the ends, which touching may have moved off the ellipse.
-  const Arc arc(*inspection.flaws[edge.flaw].ellipse, from, to);
+  const Arc arc(*problem.flaws[edge.flaw].ellipse, from, to);
   return arc.at(fraction) + (1 - fraction) * (from - arc.at(0)) + fraction * (to - arc.at(1));
 }
 
-void cut_edge(const Inspection& inspection, Outline& outline, std::size_t edge, double fraction) {
+void cut_edge(const Problem& problem, Outline& outline, std::size_t edge, double fraction) {
   Outline::Edge second = outline.edges[edge];
-  outline.points.push_back(point_on(inspection, outline, second, fraction));
+  outline.points.push_back(point_on(problem, outline, second, fraction));
   second.from = outline.edges[edge].to = static_cast<int>(outline.points.size()) - 1;
   outline.edges.push_back(second);
 }

@@ -20,16 +20,15 @@ struct Outline {
   int corners = 0;  ///< At this many first points a defect's boundary bends or meets another line.
 };
 
-Outline trace_outline(const Inspection& inspection, const MeshPlan& plan);
+Outline trace_outline(const Problem& problem, const MeshPlan& plan);
 
 /// Points closer than this to a line, or to each other, are taken to touch.
 double touching_distance(const Flaw& flaw);
 
 /// The point at a fraction of an edge, on the ellipse if it is an arc.
-Point point_on(const Inspection& inspection, const Outline& outline, const Outline::Edge& edge,
-               double fraction);
+Point point_on(const Problem& problem, const Outline& outline, const Outline::Edge& edge, double fraction);
 
 /// Cuts an edge at a fraction of its length; it keeps the first piece, and the second goes last.
-void cut_edge(const Inspection& inspection, Outline& outline, std::size_t edge, double fraction);
+void cut_edge(const Problem& problem, Outline& outline, std::size_t edge, double fraction);
 
 }  // namespace foucault::section

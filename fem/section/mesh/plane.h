@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/fem/section/problem.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault::section {

@@ -25,30 +25,29 @@ std::vector<std::vector<int>> connected_groups(const CoarseMesh& mesh, const Pas
   return groups;
 }
 
-Region region_at(const Inspection& inspection, Point point) {
+Region region_at(const Problem& problem, Point point) {
   Region region;
-  const std::vector<double> depths = inspection.setup.interface_depths();
+  const std::vector<double> depths = problem.setup.specimen.interface_depths();
   if (point.imag() > 0 && point.imag() < depths.back())
     region.layer = static_cast<int>(std::ranges::upper_bound(depths, point.imag()) - depths.begin()) - 1;
-  for (int flaw = 0; flaw < std::ssize(inspection.flaws); ++flaw)
-    if (contains(inspection.flaws[flaw], to_section_point(point))) region.flaw = flaw;
+  for (int flaw = 0; flaw < std::ssize(problem.flaws); ++flaw)
+    if (contains(problem.flaws[flaw], to_section_point(point))) region.flaw = flaw;
   return region;
 }
 
 /// A point well inside a triangle, even where an arc bulges into it.
-Point inner_point(const Inspection& inspection, const CoarseMesh& mesh,
-                  const CoarseMesh::Triangle& triangle) {
+Point inner_point(const Problem& problem, const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle) {
   for (int side = 0; side < 3; ++side)
     if (mesh.is_arc(triangle, side))
-      return (point_on(inspection, mesh.outline, mesh.outline.edges[triangle.edges[side]], 0.5) +
+      return (point_on(problem, mesh.outline, mesh.outline.edges[triangle.edges[side]], 0.5) +
               mesh.corner(triangle, side + 2)) /
              2.0;
   return incentre(mesh, triangle);
 }
 
-void find_islands(const Inspection& inspection, CoarseMesh& mesh) {
+void find_islands(const Problem& problem, CoarseMesh& mesh) {
   const auto conducts = [&](const CoarseMesh::Triangle& triangle) {
-    return mesh.regions[triangle.region].material(inspection).conductivity > 0;
+    return mesh.regions[triangle.region].material(problem).conductivity > 0;
   };
   const auto joined = [&](const CoarseMesh::Triangle& triangle, int side) {
     return conducts(triangle) == conducts(mesh.triangles[triangle.neighbours[side]]);
@@ -64,16 +63,16 @@ void find_islands(const Inspection& inspection, CoarseMesh& mesh) {
 
 }  // namespace
 
-void find_regions(const Inspection& inspection, CoarseMesh& mesh) {
+void find_regions(const Problem& problem, CoarseMesh& mesh) {
   mesh.regions.clear();
   mesh.islands = 0;
   for (const std::vector<int>&group : connected_groups(
            mesh, [](const CoarseMesh::Triangle&triangle, int side) { return triangle.edges[side] < 0; })) {
     const int fattest = std::ranges::max(group, {}, [&](int i) { return inradius(mesh, mesh.triangles[i]); });
     for (const int i : group) mesh.triangles[i].region = static_cast<int>(mesh.regions.size());
-    mesh.regions.push_back(region_at(inspection, inner_point(inspection, mesh, mesh.triangles[fattest])));
+    mesh.regions.push_back(region_at(problem, inner_point(problem, mesh, mesh.triangles[fattest])));
   }
-  if (inspection.setup.geometry == Geometry::planar) find_islands(inspection, mesh);
+  if (problem.setup.specimen.geometry == Geometry::planar) find_islands(problem, mesh);
 }
 
 double inradius(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle) {

@@ -5,7 +5,7 @@
 namespace foucault::section {
 
 /// Groups the triangles into regions, and finds each one's layer, defect and island.
-void find_regions(const Inspection& inspection, CoarseMesh& mesh);
+void find_regions(const Problem& problem, CoarseMesh& mesh);
 
 double inradius(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle);
 Point incentre(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle);

@@ -138,15 +138,14 @@ class ContourCutter {
 
 }  // namespace
 
-void cut_skin_layers(const Inspection& inspection, const MeshPlan& plan, Mesh& mesh,
-                     std::vector<Patch>& patches) {
+void cut_skin_layers(const Problem& problem, const MeshPlan& plan, Mesh& mesh, std::vector<Patch>& patches) {
   // Past this contour too little energy is left to matter.
   const double inner = 0.5 * std::log(1 / plan.tolerance) + 1.2;
   // The incident field needs more: it is interpolated, which spreads a skin's tail over a whole cell.
-  const IncidentFading incident(inspection, plan.frequency_hz);
+  const IncidentFading incident(problem, plan.frequency_hz);
   for (const double share : {0.27, 0.65, 1.2, 2.2})
     ContourCutter(incident, share * inner, mesh, patches).cut();
-  const ScatteredFading scattered(inspection, plan, mesh.coarse.outline);
+  const ScatteredFading scattered(problem, plan, mesh.coarse.outline);
   for (const double share : {0.3, 1.0}) ContourCutter(scattered, share * inner, mesh, patches).cut();
 }
 

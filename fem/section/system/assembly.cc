@@ -15,20 +15,20 @@ double positive_determinant(const CellMap::Frame& frame) {
 }
 
 /// A cell's unknowns, with its island's voltage last.
-void list_unknowns(const Discretisation& problem, std::size_t cell, std::vector<int>& unknowns) {
-  const std::span<const int> dofs = problem.space.dofs(cell);
+void list_unknowns(const Discretisation& discrete, std::size_t cell, std::vector<int>& unknowns) {
+  const std::span<const int> dofs = discrete.space.dofs(cell);
   unknowns.assign(dofs.begin(), dofs.end());
-  const int island = problem.mesh.region(problem.mesh.cells[cell]).island;
-  if (island >= 0) unknowns.push_back(problem.space.island_unknown(island));
+  const int island = discrete.mesh.region(discrete.mesh.cells[cell]).island;
+  if (island >= 0) unknowns.push_back(discrete.space.island_unknown(island));
 }
 
 /// The cell's part of a(·,·) in the order of list_unknowns().
-void fill_cell_system(const Discretisation& problem, std::size_t cell, const CellMatrices& matrices,
+void fill_cell_system(const Discretisation& discrete, std::size_t cell, const CellMatrices& matrices,
                       ComplexRows& system) {
-  const Region& region = problem.mesh.region(problem.mesh.cells[cell]);
-  const Material material = region.material(problem.inspection);
+  const Region& region = discrete.mesh.region(discrete.mesh.cells[cell]);
+  const Material material = region.material(discrete.problem);
   const double reluctivity = 1 / (mu0 * material.relative_permeability);
-  const double loss = angular_frequency(problem.frequency_hz) * material.conductivity;
+  const double loss = angular_frequency(discrete.frequency_hz) * material.conductivity;
   const Eigen::Index size = matrices.mass.rows();
   system.resize(size + (region.island < 0 ? 0 : 1), size + (region.island < 0 ? 0 : 1));
   for (Eigen::Index i = 0; i < size; ++i)
@@ -69,13 +69,13 @@ void sum_duplicates(SymmetricMatrix& matrix) {
 }  // namespace
 
 Metric::Metric(const Setup& setup, double depth, bool is_in_bore) {
-  if (setup.geometry != Geometry::tube) return;
-  const double radius = setup.tube_inner_radius + depth;
+  if (setup.specimen.geometry != Geometry::tube) return;
+  const double radius = setup.specimen.tube_inner_radius + depth;
   volume = 2 * pi * radius;
   if (is_in_bore)
     hoop = 1 / radius;
   else
-    potential = setup.tube_inner_radius / radius;
+    potential = setup.specimen.tube_inner_radius / radius;
 }
 
 bool is_on_probe_side(const Mesh& mesh, const Mesh::Cell& cell) {
@@ -84,11 +84,11 @@ bool is_on_probe_side(const Mesh& mesh, const Mesh::Cell& cell) {
              .imag() < 0;
 }
 
-void CellMatrices::compute(const Discretisation& problem, std::size_t cell) {
-  const CellMap map(problem.inspection, problem.mesh, problem.mesh.cells[cell]);
-  if (!map.is_affine() || problem.inspection.setup.geometry == Geometry::tube)
-    return integrate(problem, cell, map);
-  const ReferenceTriangle& reference = problem.space.reference(cell);
+void CellMatrices::compute(const Discretisation& discrete, std::size_t cell) {
+  const CellMap map(discrete.problem, discrete.mesh, discrete.mesh.cells[cell]);
+  if (!map.is_affine() || discrete.problem.setup.specimen.geometry == Geometry::tube)
+    return integrate(discrete, cell, map);
+  const ReferenceTriangle& reference = discrete.space.reference(cell);
   const CellMap::Frame frame = map.at(0);
   const double determinant = positive_determinant(frame);
   stiffness = std::norm(frame.d_eta) / determinant * reference.xi_xi -
@@ -97,15 +97,15 @@ void CellMatrices::compute(const Discretisation& problem, std::size_t cell) {
   mass = determinant * reference.mass;
 }
 
-void CellMatrices::integrate(const Discretisation& problem, std::size_t cell, const CellMap& map) {
-  const ReferenceTriangle& reference = problem.space.reference(cell);
+void CellMatrices::integrate(const Discretisation& discrete, std::size_t cell, const CellMap& map) {
+  const ReferenceTriangle& reference = discrete.space.reference(cell);
   const ReferenceTriangle::Samples& basis = reference.quadrature;
-  const bool is_in_bore = is_on_probe_side(problem.mesh, problem.mesh.cells[cell]);
+  const bool is_in_bore = is_on_probe_side(discrete.mesh, discrete.mesh.cells[cell]);
   values_.resize(basis.value.rows(), basis.value.cols());
   curls_.resize(2 * basis.value.rows(), basis.value.cols());
   for (Eigen::Index q = 0; q < basis.value.rows(); ++q) {
     const CellMap::Frame frame = map.at(basis.points[q]);
-    const Metric metric(problem.inspection.setup, frame.position.imag(), is_in_bore);
+    const Metric metric(discrete.problem.setup, frame.position.imag(), is_in_bore);
     const double determinant = positive_determinant(frame);
     const double root_weight =
         metric.potential * std::sqrt(reference.weights[q] * determinant * metric.volume);
@@ -120,12 +120,12 @@ void CellMatrices::integrate(const Discretisation& problem, std::size_t cell, co
   mass = transposed_product(values_, values_);
 }
 
-SymmetricMatrix assemble_system(const Discretisation& problem) {
-  const int size = problem.space.unknowns();
+SymmetricMatrix assemble_system(const Discretisation& discrete) {
+  const int size = discrete.space.unknowns();
   SymmetricMatrix matrix{std::vector<int>(size + 1)};
   std::vector<int> unknowns;
-  for (std::size_t cell = 0; cell < problem.mesh.cells.size(); ++cell) {
-    list_unknowns(problem, cell, unknowns);
+  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell) {
+    list_unknowns(discrete, cell, unknowns);
     std::ranges::sort(unknowns);
     for (int i = 0; i < std::ssize(unknowns) && unknowns[i] < size; ++i)
       matrix.column_starts[unknowns[i] + 1] += i + 1;
@@ -138,10 +138,10 @@ SymmetricMatrix assemble_system(const Discretisation& problem) {
   std::vector<int> ascending;
   CellMatrices matrices;
   ComplexRows system;
-  for (std::size_t cell = 0; cell < problem.mesh.cells.size(); ++cell) {
-    matrices.compute(problem, cell);
-    fill_cell_system(problem, cell, matrices, system);
-    list_unknowns(problem, cell, unknowns);
+  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell) {
+    matrices.compute(discrete, cell);
+    fill_cell_system(discrete, cell, matrices, system);
+    list_unknowns(discrete, cell, unknowns);
     ascending.resize(unknowns.size());
     std::iota(ascending.begin(), ascending.end(), 0);
     std::ranges::sort(ascending, {}, [&](int local) { return unknowns[local]; });

@@ -13,9 +13,9 @@ namespace foucault::section {
 // dV is the area element in a planar problem and 2πr times it in a tube. c is the voltage of an island, over
 // jω, and 0 elsewhere.
 
-/// An inspection at one frequency, on a mesh.
+/// A problem at one frequency, on a mesh.
 struct Discretisation {
-  const Inspection& inspection;
+  const Problem& problem;
   double frequency_hz;
   const Mesh& mesh;
   const FeSpace& space;
@@ -36,10 +36,10 @@ struct CellMatrices {
   RealRows stiffness;
   RealRows mass;
 
-  void compute(const Discretisation& problem, std::size_t cell);
+  void compute(const Discretisation& discrete, std::size_t cell);
 
  private:
-  void integrate(const Discretisation& problem, std::size_t cell, const CellMap& map);
+  void integrate(const Discretisation& discrete, std::size_t cell, const CellMap& map);
 
   RealRows curls_;
   RealRows values_;
@@ -49,7 +49,7 @@ struct CellMatrices {
 bool is_on_probe_side(const Mesh& mesh, const Mesh::Cell& cell);
 
 /// The matrix of a(·,·) for the specimen with its defects.
-SymmetricMatrix assemble_system(const Discretisation& problem);
+SymmetricMatrix assemble_system(const Discretisation& discrete);
 
 /// The same system for elements of one order less: the highest functions are held at 0.
 SymmetricMatrix one_order_less(const SymmetricMatrix& matrix, const FeSpace& space);

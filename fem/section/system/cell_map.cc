@@ -27,7 +27,7 @@ std::array<Point, 4> fit_bulge(const Arc& arc) {
 
 }  // namespace
 
-CellMap::CellMap(const Inspection& inspection, const Mesh& mesh, const Mesh::Cell& cell)
+CellMap::CellMap(const Problem& problem, const Mesh& mesh, const Mesh::Cell& cell)
     : straight_{mesh.position(cell.vertices[0]), mesh.vector(cell.vertices[0], cell.vertices[1]),
                 mesh.vector(cell.vertices[0], cell.vertices[2])} {
   const CoarseMesh& coarse = mesh.coarse;
@@ -38,7 +38,7 @@ CellMap::CellMap(const Inspection& inspection, const Mesh& mesh, const Mesh::Cel
     const Point from = coarse.corner(parent, side);
     const Point to = coarse.corner(parent, side + 1);
     const Point turn = Point(0, 1) / cross(from - opposite, to - opposite);
-    const Ellipse& ellipse = *inspection.flaws[coarse.outline.edges[parent.edges[side]].flaw].ellipse;
+    const Ellipse& ellipse = *problem.flaws[coarse.outline.edges[parent.edges[side]].flaw].ellipse;
     bends_.push_back(
         {opposite, {turn * (opposite - to), turn * (from - opposite)}, fit_bulge(Arc(ellipse, from, to))});
   }

@@ -17,7 +17,7 @@ class CellMap {
     [[nodiscard]] double determinant() const { return cross(d_xi, d_eta); }
   };
 
-  CellMap(const Inspection& inspection, const Mesh& mesh, const Mesh::Cell& cell);
+  CellMap(const Problem& problem, const Mesh& mesh, const Mesh::Cell& cell);
 
   [[nodiscard]] bool is_affine() const { return bends_.empty(); }
   [[nodiscard]] Frame at(Point reference) const;

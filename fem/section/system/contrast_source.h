@@ -10,7 +10,7 @@ namespace foucault::section {
 using FieldColumns = std::function<void(Point place, std::span<Complex> values)>;
 
 /// Whether the incident field drives a region: it differs from the sound specimen, or floats.
-bool scatters(const Region& region, const Inspection& inspection);
+bool scatters(const Region& region, const Problem& discrete);
 
 /// Incident fields in the finite-element space. Within a void in iron the incident and the scattered field
 /// cancel to 1/μ, and they do so cleanly only as members of one space.
@@ -19,7 +19,7 @@ struct InterpolatedFields {
   ComplexRows coefficients;  ///< Each cell's rows in turn, in its reference triangle's functions.
 };
 
-InterpolatedFields interpolate(const Discretisation& problem, std::vector<std::size_t> cells,
+InterpolatedFields interpolate(const Discretisation& discrete, std::vector<std::size_t> cells,
                                const FieldColumns& fields, Eigen::Index columns);
 
 /// With Δa the change that the defects make to a(·,·), and A the incident fields:
@@ -29,6 +29,6 @@ struct ContrastSource {
 };
 
 /// For elements of `order`, which may be below the space's own.
-ContrastSource contrast_source(const Discretisation& problem, InterpolatedFields fields, int order);
+ContrastSource contrast_source(const Discretisation& discrete, InterpolatedFields fields, int order);
 
 }  // namespace foucault::section

@@ -11,14 +11,14 @@ namespace {
 using PositionsByChannel = std::vector<std::vector<double>>;
 
 FieldColumns columns_at(IncidentField& field, const PositionsByChannel& positions) {
-  return [&field, &positions, distances = std::vector<double>()](Point place,
-                                                                 std::span<Complex> values) mutable {
+  return [&field, &positions, offsets = std::vector<SurfacePoint>()](Point place,
+                                                                     std::span<Complex> values) mutable {
     for (std::size_t channel = 0; channel < positions.size(); ++channel) {
-      distances.resize(positions[channel].size());
-      for (std::size_t i = 0; i < distances.size(); ++i) distances[i] = place.real() - positions[channel][i];
-      if (!distances.empty())
-        field.evaluate(channel, place.imag(), distances, values.first(distances.size()));
-      values = values.subspan(distances.size());
+      offsets.resize(positions[channel].size());
+      for (std::size_t i = 0; i < offsets.size(); ++i) offsets[i].x = place.real() - positions[channel][i];
+      if (!offsets.empty())
+        field.evaluate(channel, offsets, std::array{place.imag()}, {.z = values.first(offsets.size())});
+      values = values.subspan(offsets.size());
     }
   };
 }
@@ -59,7 +59,7 @@ struct Rim {
       Extent& extent = by_flaw[mesh.regions[triangle.region].flaw];
       const auto [next, previous] = mesh.sides_at(triangle, 0);
       extent.area += cross(next, previous) / 2;
-      const double skin = mesh.regions[triangle.region].host(scene.inspection).skin_depth(frequency_hz);
+      const double skin = mesh.regions[triangle.region].host(scene.problem).skin_depth(frequency_hz);
       for (int side = 0; side < 3; ++side) {
         if (triangle.edges[side] < 0) continue;
         edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));
@@ -82,7 +82,7 @@ Eigen::MatrixXcd sample_rim(const Scene& scene, const Rim& rim, int per_edge,
     // Towards the ends, where a thin skin keeps the field.
     const double fraction = (1 - std::cos(pi * (row % per_edge + 0.5) / per_edge)) / 2;
     const Stretch& stretch = rim.edges[row / per_edge];
-    fields(point_on(scene.inspection, outline, outline.edges[stretch.edge],
+    fields(point_on(scene.problem, outline, outline.edges[stretch.edge],
                     std::lerp(stretch.from, stretch.to, fraction)),
            {&samples(row, 0), static_cast<std::size_t>(samples.cols())});
   }
@@ -136,7 +136,7 @@ Skeleton choose_fields(std::span<const Scene> scenes, const Rim& rim, const Posi
 
 FieldBasis::FieldBasis(std::span<const Scene> scenes, const std::vector<bool>& region_scatters,
                        std::span<const double> positions, const MeshPlan& plan)
-    : chosen_positions_(channels_of(scenes.front().inspection.setup).size()) {
+    : chosen_positions_(channels_of(scenes.front().problem.setup).size()) {
   const PositionsByChannel all(chosen_positions_.size(), {positions.begin(), positions.end()});
   const Skeleton skeleton =
       choose_fields(scenes, Rim(scenes.front(), region_scatters, plan.frequency_hz), all, plan.tolerance);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "foucault/fem/section/incident/incident_field.h"
+#include "foucault/fem/core/incident_field.h"
 #include "foucault/fem/section/system/contrast_source.h"
 
 namespace foucault::section {
 
-/// An inspection with its incident field and its mesh.
+/// A problem with its incident field and its mesh.
 struct Scene {
-  const Inspection& inspection;
+  const Problem& problem;
   IncidentField& field;
   const Mesh& mesh;
 };

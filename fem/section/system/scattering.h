@@ -14,24 +14,24 @@ namespace foucault::section {
 /// changes of flux linkage or of mean B, over (position, channel).
 class Scattering {
  public:
-  Scattering(const Inspection& inspection, std::span<const Inspection> nearby,
-             std::span<const double> positions, const MeshPlan& plan, AirCoreFields& fields);
+  Scattering(const Problem& problem, std::span<const Problem> nearby, std::span<const double> positions,
+             const MeshPlan& plan, AirCoreFields& fields);
 
   [[nodiscard]] std::size_t unknowns() const { return space_.unknowns(); }
   [[nodiscard]] ComplexRows readings();
   /// With elements of one order less, to judge the error by. Call it before readings().
   [[nodiscard]] ComplexRows coarser_readings() const;
-  /// For each nearby inspection, with no further factorisation. Call it after readings().
+  /// For each nearby problem, with no further factorisation. Call it after readings().
   [[nodiscard]] std::vector<ComplexRows> nearby_readings() const;
 
  private:
-  [[nodiscard]] Discretisation problem(const Scene& scene) const {
-    return {scene.inspection, frequency_hz_, scene.mesh, space_};
+  [[nodiscard]] Discretisation discretised(const Scene& scene) const {
+    return {scene.problem, frequency_hz_, scene.mesh, space_};
   }
   [[nodiscard]] InterpolatedFields incident(const Scene& scene) const;
 
   double frequency_hz_;
-  std::vector<Mesh> meshes_;  // the inspection's, then the nearby ones'; likewise the next two
+  std::vector<Mesh> meshes_;  // the problem's, then the nearby ones'; likewise the next two
   std::vector<std::shared_ptr<IncidentField>> fields_;
   std::vector<Scene> scenes_;
   FeSpace space_;
@@ -39,7 +39,7 @@ class Scattering {
   std::optional<FieldBasis> basis_;
   InterpolatedFields incident_;
   SymmetricMatrix system_;
-  ComplexRows loads_;  // kept for the nearby inspections
+  ComplexRows loads_;  // kept for the nearby problems
   std::optional<SymmetricSolver> solver_;
 };
 

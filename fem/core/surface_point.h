@@ -1,6 +1,6 @@
 #pragma once
 
-namespace foucault::plate {
+namespace foucault {
 
 /// A point or a vector in the plane of the surface.
 struct SurfacePoint {
@@ -9,4 +9,4 @@ struct SurfacePoint {
   bool operator==(const SurfacePoint&) const = default;
 };
 
-}  // namespace foucault::plate
+}  // namespace foucault

@@ -1,9 +1,10 @@
-#include "foucault/inspection/problem/defect.h"
+#include "foucault/inspection/problem/body.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "foucault/support/numbers.h"
+#include "foucault/support/overloaded.h"
 
 namespace foucault {
 
@@ -14,29 +15,29 @@ SectionPoint Ellipse::at(double parameter) const {
           centre.depth + along * std::sin(angle) + across * std::cos(angle)};
 }
 
-SectionBox bounding_box(const Flaw& flaw) {
-  if (flaw.ellipse) {
-    const auto& [centre, a, b, angle] = *flaw.ellipse;
+SectionBox bounding_box(const CrossSection& section) {
+  if (section.ellipse) {
+    const auto& [centre, a, b, angle] = *section.ellipse;
     const double half_x = std::hypot(a * std::cos(angle), b * std::sin(angle));
     const double half_depth = std::hypot(a * std::sin(angle), b * std::cos(angle));
     return {centre.x - half_x, centre.x + half_x, centre.depth - half_depth, centre.depth + half_depth};
   }
   SectionBox box{infinity, -infinity, infinity, -infinity};
-  for (const auto& [x, depth] : flaw.polygon)
+  for (const auto& [x, depth] : section.polygon)
     box = {std::min(box.left, x), std::max(box.right, x), std::min(box.top, depth),
            std::max(box.bottom, depth)};
   return box;
 }
 
-bool contains(const Flaw& flaw, SectionPoint point) {
-  if (flaw.ellipse) {
-    const auto& [centre, a, b, angle] = *flaw.ellipse;
+bool contains(const CrossSection& section, SectionPoint point) {
+  if (section.ellipse) {
+    const auto& [centre, a, b, angle] = *section.ellipse;
     const Complex local = Complex(point.x - centre.x, point.depth - centre.depth) * std::polar(1.0, -angle);
     return std::hypot(local.real() / a, local.imag() / b) < 1;
   }
   bool inside = false;
-  SectionPoint from = flaw.polygon.back();
-  for (const SectionPoint& to : flaw.polygon) {
+  SectionPoint from = section.polygon.back();
+  for (const SectionPoint& to : section.polygon) {
     if ((from.depth > point.depth) != (to.depth > point.depth) &&
         point.x < from.x + (to.x - from.x) * (point.depth - from.depth) / (to.depth - from.depth))
       inside = !inside;
@@ -45,13 +46,22 @@ bool contains(const Flaw& flaw, SectionPoint point) {
   return inside;
 }
 
-Inspection shifted(Inspection inspection, double distance) {
-  for (Flaw& flaw : inspection.flaws) {
-    for (SectionPoint& vertex : flaw.polygon) vertex.x += distance;
-    if (flaw.ellipse) flaw.ellipse->centre.x += distance;
-  }
-  for (Slot& slot : inspection.slots) slot.x += distance;
-  return inspection;
+SectionBox bounding_box(const Body& body) {
+  const auto of_slot = [](const Slot& slot) {
+    const double half =
+        (slot.length * std::abs(std::cos(slot.angle)) + slot.width * std::abs(std::sin(slot.angle))) / 2;
+    return SectionBox{slot.x - half, slot.x + half, slot.top, slot.bottom};
+  };
+  return std::visit(Overloaded{[](const CrossSection& section) { return bounding_box(section); }, of_slot},
+                    body.shape);
+}
+
+void shift(Body& body, double distance) {
+  const auto shift_section = [&](CrossSection& section) {
+    for (SectionPoint& vertex : section.polygon) vertex.x += distance;
+    if (section.ellipse) section.ellipse->centre.x += distance;
+  };
+  std::visit(Overloaded{shift_section, [&](auto& solid) { solid.x += distance; }}, body.shape);
 }
 
 }  // namespace foucault

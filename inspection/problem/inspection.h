@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "foucault/inspection/problem/setup.h"
+
+namespace foucault {
+
+/// One specimen under one probe with every number fixed: the problem, and nothing of how it is solved.
+struct Inspection {
+  Setup setup;
+  std::vector<Body> defects;
+
+  /// Whether a defect or a feature ends somewhere across the scan, so that no 2D problem describes it.
+  [[nodiscard]] bool has_3d_bodies() const;
+  bool operator==(const Inspection&) const = default;
+};
+
+/// The inspection with all its defects moved along the scan.
+Inspection shifted(Inspection inspection, double distance);
+
+}  // namespace foucault
