@@ -46,9 +46,9 @@ Signals signals_to_compare(const std::string& file, const Signals& measured, con
                            const Progress& progress) {
   Signals signals = read_signals(file, progress);
   if (!needs_simulated_air(signals, measured)) return signals;
-  if (signals.origin == Signals::Origin::simulated && !signals.scenario.empty())
+  if (is_simulated(signals) && !signals.scenario.empty())
     lab_solver().subtract_simulated_air(signals);
-  else if (signals.origin == Signals::Origin::measured)  // of the same coil, so corrected alike
+  else if (is_measured(signals))  // of the same coil, so corrected alike
     correct(signals, plan.corrections);
   return signals;
 }
@@ -78,7 +78,7 @@ void print_comparison_json(const Comparison& comparison) {
   for (const Comparison::Curve& curve : comparison.curves) {
     nlohmann::ordered_json entry{{"case", measured.cases[curve.case_index].name},
                                  {"simulated_case", comparison.simulated.cases[curve.case_index].name},
-                                 {"channel", measured.channels[curve.channel]}};
+                                 {"channel", measured.channels[curve.channel].name}};
     if (curve.frequency) entry["frequency_hz"] = measured.frequencies_hz[*curve.frequency];
     entry.update(agreement_json(curve.agreement));
     json["curves"].push_back(std::move(entry));
@@ -108,7 +108,7 @@ void print_comparison(const Comparison& comparison) {
              "peak_%", "phase_deg");
   for (const auto& [case_index, frequency, channel, agreement] : comparison.curves)
     fmt::print("{:<24} {:<14} {:>12} {:>9.3g} {:>+9.3g} {:>+10.3g}\n", measured.cases[case_index].name,
-               measured.channels[channel],
+               measured.channels[channel].name,
                frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
                100 * agreement.rms_of_peak, 100 * agreement.peak_error, agreement.phase_error_deg);
 }

@@ -1,5 +1,4 @@
 #include "foucault/cli/measurement_options.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/signals/write.h"
 
 #include <fmt/format.h>
@@ -71,11 +70,12 @@ ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::s
 
 void write_derived_signals(const std::string& file, Signals signals) {
   // Else the copy would pass for the original, which nothing may replace.
-  if (is_as_acquired(signals))
+  if (!signals.history.empty() &&
+      (signals.history.back().starts_with("acquired") || signals.history.back().starts_with("left out")))
     signals.history.push_back("taken from " + std::filesystem::path(signals.source).filename().string());
   write_signals(file, signals);
   fmt::print("{}: cases {}, frequencies {}, positions {}, channels {}\n", file, signals.cases.size(),
-             signals.frequencies_hz.size(), signals.x_mm.size(), fmt::join(signals.channels, " "));
+             signals.frequencies_hz.size(), signals.x_mm.size(), fmt::join(names_of(signals.channels), " "));
   for (const std::string& step : signals.history) fmt::print("  {}\n", step);
 }
 

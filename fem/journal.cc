@@ -1,7 +1,6 @@
 #include "foucault/fem/journal.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -58,9 +57,6 @@ std::optional<SolvedCase> read_record(std::istream& stream, std::size_t readings
   std::memcpy(solved.response.delta.data(), record.data() + sizeof head + bytes, bytes);
   return solved;
 }
-
-/// False if another process holds it. Some cluster file systems have no locks, and there it is always free.
-bool take_lock(int descriptor) { return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
 bool is_in_use(const std::filesystem::path& file) {
   const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);

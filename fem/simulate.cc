@@ -1,6 +1,7 @@
 #include "foucault/fem/simulate.h"
 
 #include <algorithm>
+#include <array>
 
 #include "foucault/fem/journal.h"
 #include "foucault/signals/storage/block_writer.h"
@@ -11,8 +12,8 @@ namespace foucault {
 namespace {
 
 CaseInfo info_of(Case drawn) {
-  return {std::move(drawn.name), std::move(drawn.label), std::move(drawn.group), drawn.is_test,
-          std::move(drawn.numbers)};
+  return {std::move(drawn.name), std::move(drawn.label),   std::move(drawn.group),
+          drawn.is_test,         std::move(drawn.numbers), Origin::simulated};
 }
 
 /// One call of simulate_to_file.
@@ -146,13 +147,23 @@ class FileRun {
 
 }  // namespace
 
+std::vector<ChannelInfo> simulated_channels(const Setup& setup) {
+  using enum ChannelInfo::Quantity;
+  constexpr std::array quantities{impedance, voltage, bx, by, bz};
+  std::vector<ChannelInfo> channels;
+  for (const Channel& channel : channels_of(setup))
+    channels.push_back({channel.name, quantities.at(static_cast<std::size_t>(channel.quantity)),
+                        channel.is_coil() && setup.specimen.is_endless() ? ChannelInfo::Extent::per_metre
+                                                                         : ChannelInfo::Extent::whole});
+  return channels;
+}
+
 Signals signals_header(const Scenario& scenario) {
   const Setup& setup = scenario.setup();
   return {.frequencies_hz = setup.drive.frequencies_hz,
           .x_mm = setup.scan.x_mm,
           .z_mm = setup.scan.z_mm,
-          .channels = channel_names(setup),
-          .origin = Signals::Origin::simulated,
+          .channels = simulated_channels(setup),
           .scenario = scenario.resolved(),
           .probe = scenario.probe_numbers(),
           .history = {fmt::format("simulated to a tolerance of {}", scenario.tolerance())},

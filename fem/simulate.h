@@ -20,6 +20,9 @@ struct SimulateOptions {
   SolverFactory solver = make_solver;
 };
 
+/// The channels that a set-up's simulated signals have.
+std::vector<ChannelInfo> simulated_channels(const Setup& setup);
+
 /// What the scenario's signals have apart from their cases and readings.
 Signals signals_header(const Scenario& scenario);
 

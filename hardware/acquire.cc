@@ -7,7 +7,6 @@
 #include "foucault/hardware/scan_journal.h"
 #include "foucault/hardware/scan_path.h"
 #include "foucault/signals/processing/match.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/error.h"
@@ -196,14 +195,16 @@ class Acquisition {
     for (CaseInfo& info : signals.cases) {
       info.label = options_.label;
       if (options_.repeats > 1) info.group = options_.case_name;
+      if (options_.repeats > 1) info.group_kind = GroupKind::repeats;
+      // The virtual bench says so in its identity.
+      info.origin = contains(identity_, "VIRTUAL") ? Origin::virtual_bench : Origin::measured;
     }
-    // The virtual bench says so in its identity.
-    signals.origin = contains(identity_, "VIRTUAL") ? Signals::Origin::simulated : Signals::Origin::measured;
+    for (ChannelInfo& channel : signals.channels) channel.extent = ChannelInfo::Extent::whole;
     signals.probe = scenario_.probe_numbers();
     signals.history = {
-        fmt::format("{}{} at {}", acquired_step, excerpt(identity_), describe(options_.analyzer))};
+        fmt::format("acquired with {} at {}", excerpt(identity_), describe(options_.analyzer))};
     if (missing_ > 0)
-      signals.history.push_back(fmt::format("{}{} points that had no valid reading", gaps_step, missing_));
+      signals.history.push_back(fmt::format("left out {} points that had no valid reading", missing_));
     return signals;
   }
 

@@ -9,7 +9,6 @@
 #include "foucault/hardware/read.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/resample.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/signals/storage/builder.h"
 #include "foucault/signals/storage/case_columns.h"
 #include "foucault/signals/storage/csv.h"
@@ -34,12 +33,15 @@ Signals on_grid(const Signals& signals, const std::vector<double>& grid) {
 void name_specimen(Signals& signals, const std::string& name) {
   const std::string old_name = signals.cases.size() == 1 ? signals.cases[0].name : signals.cases[0].group;
   const auto is_repeat = [&](const CaseInfo& info) {
-    return info.group == old_name && info.name.starts_with(old_name);
+    return info.group == old_name && info.group_kind != GroupKind::stated;
   };
-  if (signals.cases.size() > 1 && (old_name.empty() || !std::ranges::all_of(signals.cases, is_repeat)))
-    return;
-  for (CaseInfo& info : signals.cases) {
-    info.name.replace(0, old_name.size(), name);
+  if (signals.cases.size() > 1 && !std::ranges::all_of(signals.cases, is_repeat)) return;
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+    CaseInfo& info = signals.cases[c];
+    // A repeat keeps its own number, if it still has one.
+    const std::string ending =
+        info.name.starts_with(old_name) ? info.name.substr(old_name.size()) : fmt::format("-{}", c + 1);
+    info.name = name + ending;
     if (info.group == old_name) info.group = name;
   }
 }
@@ -50,6 +52,7 @@ Signals import_labelled(const LabelledFile& entry, const ImportPlan& plan, const
   for (CaseInfo& info : signals.cases) {
     if (!entry.info.label.empty()) info.label = entry.info.label;
     if (!entry.info.group.empty()) info.group = entry.info.group;
+    if (!entry.info.group.empty()) info.group_kind = GroupKind::stated;
     info.is_test |= entry.info.is_test;
     for (const auto& [key, value] : entry.info.numbers) info.numbers[key] = value;
   }
@@ -67,18 +70,17 @@ class FileJoiner {
     if (!files_.insert(std::filesystem::weakly_canonical(entry.file)).second)
       throw InputError("{}: it is given twice", part.source);
     const auto matches = match_frequencies(part.frequencies_hz, frequencies_hz_);
+    std::vector<double> shared_hz = part.frequencies_hz;
     for (std::size_t f = 0; f < matches.size(); ++f) {
       if (matches[f])
-        part.frequencies_hz[f] = frequencies_hz_[*matches[f]];
+        shared_hz[f] = frequencies_hz_[*matches[f]];
       else
-        frequencies_hz_.push_back(part.frequencies_hz[f]);
+        frequencies_hz_.push_back(shared_hz[f]);
     }
+    if (shared_hz != part.frequencies_hz) part = select_readings(part, shared_hz, part.channels, "joining");
     make_names_unique(part, entry);
     builder_.add(part);
     if (files_.size() == 1) header_ = select_cases(part, {});
-    if (is_change_from_air(part) != is_change_from_air(header_))
-      throw InputError("{}: of it and {}, only one holds the change from air", part.source, header_.source);
-    if (part.origin != header_.origin) header_.origin = Signals::Origin::unknown;
     if (part.probe != header_.probe) header_.probe.clear();
     constexpr std::size_t most_steps = 50;
     for (const std::string& step : part.history)
@@ -88,10 +90,9 @@ class FileJoiner {
 
   Signals finish() {
     Signals joined = builder_.finish(fmt::format("{} and {} more", header_.source, files_.size() - 1));
-    joined.origin = header_.origin;
     joined.probe = header_.probe;
     joined.history = header_.history;
-    joined.history.push_back(fmt::format("{}{} files", joined_step, files_.size()));
+    joined.history.push_back(fmt::format("joined {} files", files_.size()));
     return joined;
   }
 
@@ -107,8 +108,10 @@ class FileJoiner {
     }
     for (CaseInfo& info : part.cases) {
       // A group that the importer named after its case follows it; one that the user named may span files.
-      if (entry.info.group.empty() && !info.group.empty() && info.name.starts_with(info.group + '-'))
+      if (info.group_kind != GroupKind::stated) {
         info.group.insert(0, prefix);
+        info.group_kind = GroupKind::partial;
+      }
       names_.insert(info.name.insert(0, prefix));
     }
   }
@@ -121,8 +124,11 @@ class FileJoiner {
 };
 
 Signals with_named_channel(Signals signals, const ImportOptions& options) {
-  if (options.channel && signals.channels == std::vector{std::string(unnamed_impedance)})
-    signals.channels = {full_channel_name(*options.channel)};
+  if (options.channel && names_of(signals.channels) == std::vector{std::string(unnamed_impedance)}) {
+    const ChannelInfo named = channel_called(full_channel_name(*options.channel));
+    signals = select_channels(signals, {{named.name, ChannelInfo::Quantity::impedance}}, "--channel");
+    signals.channels[0].quantity = named.quantity;
+  }
   return signals;
 }
 

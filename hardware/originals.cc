@@ -5,7 +5,6 @@
 
 #include "foucault/hardware/formats/collector.h"
 #include "foucault/hardware/import.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/signals/storage/csv.h"
 #include "foucault/signals/storage/database.h"
 #include "foucault/support/error.h"
@@ -59,7 +58,7 @@ bool holds_signals(const std::filesystem::path& file) {
 }
 
 Signals provenance_of(const std::filesystem::path& file) {
-  return hdf5::is_hdf5(file) ? DatabaseReader(file).header() : parse_signal_csv(first_lines(file));
+  return hdf5::is_hdf5(file) ? DatabaseReader(file).read(0, 1) : parse_signal_csv(first_lines(file));
 }
 
 }  // namespace
@@ -72,7 +71,11 @@ void protect_original(const std::filesystem::path& output, Product product, cons
                        output.string(), content);
   };
   refuse_if("an instrument's export or a lab table", [&] { return is_lab_export(output, options); });
-  refuse_if("an acquired scan", [&] { return is_as_acquired(provenance_of(output)); });
+  refuse_if("an acquired scan", [&] {
+    const Signals held = provenance_of(output);
+    return !held.history.empty() && has_measurements(held) &&
+           (held.history.back().starts_with("acquired") || held.history.back().starts_with("left out"));
+  });
   if (product == Product::model) refuse_if("signals with a model", [&] { return holds_signals(output); });
   if (product == Product::simulated_signals)
     refuse_if("measured signals", [&] { return has_measurements(provenance_of(output)); });

@@ -16,8 +16,9 @@ Signals coil_over_specimen(const Signals& signals, const std::optional<std::stri
   const auto driven = std::ranges::find_if(signals.channels, is_impedance);
   if (driven == signals.channels.end() || signals.cases.empty())
     throw InputError("{}: there is no impedance in it for an analyzer to read", signals.source);
-  Signals specimen = select_readings(select_cases(signals, {0}), signals.frequencies_hz,
-                                     {coil ? full_channel_name(*coil) : *driven}, "the virtual bench");
+  Signals specimen =
+      select_readings(select_cases(signals, {0}), signals.frequencies_hz,
+                      {coil ? channel_called(full_channel_name(*coil)) : *driven}, "the virtual bench");
   if (std::ranges::none_of(specimen.base, is_known))
     throw InputError("{}: it holds changes, and an analyzer reads whole impedances", signals.source);
   return specimen;

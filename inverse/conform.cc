@@ -16,18 +16,20 @@ constexpr std::size_t max_model_inputs = 100'000;
 
 Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
                       const std::vector<std::string>& channels, std::string_view user) {
-  if (signals.frequencies_hz == frequencies_hz && signals.channels == channels) return signals;
+  require_frequencies(signals, user);
+  if (signals.frequencies_hz == frequencies_hz && names_of(signals.channels) == channels) return signals;
   add_named_differences(signals, channels);
-  return select_readings(signals, frequencies_hz, channels, user);
+  return select_readings(signals, frequencies_hz, channels_called(channels), user);
 }
 
 /// All, but mlp-lvq is a method for a field sensor's readings, so it takes those alone where there are any.
-std::vector<std::string> default_channels(const std::vector<std::string>& channels,
+std::vector<std::string> default_channels(const std::vector<ChannelInfo>& channels,
                                           const std::string& method) {
-  std::vector<std::string> fields = channels;
-  std::erase_if(fields,
-                [](const std::string& name) { return !name.ends_with(".Bx") && !name.ends_with(".By"); });
-  return method == "mlp-lvq" && !fields.empty() ? fields : channels;
+  std::vector<ChannelInfo> fields = channels;
+  std::erase_if(fields, [](const ChannelInfo& channel) {
+    return !channel.is_field() || channel.quantity == ChannelInfo::Quantity::bz;
+  });
+  return names_of(method == "mlp-lvq" && !fields.empty() ? fields : channels);
 }
 
 void check_probe(const ModelInputs& inputs, const Signals& signals) {
@@ -48,7 +50,7 @@ void check_complete(const Signals& signals, std::string_view remedy) {
   const auto first = signals.delta.begin() + static_cast<std::ptrdiff_t>(index / size * size);
   throw InputError(
       "{}: case '{}' has no value for {} at x = {:g} mm and {:g} Hz, and {} of {} readings in all; {}",
-      signals.source, signals.cases[index / size].name, signals.channels[index % channels],
+      signals.source, signals.cases[index / size].name, signals.channels[index % channels].name,
       signals.x_mm[index / channels % signals.x_mm.size()],
       signals.frequencies_hz[index % size / channels / signals.x_mm.size()],
       std::count_if(first, first + static_cast<std::ptrdiff_t>(size), is_known), size, remedy);
@@ -99,7 +101,7 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm) {
           }
         const std::vector<double> wanted =
             reachable_positions(read_x, x_mm,
-                                fmt::format("{}: {} of case '{}'", signals.source, signals.channels[c],
+                                fmt::format("{}: {} of case '{}'", signals.source, signals.channels[c].name,
                                             signals.cases[scan].name));
         base = interpolate(read_x, base, wanted);
         delta = interpolate(read_x, delta, wanted);
@@ -195,7 +197,7 @@ ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
   if (plan.baseline != "none" && lacks_reference(signals)) take_ends_as_reference(signals);
 
   ModelInputs inputs{.frequencies_hz = signals.frequencies_hz,
-                     .channels = signals.channels,
+                     .channels = names_of(signals.channels),
                      .x_mm = signals.x_mm,
                      .z_mm = signals.z_mm,
                      .probe = signals.probe,
@@ -216,7 +218,8 @@ Signals select_model_readings(const ModelInputs& inputs, Signals signals) {
 Signals conform(const ModelInputs& inputs, Signals signals, bool ignores_offsets) {
   signals = select_model_readings(inputs, std::move(signals));
   const bool needs_reference = !inputs.uses_whole_readings && lacks_reference(signals);
-  if (!inputs.uses_whole_readings && !ignores_offsets && (needs_reference || is_change_from_air(signals)))
+  if (!inputs.uses_whole_readings && !ignores_offsets &&
+      (needs_reference || has_reference(signals, Reference::air)))
     throw InputError(
         "{}: its readings still hold the sound metal's signal, and the model needs the change from sound "
         "metal; use 'foucault import' with --sound FILE or --baseline, or train with --baseline offset",

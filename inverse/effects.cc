@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "foucault/learning/selection/calibration.h"
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/processing/resample.h"
 #include "foucault/signals/processing/scans.h"
@@ -61,9 +60,9 @@ class DisturbedChannel {
   std::size_t frequency_;
   std::size_t channel_;
   bool is_whole_ = is_absolute(clean_);
-  double Disturbance::*unit_ = channel_unit(clean_.channels[channel_]) == "Ω"   ? &Disturbance::ohm
-                               : channel_unit(clean_.channels[channel_]) == "V" ? &Disturbance::volt
-                                                                                : &Disturbance::tesla;
+  double Disturbance::*unit_ = clean_.channels[channel_].base_unit() == "Ω"   ? &Disturbance::ohm
+                               : clean_.channels[channel_].base_unit() == "V" ? &Disturbance::volt
+                                                                              : &Disturbance::tesla;
   double usual_peak_ = 0;
 };
 
@@ -94,6 +93,7 @@ Signals with_effects(Signals signals, const MeasurementEffects& effects, std::ui
   for (std::size_t i = 0, repeat = 0; i < originals.size() && effects.repeats > 1; ++i) {
     CaseInfo& info = measured.cases[i];
     repeat = i > 0 && originals[i] == originals[i - 1] ? repeat + 1 : 1;
+    if (info.group.empty()) info.group_kind = GroupKind::partial;
     if (info.group.empty()) info.group = info.name;
     if (!info.is_test) info.name += fmt::format("/{}", repeat);
   }

@@ -32,11 +32,11 @@ void check_frequencies(const std::vector<double>& wanted, const Setup& setup) {
 }
 
 void check_channels(const std::vector<std::string>& wanted, const Setup& setup) {
-  Signals header{.channels = channel_names(setup)};
+  Signals header{.channels = channels_called(channel_names(setup))};
   add_named_differences(header, wanted);
   for (const std::string& name : wanted)
-    if (!match_channels({name}, header.channels)[0])
-      throw InputError("the probe has no channel '{}'{}", name, suggestion(name, header.channels));
+    if (!match_channels({channel_called(name)}, header.channels)[0])
+      throw InputError("the probe has no channel '{}'{}", name, suggestion(name, names_of(header.channels)));
 }
 
 StudyOutline check_plan(const Scenario& scenario) {

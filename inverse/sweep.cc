@@ -75,7 +75,6 @@ class ScanSweeper {
         if (holds_sound_signal || model.ignores_offsets()) level(series);
       }
     window_.x_mm = model.inputs.x_mm;
-    window_.history.clear();
     measure_footprint();
   }
 
@@ -244,7 +243,7 @@ std::vector<Answer> sweep(const Model& model, Signals signals) {
     throw InputError("{}: a sweep needs a line scan, and a model of defects in line scans", signals.source);
   signals = select_model_readings(model.inputs, std::move(signals));
   const bool is_whole = is_absolute(signals);
-  const bool holds_sound_signal = is_whole || is_change_from_air(signals);
+  const bool holds_sound_signal = is_whole || has_reference(signals, Reference::air);
   std::vector<std::vector<Answer>> found(signals.cases.size());
   parallel_for(found.size(), [&](std::size_t scan) {
     found[scan] =

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "foucault/inverse/answer.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/support/error.h"
 #include "foucault/support/spelling.h"
 
@@ -98,11 +97,9 @@ std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases) {
 /// Whether cases that may be one specimen lack a group from the user. Groups that are named after a case do
 /// not count: they hold only the repeats that the effects made, or those within one of the joined files.
 bool lacks_given_groups(const Signals& signals) {
-  if (signals.origin == Signals::Origin::simulated && !has_measurements(signals)) return false;
-  const bool is_joined = has_step(signals, joined_step);
-  return std::ranges::all_of(signals.cases, [&](const CaseInfo& info) {
-    return info.group.empty() || info.name.starts_with(info.group + '/') ||
-           (is_joined && info.name.starts_with(info.group + '-'));
+  if (is_simulated(signals) && !has_measurements(signals)) return false;
+  return std::ranges::all_of(signals.cases, [](const CaseInfo& info) {
+    return info.group.empty() || info.group_kind == GroupKind::partial;
   });
 }
 

@@ -40,9 +40,7 @@ class Trainer {
 
     result_.case_count = signals_.cases.size();
     result_.model.seed = std::to_string(seed_);
-    result_.model.trained_on = signals_.origin == Signals::Origin::simulated  ? "simulated"
-                               : signals_.origin == Signals::Origin::measured ? "measured"
-                                                                              : "unknown";
+    result_.model.trained_on = origin_word(signals_);
     if (const std::string effects = describe(plan_.effects); !effects.empty())
       result_.notes.push_back("Measurement effects were added: " + effects + ".");
     if (plan_.hold_out == "label")

@@ -13,7 +13,7 @@ namespace {
 
 std::string curve_title(const Signals& measured, const Comparison::Curve& curve) {
   return fmt::format(
-      "{}: {}{}", measured.cases[curve.case_index].name, measured.channels[curve.channel],
+      "{}: {}{}", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
       curve.frequency ? " at " + frequency_text(measured.frequencies_hz[*curve.frequency]) : "");
 }
 
@@ -26,17 +26,18 @@ void add_curve_figures(Page& page, const Comparison& comparison, const Compariso
   const std::vector<Complex> readings = values_in(measured);
   Trace reading = trace_of(measured, readings, readings, !curve.frequency);
   Trace model = trace_of(measured, values_in(comparison.simulated), readings, !curve.frequency);
-  reading.name = measured.origin == Signals::Origin::measured ? "measured" : source_name(measured);
+  reading.name = is_measured(measured) ? "measured" : source_name(measured);
   reading.style = Series::Style::points;
-  model.name = comparison.simulated.origin == Signals::Origin::simulated ? "simulated"
-                                                                         : source_name(comparison.simulated);
+  model.name = is_simulated(comparison.simulated) ? "simulated" : source_name(comparison.simulated);
   if (!comparison.fitted.empty()) model.name += ", fitted";
+  ChannelInfo channel = measured.channels[curve.channel];
+  if (comparison.simulated.channels[curve.channel].is_per_metre())
+    channel.extent = ChannelInfo::Extent::per_metre;
   page.section(curve_title(measured, curve));
-  add_overlay(page, {.title = measured.channels[curve.channel],
-                     .channel = measured.channels[curve.channel],
+  add_overlay(page, {.title = measured.channels[curve.channel].name,
+                     .channel = channel,
                      .is_change = comparison.quantity != Comparison::Quantity::whole_reading,
                      .is_sweep = !curve.frequency,
-                     .per_metre = is_per_metre(comparison.simulated),
                      .traces = {model, reading}});
 }
 

@@ -8,7 +8,6 @@
 #include <map>
 
 #include "foucault/report/thinning.h"
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/scans.h"
@@ -46,9 +45,9 @@ class Notation {
  public:
   /// `per_omega` divides a sweep's impedances or voltages by the angular frequency.
   explicit Notation(const TraceSet& set, bool per_omega = false)
-      : change_(set.is_change ? "Δ" : ""), symbol_(channel_symbol(set.channel)) {
-    if (symbol_.empty()) symbol_.push_back('Z');
-    std::string_view unit = channel_unit(symbol_);
+      : change_(set.is_change ? "Δ" : ""), symbol_(set.channel.symbol()) {
+    if (symbol_.empty()) symbol_ = set.channel.name;
+    std::string_view unit = set.channel.base_unit();
     if (unit.empty()) return;
     per_omega_ = per_omega && unit != "T";
     double peak = 0;
@@ -58,7 +57,7 @@ class Notation {
     factor_ = prefix.factor;
     if (per_omega_) unit = unit == "V" ? "Wb" : "H";
     unit_ = fmt::format("{} ({}{}{})", per_omega_ ? "/ω" : "", prefix.symbol, unit,
-                        set.per_metre && unit != "T" ? "/m" : "");
+                        set.channel.is_per_metre() ? "/m" : "");
   }
 
   [[nodiscard]] std::string title(Component component) const {
@@ -95,8 +94,7 @@ bool has_deviation(const Signals& signals, std::span<const std::size_t> cases) {
 
 TraceSet empty_set(const Signals& signals, std::span<const std::size_t> cases, std::size_t channel) {
   return {.channel = signals.channels[channel],
-          .is_change = signals.base.empty() || has_deviation(signals, cases),
-          .per_metre = is_per_metre(signals)};
+          .is_change = signals.base.empty() || has_deviation(signals, cases)};
 }
 
 std::string trace_name(const CaseInfo& info, std::size_t case_count) {
@@ -128,11 +126,6 @@ Plot residual_plot(const TraceSet& set) {
 
 }  // namespace
 
-bool is_per_metre(const Signals& signals) {
-  return signals.scenario.find("geometry = \"planar\"") != std::string::npos ||
-         signals.scenario.find("geometry = 'planar'") != std::string::npos;
-}
-
 Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,
                bool is_sweep) {
   const std::vector<double>& along = is_sweep ? signals.frequencies_hz : signals.x_mm;
@@ -155,7 +148,7 @@ Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const
 TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
                      std::size_t channel) {
   TraceSet set = empty_set(signals, cases, channel);
-  set.title = fmt::format("{} at {}", set.channel, frequency_text(signals.frequencies_hz[frequency]));
+  set.title = fmt::format("{} at {}", set.channel.name, frequency_text(signals.frequencies_hz[frequency]));
   for (const std::size_t i : cases) {
     const auto values = scan_values(signals, i, frequency, channel, set.is_change);
     set.traces.emplace_back(trace_of(signals, values, values, false)).name =
@@ -168,7 +161,7 @@ TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases
                       std::size_t channel) {
   TraceSet set = empty_set(signals, cases, channel);
   set.is_sweep = true;
-  set.title = set.channel;
+  set.title = set.channel.name;
   if (signals.x_mm.size() > 1) set.title += fmt::format(" at x = {} mm", rounded(signals.x_mm[position], 6));
   for (const std::size_t i : cases) {
     const auto values = sweep_values(signals, i, position, channel, set.is_change);
@@ -217,7 +210,8 @@ std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<cons
                                           std::size_t frequency, std::size_t channel) {
   const TraceSet set = scan_traces(signals, cases, frequency, channel);
   if (!set.is_change || signals.base.empty() || is_impedance(set.channel)) return {};
-  const std::string ratio = fmt::format("{0}/{0}₀", channel_symbol(set.channel));
+  const std::string ratio =
+      fmt::format("{0}/{0}₀", set.channel.symbol().empty() ? set.channel.name : set.channel.symbol());
   const std::string caption = "Against the reading that the change is taken from.";
   Plot phase{set.title + ": phase", caption, axis_along(set), {fmt::format("phase of {} (°)", ratio)}};
   Plot amplitude{set.title + ": log amplitude", caption, axis_along(set), {fmt::format("ln |{}|", ratio)}};

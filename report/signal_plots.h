@@ -24,15 +24,11 @@ struct Trace {
 /// Traces of one channel to be shown together. The plots choose the unit's prefix, such as mΩ or µT.
 struct TraceSet {
   std::string title;
-  std::string channel;     ///< Such as "exciter.Z", which sets the symbols and the unit.
-  bool is_change = true;   ///< What a defect adds (ΔR), not the whole reading (R).
-  bool is_sweep = false;   ///< Along frequency, on a logarithmic axis.
-  bool per_metre = false;  ///< Z and V of a planar problem.
+  ChannelInfo channel;    ///< It sets the symbols and the unit.
+  bool is_change = true;  ///< What a defect adds (ΔR), not the whole reading (R).
+  bool is_sweep = false;  ///< Along frequency, on a logarithmic axis.
   std::vector<Trace> traces;
 };
-
-/// Whether the signals record a planar problem.
-bool is_per_metre(const Signals& signals);
 
 /// The trace of a scan's or a sweep's values, in rising order, at the places where `guide` was read. Of a
 /// raster it is the line through the guide's peak.

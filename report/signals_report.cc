@@ -94,6 +94,7 @@ Table number_table(const Signals& signals) {
 }  // namespace
 
 Page signals_page(const Signals& signals) {
+  require_frequencies(signals, "a report");
   Page page(std::filesystem::path(signals.source).filename().string(), "Eddy-current signals");
   add_signal_summary(page, signals);
   if (!signals.scenario.empty()) {
@@ -131,20 +132,20 @@ void add_signal_figures(Page& page, const Signals& signals) {
 }
 
 void add_signal_summary(Page& page, const Signals& signals) {
-  using Origin = Signals::Origin;
   const auto in_mm = [](double value) { return rounded(value, 4) + " mm"; };
-  const std::string origin = signals.origin == Origin::simulated  ? "simulated"
-                             : signals.origin == Origin::measured ? "measured"
-                                                                  : "origin not recorded";
-  const auto named = signals.channels.begin() + std::min(signals.channels.size(), most_channels_drawn);
-  page.key_figures({{"Cases", std::to_string(signals.cases.size()), origin},
-                    {"Frequencies", std::to_string(signals.frequencies_hz.size()),
-                     range_text(signals.frequencies_hz, frequency_text)},
-                    {signals.z_mm.empty() ? "Positions" : "Raster positions",
-                     std::to_string(signals.x_mm.size()), "x = " + range_text(signals.x_mm, in_mm)},
-                    {"Channels", std::to_string(signals.channels.size()),
-                     fmt::format("{}{}", fmt::join(signals.channels.begin(), named, ", "),
-                                 named == signals.channels.end() ? "" : ", …")}});
+  const std::string origin = is_simulated(signals)  ? "simulated"
+                             : is_measured(signals) ? "measured"
+                                                    : "origin not recorded";
+  const std::vector<std::string> names = names_of(signals.channels);
+  const auto named = names.begin() + std::min(signals.channels.size(), most_channels_drawn);
+  page.key_figures(
+      {{"Cases", std::to_string(signals.cases.size()), origin},
+       {"Frequencies", std::to_string(signals.frequencies_hz.size()),
+        range_text(signals.frequencies_hz, frequency_text)},
+       {signals.z_mm.empty() ? "Positions" : "Raster positions", std::to_string(signals.x_mm.size()),
+        "x = " + range_text(signals.x_mm, in_mm)},
+       {"Channels", std::to_string(signals.channels.size()),
+        fmt::format("{}{}", fmt::join(names.begin(), named, ", "), named == names.end() ? "" : ", …")}});
 }
 
 void add_signal_details(Page& page, const Signals& signals) {

@@ -6,6 +6,7 @@ namespace foucault {
 
 void Census::add(const CaseInfo& info) {
   ++cases;
+  ++origins[info.origin];
   if (info.is_test) ++test_cases;
   if (!info.label.empty()) ++labels[info.label];
   if (!info.group.empty()) groups.insert(info.group);

@@ -13,6 +13,7 @@ namespace foucault {
 struct Census {
   std::size_t cases = 0;
   std::size_t test_cases = 0;
+  std::map<Origin, std::size_t> origins;
   std::map<std::string, std::size_t> labels;
   std::set<std::string> groups;
   std::map<std::string, std::pair<double, double>> spans;  ///< Each number's lowest and highest value.

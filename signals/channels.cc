@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/match.h"
@@ -17,21 +16,25 @@
 namespace foucault {
 namespace {
 
-std::string part_of(const std::string& channel) {
-  return contains(channel, ".") ? channel.substr(0, channel.rfind('.')) : "coil";
-}
-
-void rename_channels(Signals& signals, std::string_view step) {
-  for (std::string& channel : signals.channels)
-    channel = fmt::format("{}-{}.{}", part_of(channel), step, channel_symbol(channel));
-}
-
 std::size_t channel_or_coil(const Signals& signals, const std::string& name) {
+  const std::vector<std::string> names = names_of(signals.channels);
   for (const std::string& channel : {name, name + ".Z", name + ".V"})
-    if (const auto found = std::ranges::find(signals.channels, channel); found != signals.channels.end())
-      return found - signals.channels.begin();
+    if (const auto found = std::ranges::find(names, channel); found != names.end())
+      return found - names.begin();
   throw InputError("{}: there is no coil or channel {}{}", signals.source, excerpt(name),
-                   suggestion(name, signals.channels));
+                   suggestion(name, names));
+}
+
+void require_phasors(const Signals& signals, std::string_view step) {
+  require_frequencies(signals, step);
+  for (const ChannelInfo& channel : signals.channels)
+    if (channel.parts != ChannelInfo::Parts::both)
+      throw InputError("{}: only one part of {} was read, and {} needs both", signals.source, channel.name,
+                       step);
+}
+
+bool are_of_one_kind(const ChannelInfo& a, const ChannelInfo& b) {
+  return a.quantity == b.quantity && a.parts == b.parts && a.carrier_hz == b.carrier_hz;
 }
 
 /// Calls `visit(index)` for the readings of one frequency and channel in all cases.
@@ -76,20 +79,13 @@ std::vector<double> flattening_angles(const Signals& lift_off, std::size_t frequ
   for (std::size_t channel = 0; channel < directions.size(); ++channel) {
     Complex direction = directions[channel];
     for (std::size_t other = 0; other < directions.size(); ++other)
-      if (channel_symbol(lift_off.channels[other]) == channel_symbol(lift_off.channels[channel]) &&
+      if (lift_off.channels[other].quantity == lift_off.channels[channel].quantity &&
           std::abs(directions[other]) > 100 * std::abs(direction))
         direction = directions[other];
     angles.push_back(direction == 0.0 ? 0 : -std::arg(-direction));
   }
   return angles;
 }
-
-/// A real 2 x 2 map of the complex plane, as z -> direct z + mirrored conj(z).
-struct PlaneMap {
-  Complex direct;
-  Complex mirrored;
-  Complex operator()(Complex z) const { return direct * z + mirrored * std::conj(z); }
-};
 
 struct RingFit {
   PlaneMap map;
@@ -113,7 +109,7 @@ RingFit fit_ring(const Signals& ring, std::size_t channel) {
   }
   if (!(power > 0))
     throw InputError("{}: there is no signal of a ring in {}; whole readings need 'import --baseline' first",
-                     ring.source, ring.channels[channel]);
+                     ring.source, ring.channels[channel].name);
   // A ring's trace is nearly a straight line, which leaves the map free across it. The ridge then prefers a
   // plain gain and rotation to a map that would magnify noise.
   const double ridged = power * (1 + 1e-3);
@@ -134,6 +130,7 @@ void add_differences(Signals& signals, const ChannelPlan& plan) {
 }
 
 std::pair<double, double> default_mix(const Signals& signals) {
+  require_frequencies(signals, "the mix");
   if (signals.frequencies_hz.size() != 2)
     throw InputError("{}: it has {} frequencies; name the two to mix with --mix PRIMARY_HZ,AUXILIARY_HZ",
                      signals.source, signals.frequencies_hz.size());
@@ -145,15 +142,12 @@ std::pair<double, double> default_mix(const Signals& signals) {
 void add_difference(Signals& signals, const std::string& first, const std::string& second) {
   const std::size_t plus = channel_or_coil(signals, first);
   const std::size_t minus = channel_or_coil(signals, second);
-  const std::string plus_name = signals.channels[plus];
-  const std::string minus_name = signals.channels[minus];
-  const std::string name =
-      fmt::format("{}-{}.{}", part_of(plus_name), part_of(minus_name), channel_symbol(plus_name));
-  if (plus == minus || channel_symbol(plus_name) != channel_symbol(minus_name))
+  const ChannelInfo difference = difference_of(signals.channels[plus], signals.channels[minus]);
+  if (plus == minus || !are_of_one_kind(signals.channels[plus], signals.channels[minus]))
     throw InputError("{}: a difference needs two channels of one kind, not {} and {}", signals.source,
-                     plus_name, minus_name);
-  if (std::ranges::count(signals.channels, name) > 0)
-    throw InputError("{}: it already has the channel {}", signals.source, name);
+                     difference.plus, difference.minus);
+  if (std::ranges::count(signals.channels, difference.name, &ChannelInfo::name) > 0)
+    throw InputError("{}: it already has the channel {}", signals.source, difference.name);
   const std::size_t count = signals.channels.size();
   for (std::vector<Complex>* values : {&signals.base, &signals.delta}) {
     std::vector<Complex> widened;
@@ -164,24 +158,37 @@ void add_difference(Signals& signals, const std::string& first, const std::strin
     }
     *values = std::move(widened);
   }
-  signals.channels.push_back(name);
-  signals.history.push_back(fmt::format("difference: {} is {} minus {}", name, plus_name, minus_name));
+  signals.channels.push_back(difference);
+  for (std::size_t c = 0; c < signals.cases.size(); ++c)
+    for (std::size_t s = 0; s < signals.samples().size(); ++s) {
+      const auto lead = signals.series_info(c, s, plus).lift_off_slope;
+      const auto trail = signals.series_info(c, s, minus).lift_off_slope;
+      if (lead && trail)
+        signals.cases[c].series[signals.series_key(s, count)].lift_off_slope = *lead - *trail;
+    }
+  signals.history.push_back(
+      fmt::format("difference: {} is {} minus {}", difference.name, difference.plus, difference.minus));
 }
 
 void add_named_differences(Signals& signals, const std::vector<std::string>& wanted) {
-  const std::vector<std::string> plain = signals.channels;
-  for (const std::string& name : wanted)
-    for (const std::string& plus : plain) {
-      if (!name.starts_with(part_of(plus) + "-")) continue;
-      const std::string minus = name.substr(part_of(plus).size() + 1);
-      if (minus != plus && channel_symbol(minus) == channel_symbol(plus) &&
-          std::ranges::count(plain, minus) > 0 && std::ranges::count(signals.channels, name) == 0)
-        add_difference(signals, plus, minus);
-    }
+  const std::vector<ChannelInfo> held = signals.channels;
+  for (const std::string& name : wanted) {
+    const auto is_missing = [&] {
+      return std::ranges::count(signals.channels, name, &ChannelInfo::name) == 0;
+    };
+    if (!is_missing()) continue;
+    for (const ChannelInfo& plus : held)
+      for (const ChannelInfo& minus : held)
+        if (&plus != &minus && are_of_one_kind(plus, minus) && difference_of(plus, minus).name == name &&
+            is_missing())
+          add_difference(signals, plus.name, minus.name);
+  }
 }
 
 void rotate_lift_off_flat(Signals& signals, const Signals& lift_off) {
+  require_phasors(signals, "a rotation");
   const Signals aligned = select_readings(lift_off, signals.frequencies_hz, signals.channels, signals.source);
+  require_phasors(aligned, "a rotation");
   std::vector<std::string> turns;
   for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f) {
     const std::vector<double> angles = flattening_angles(aligned, f);
@@ -191,11 +198,17 @@ void rotate_lift_off_flat(Signals& signals, const Signals& lift_off) {
         signals.base[i] *= turn;
         signals.delta[i] *= turn;
       });
-      turns.push_back(fmt::format("{} at {:g} Hz by {:+.2f} degrees", signals.channels[channel],
+      const std::string name = rotation_of(signals.channels[channel]).name;
+      for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+        const SeriesInfo turned = signals.series_info(c, f, channel).rotated(angles[channel]);
+        signals.cases[c].series.erase(signals.series_key(f, channel));
+        signals.cases[c].series[{name, signals.frequencies_hz[f]}] = turned;
+      }
+      turns.push_back(fmt::format("{} at {:g} Hz by {:+.2f} degrees", signals.channels[channel].name,
                                   signals.frequencies_hz[f], angles[channel] / degree));
     }
   }
-  rename_channels(signals, "rotated");
+  for (ChannelInfo& channel : signals.channels) channel = rotation_of(channel);
   signals.history.push_back(fmt::format("rotation that lays the lift-off in {} flat: {}",
                                         source_name(lift_off), fmt::join(turns, "; ")));
 }
@@ -203,9 +216,12 @@ void rotate_lift_off_flat(Signals& signals, const Signals& lift_off) {
 void mix_frequencies(Signals& signals, const Signals& ring, double primary_hz, double auxiliary_hz) {
   if (same_frequency(primary_hz, auxiliary_hz)) throw InputError("a mix needs two different frequencies");
   const Signals aligned = select_readings(ring, {primary_hz, auxiliary_hz}, signals.channels, "the mix");
+  require_phasors(signals, "the mix");
+  require_phasors(aligned, "the mix");
   const Signals auxiliary = select_readings(signals, {auxiliary_hz}, signals.channels, "the mix");
   signals = select_readings(signals, {primary_hz}, signals.channels, "the mix");
   std::vector<std::string> results;
+  std::vector<decltype(CaseInfo::series)> series(signals.cases.size());
   for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
     const RingFit fit = fit_ring(aligned, channel);
     for_each_reading(signals, 0, channel, [&](std::size_t i) {
@@ -214,12 +230,64 @@ void mix_frequencies(Signals& signals, const Signals& ring, double primary_hz, d
     });
     results.push_back(
         fmt::format("{} less ({:.6g}{:+.6g}j) z + ({:.6g}{:+.6g}j) conj z leaves {:.1f} % of the ring",
-                    signals.channels[channel], fit.map.direct.real(), fit.map.direct.imag(),
+                    signals.channels[channel].name, fit.map.direct.real(), fit.map.direct.imag(),
                     fit.map.mirrored.real(), fit.map.mirrored.imag(), 100 * fit.residual_of_peak));
+    const ChannelInfo mixed = mix_of(signals.channels[channel], auxiliary_hz);
+    for (std::size_t c = 0; c < signals.cases.size(); ++c)
+      series[c][{mixed.name, primary_hz}] =
+          signals.series_info(c, 0, channel).mixed(fit.map, auxiliary.series_info(c, 0, channel));
+    signals.channels[channel] = mixed;
   }
-  rename_channels(signals, "mix");
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) signals.cases[c].series = std::move(series[c]);
   signals.history.push_back(fmt::format("mix of {:g} Hz with z at {:g} Hz on the ring in {}: {}", primary_hz,
                                         auxiliary_hz, source_name(ring), fmt::join(results, "; ")));
+}
+
+Signals plain_sources(const Signals& derived) {
+  Signals plain = select_cases(derived, {});
+  plain.channels.clear();
+  for (const ChannelInfo& channel : derived.channels) {
+    for (const std::string& name : {channel.is_derived() ? channel.plus : channel.name, channel.minus})
+      if (!name.empty() && std::ranges::count(plain.channels, name, &ChannelInfo::name) == 0)
+        plain.channels.push_back({.name = name, .quantity = channel.quantity, .extent = channel.extent});
+    if (channel.auxiliary_hz > 0 && !match_frequencies({channel.auxiliary_hz}, plain.frequencies_hz)[0])
+      plain.frequencies_hz.push_back(channel.auxiliary_hz);
+  }
+  return plain;
+}
+
+Signals derive_like(const Signals& plain, const Signals& derived, std::size_t case_index) {
+  const Signals needed = plain_sources(derived);
+  const Signals source = select_readings(plain, needed.frequencies_hz, needed.channels, derived.source);
+  const auto place_of = [&](const std::string& name) -> std::size_t {
+    return std::ranges::find(source.channels, name, &ChannelInfo::name) - source.channels.begin();
+  };
+  Signals result = select_cases(source, {});
+  result.cases = source.cases;
+  result.frequencies_hz = derived.frequencies_hz;
+  result.channels = derived.channels;
+  result.base.resize(result.cases.size() * result.values_per_case());
+  result.delta.resize(result.base.size());
+  for (std::size_t channel = 0; channel < derived.channels.size(); ++channel) {
+    const ChannelInfo& made = derived.channels[channel];
+    const std::size_t plus = place_of(made.is_derived() ? made.plus : made.name),
+                      minus = place_of(made.minus);
+    const auto auxiliary = match_frequencies({made.auxiliary_hz}, source.frequencies_hz)[0];
+    for (std::size_t f = 0; f < derived.frequencies_hz.size(); ++f) {
+      const SeriesInfo series = derived.series_info(case_index, f, channel);
+      for (const auto part : {&Signals::base, &Signals::delta})
+        for (std::size_t c = 0; c < source.cases.size(); ++c)
+          for (std::size_t p = 0; p < source.x_mm.size(); ++p) {
+            const auto at = [&](std::size_t frequency) {
+              const Complex* point = &(source.*part)[source.index(c, frequency, p, 0)];
+              return made.minus.empty() ? point[plus] : point[plus] - point[minus];
+            };
+            (result.*part)[result.index(c, f, p, channel)] =
+                made.read_part(series.derive(at(f), auxiliary ? at(*auxiliary) : 0));
+          }
+    }
+  }
+  return result;
 }
 
 void derive_channels(Signals& signals, ChannelPlan plan) {
@@ -239,10 +307,10 @@ void derive_channels(Signals& signals, ChannelPlan plan) {
     mix_frequencies(signals, *plan.ring, primary_hz, auxiliary_hz);
   }
   if (plan.lift_off) rotate_lift_off_flat(signals, *plan.lift_off);
-  std::vector<std::string> names;
+  std::vector<ChannelInfo> names;
   names.reserve(kept.size());
   for (const std::size_t channel : kept) names.push_back(signals.channels[channel]);
-  if (!names.empty()) signals = select_readings(signals, signals.frequencies_hz, names, "--keep");
+  if (!names.empty()) signals = select_channels(signals, names, "--keep");
 }
 
 }  // namespace foucault

@@ -8,7 +8,7 @@
 #include "foucault/signals/signals.h"
 
 // The channels that inspectors work with, from simulated and measured signals alike. Each step renames what
-// it changes, so that no model or comparison takes it for a plain reading, and adds a line to the history.
+// it changes, so that no model or comparison takes it for a plain reading, and records what it did.
 namespace foucault {
 
 /// Adds the channel "lead-trail.Z" for the coils, or the channels, "lead" and "trail".
@@ -24,6 +24,14 @@ void rotate_lift_off_flat(Signals& signals, const Signals& lift_off);
 /// Leaves, at `primary_hz` alone, that frequency's signal minus the real 2 x 2 map of the auxiliary one's
 /// that best cancels the scan of `ring`. "coil.Z" becomes "coil-mix.Z".
 void mix_frequencies(Signals& signals, const Signals& ring, double primary_hz, double auxiliary_hz);
+
+/// Signals without cases, at the positions of `derived`, with the plain channels and the frequencies that its
+/// channels were made from. A mix's auxiliary frequency comes after its own.
+Signals plain_sources(const Signals& derived);
+/// Does to each case of `plain` what was done to make the channels of one case of `derived`, so that a
+/// model's readings can stand beside it. `plain` has at least the channels and frequencies of
+/// `plain_sources`.
+Signals derive_like(const Signals& plain, const Signals& derived, std::size_t case_index);
 
 struct ChannelPlan {
   std::vector<std::pair<std::string, std::string>> differences;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/gain_fit.h"
@@ -17,22 +18,43 @@
 namespace foucault {
 namespace {
 
-// The history's last step that starts so tells what `delta` is the change from.
-constexpr std::string_view reference_step = "reference: ";
-constexpr std::string_view air_step = "reference: air";
-constexpr std::string_view sound_metal_step = "reference: sound metal";
-constexpr std::string_view baseline_step = "reference: the line";
-
-std::string_view last_reference(const Signals& signals) {
-  const auto step = std::find_if(signals.history.rbegin(), signals.history.rend(),
-                                 [](const std::string& text) { return text.starts_with(reference_step); });
-  return step == signals.history.rend() ? std::string_view() : *step;
+bool are_whole_readings(std::span<const Complex> base, std::span<const Complex> delta) {
+  return std::ranges::any_of(base, is_known) &&
+         std::ranges::all_of(delta, [](Complex change) { return change == 0.0 || !is_known(change); });
 }
 
 void require_whole_readings(const Signals& signals, std::string_view correction) {
   for (std::size_t i = 0; i < signals.base.size(); ++i)
     if (is_known(signals.delta[i]) && !is_known(signals.base[i]))
       throw InputError("{}: it holds changes, and {} needs whole readings", signals.source, correction);
+}
+
+void require_both_parts(const Signals& signals, std::string_view correction) {
+  for (const ChannelInfo& channel : signals.channels)
+    if (is_impedance(channel) && channel.parts != ChannelInfo::Parts::both)
+      throw InputError("{}: {} has only one of resistance and reactance, and {} needs both", signals.source,
+                       channel.name, correction);
+}
+
+/// The wire and its capacitance belong to one coil, as it was read.
+void require_whole_impedances(const Signals& signals, std::string_view correction) {
+  require_frequencies(signals, correction);
+  require_whole_readings(signals, correction);
+  require_both_parts(signals, correction);
+  for (const ChannelInfo& channel : signals.channels)
+    if (is_impedance(channel) && channel.is_derived())
+      throw InputError("{}: {} is derived from {}, and {} must come before 'foucault channels'",
+                       signals.source, channel.name, channel.plus, correction);
+}
+
+void record_once(Signals& signals, std::optional<double> CaseInfo::*field, double amount,
+                 std::string_view what, std::string_view unit) {
+  for (const CaseInfo& info : signals.cases)
+    if (const auto earlier = info.*field; earlier.value_or(0) != 0)
+      throw InputError(
+          "{}: {} of {:.6g} {} was already taken out of case {}; to change it, import the original again",
+          signals.source, what, *earlier, unit, excerpt(info.name));
+  for (CaseInfo& info : signals.cases) info.*field = amount;
 }
 
 /// Calls `change(index, frequency_hz)` for each reading of an impedance.
@@ -49,9 +71,67 @@ void for_each_impedance(const Signals& signals, Change change) {
   }
 }
 
+/// The capacitance lies across the wire too, so a resistance that is gone must count.
+void take_out_capacitance(Signals& signals, double farad) {
+  for_each_impedance(signals, [&](std::size_t i, double frequency_hz) {
+    const double wire = signals.cases[i / signals.values_per_case()].wire_resistance_ohm.value_or(0);
+    const Complex base = signals.base[i] + wire;
+    // Z becomes Z / (1 - jωCZ); the change is written so that nothing cancels.
+    const Complex admittance(0, angular_frequency(frequency_hz) * farad);
+    const Complex base_factor = 1.0 - admittance * base;
+    signals.delta[i] /= base_factor * (1.0 - admittance * (base + signals.delta[i]));
+    signals.base[i] = base / base_factor - wire;
+  });
+}
+
+/// The one case of `reference`, with the same taken out of it as of the case `like`.
+Signals corrected_like(const CaseInfo& like, Signals reference) {
+  const CaseInfo& own = reference.cases[0];
+  const double picofarads = like.stray_capacitance_pf.value_or(0) - own.stray_capacitance_pf.value_or(0);
+  const double ohm = like.wire_resistance_ohm.value_or(0) - own.wire_resistance_ohm.value_or(0);
+  // A simulated coil never had either.
+  if (like.origin == Origin::simulated || own.origin == Origin::simulated ||
+      std::ranges::none_of(reference.channels, is_impedance))
+    return reference;
+  if (picofarads != 0) take_out_capacitance(reference, picofarads * 1e-12);
+  if (ohm != 0) for_each_impedance(reference, [&](std::size_t i, double) { reference.base[i] -= ohm; });
+  return reference;
+}
+
+/// A change is known only in the parts that both readings have.
+void keep_shared_parts(Signals& signals, const Signals& reference) {
+  for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
+    ChannelInfo& own = signals.channels[channel];
+    const ChannelInfo::Parts other = reference.channels[channel].parts;
+    if (other == ChannelInfo::Parts::both || other == own.parts) continue;
+    if (own.parts != ChannelInfo::Parts::both)
+      throw InputError("{}: of {}, it has the one part and {} the other", signals.source, own.name,
+                       reference.source);
+    own.parts = other;
+  }
+}
+
+/// `reference` has one case, on the signals' grid or at one position.
+void subtract_from_case(Signals& signals, std::size_t case_index, const Signals& reference) {
+  for (std::size_t s = 0; s < signals.samples().size(); ++s)
+    for (std::size_t p = 0; p < signals.x_mm.size(); ++p)
+      for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
+        const std::size_t i = signals.index(case_index, s, p, channel);
+        if (!is_known(signals.delta[i])) continue;
+        const Complex value =
+            whole_reading(reference, reference.index(0, s, reference.x_mm.size() == 1 ? 0 : p, channel));
+        if (!is_known(value))
+          throw InputError("{}: the reference has no reading at {} {} and x = {} mm", reference.source,
+                           signals.samples()[s], signals.is_over_time() ? "s" : "Hz", signals.x_mm[p]);
+        signals.delta[i] = signals.channels[channel].read_part(signals.delta[i] + (signals.base[i] - value));
+        signals.base[i] = signals.channels[channel].read_part(value);
+      }
+}
+
 /// The repeats of one specimen as one case, with the frequencies and channels of `signals`.
 Signals aligned_mean(const Signals& repeats, const Signals& signals, const std::string& purpose) {
   require_one_specimen(repeats, purpose);
+  require_frequencies(signals, purpose);
   return select_readings(mean_of_cases(repeats), signals.frequencies_hz, signals.channels, signals.source);
 }
 
@@ -92,17 +172,21 @@ void subtract_row_baseline(Signals& signals, std::size_t first, std::vector<std:
   }
 }
 
+double in_digits(double value, int digits) {
+  return number_or_nan(fmt::format("{:.{}g}", value, digits), '.');
+}
+
 void warn_of_stray_capacitance(const Signals& sweep, double highest_hz, const Progress& progress) {
   if (sweep.frequencies_hz.size() < 4 || sweep.channels.size() != 1 || !is_impedance(sweep.channels[0]) ||
-      sweep.x_mm.size() != 1 || !is_absolute(sweep) ||
+      sweep.channels[0].parts != ChannelInfo::Parts::both || sweep.x_mm.size() != 1 || !is_absolute(sweep) ||
       std::ranges::all_of(sweep.base, [](Complex z) { return !(std::abs(z) > 0); }))
     return;
   const CoilCircuit circuit = fit_coil_circuit(sweep);
-  if (highest_hz > circuit.resonance_hz() / 10)
+  if (circuit.capacitance > 0 && highest_hz > circuit.resonance_hz() / 10)
     progress.warn(fmt::format(
-        "{}: a stray capacitance of about {:.2g} pF resonates at {:.3g} MHz and shifts readings above a "
+        "{}: a stray capacitance of about {:g} pF resonates at {:g} MHz and shifts readings above a "
         "tenth of that by over 1 %; 'import --stray-capacitance-pf' takes it out",
-        sweep.source, circuit.capacitance * 1e12, circuit.resonance_hz() / 1e6));
+        sweep.source, in_digits(circuit.capacitance * 1e12, 2), in_digits(circuit.resonance_hz() / 1e6, 3)));
 }
 
 CoilCircuit circuit_in_air(const Corrections& corrections) {
@@ -112,11 +196,11 @@ CoilCircuit circuit_in_air(const Corrections& corrections) {
 }
 
 void correct_readings(Signals& signals, const Corrections& corrections) {
-  std::optional<Signals> reference = corrections.sound_metal ? corrections.sound_metal : corrections.air;
+  const std::optional<Signals>& reference =
+      corrections.sound_metal ? corrections.sound_metal : corrections.air;
   const auto capacitance = corrections.fit_stray_capacitance ? circuit_in_air(corrections).capacitance
                                                              : corrections.stray_capacitance;
   if (capacitance) remove_stray_capacitance(signals, *capacitance);
-  if (capacitance && reference) remove_stray_capacitance(*reference, *capacitance);
   if (reference)
     subtract_reference(signals, *reference,
                        corrections.sound_metal ? Reference::sound_metal : Reference::air);
@@ -129,68 +213,52 @@ void correct_readings(Signals& signals, const Corrections& corrections) {
 
 }  // namespace
 
-bool is_absolute(const Signals& signals) {
-  return std::ranges::any_of(signals.base, is_known) &&
-         std::ranges::all_of(signals.delta,
-                             [](Complex change) { return change == 0.0 || !is_known(change); });
-}
+bool is_absolute(const Signals& signals) { return are_whole_readings(signals.base, signals.delta); }
 
-bool is_change_from_air(const Signals& signals) { return last_reference(signals).starts_with(air_step); }
-
-bool is_change_from_sound_metal(const Signals& signals) {
-  return last_reference(signals).starts_with(sound_metal_step);
-}
-
-bool is_change_from_baseline(const Signals& signals) {
-  return last_reference(signals).starts_with(baseline_step);
+bool is_absolute(const Signals& signals, std::size_t case_index) {
+  const std::size_t first = signals.index(case_index, 0, 0, 0), count = signals.values_per_case();
+  return are_whole_readings(std::span(signals.base).subspan(first, count),
+                            std::span(signals.delta).subspan(first, count));
 }
 
 void subtract_reference(Signals& signals, const Signals& reference, Reference kind) {
   require_whole_readings(signals, "subtracting a reference");
   require_whole_readings(reference, "a reference");
   Signals mean = aligned_mean(reference, signals, "a reference");
-  const bool is_one_point = mean.x_mm.size() == 1;
-  if (!is_one_point) mean = resample(mean, signals.x_mm, signals.z_mm);
-  for (std::size_t i = 0; i < signals.base.size(); ++i) {
-    if (!is_known(signals.delta[i])) continue;
-    const std::size_t scan_point = i % signals.values_per_case() / signals.channels.size();
-    const std::size_t f = scan_point / signals.x_mm.size();
-    const std::size_t p = scan_point % signals.x_mm.size();
-    const Complex value =
-        whole_reading(mean, mean.index(0, f, is_one_point ? 0 : p, i % signals.channels.size()));
-    if (!is_known(value))
-      throw InputError("{}: the reference has no reading at {} Hz and x = {} mm", reference.source,
-                       signals.frequencies_hz[f], signals.x_mm[p]);
-    signals.delta[i] += signals.base[i] - value;
-    signals.base[i] = value;
+  if (mean.x_mm.size() > 1) mean = resample(mean, signals.x_mm, signals.z_mm);
+  keep_shared_parts(signals, mean);
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+    CaseInfo& info = signals.cases[c];
+    subtract_from_case(signals, c, corrected_like(info, mean));
+    info.reference = kind;
+    info.baseline_ends = 0;
   }
-  signals.history.push_back(fmt::format("{}, from {}", kind == Reference::air ? air_step : sound_metal_step,
-                                        source_name(reference)));
+  signals.history.push_back(fmt::format(
+      "reference: {}, from {}", kind == Reference::air ? "air" : "sound metal", source_name(reference)));
 }
 
 void remove_stray_capacitance(Signals& signals, double farad) {
   if (!(farad >= 0)) throw InputError("the stray capacitance is {} pF; it must be 0 or more", farad * 1e12);
-  require_whole_readings(signals, "removing a stray capacitance");
-  for_each_impedance(signals, [&](std::size_t i, double frequency_hz) {
-    // Z becomes Z / (1 - jωCZ); the change is written so that nothing cancels.
-    const Complex admittance(0, angular_frequency(frequency_hz) * farad);
-    const Complex base_factor = 1.0 - admittance * signals.base[i];
-    signals.delta[i] /= base_factor * (1.0 - admittance * whole_reading(signals, i));
-    signals.base[i] /= base_factor;
-  });
+  require_whole_impedances(signals, "removing a stray capacitance");
+  record_once(signals, &CaseInfo::stray_capacitance_pf, farad * 1e12, "a stray capacitance", "pF");
+  take_out_capacitance(signals, farad);
   signals.history.push_back(fmt::format("stray capacitance: {:.4g} pF removed", farad * 1e12));
 }
 
 void remove_wire_resistance(Signals& signals, double ohm) {
-  require_whole_readings(signals, "removing the wire's resistance");
+  require_whole_impedances(signals, "removing the wire's resistance");
+  record_once(signals, &CaseInfo::wire_resistance_ohm, ohm, "a wire resistance", "ohm");
   for_each_impedance(signals, [&](std::size_t i, double) { signals.base[i] -= ohm; });
   signals.history.push_back(fmt::format("wire resistance: {:.6g} ohm removed", ohm));
 }
 
 void remove_resistance_drift(Signals& signals) {
-  if (!is_change_from_air(signals) && std::ranges::any_of(signals.base, is_known))
-    throw InputError("{}: the resistance's drift shows in the change from air; give --air FILE",
-                     signals.source);
+  require_frequencies(signals, "the resistance's drift");
+  require_both_parts(signals, "the resistance's drift");
+  for (std::size_t i = 0; i < signals.base.size(); ++i)
+    if (is_known(signals.base[i]) && signals.cases[i / signals.values_per_case()].reference != Reference::air)
+      throw InputError("{}: the resistance's drift shows in the change from air; give --air FILE",
+                       signals.source);
   const auto [lowest, highest] = std::ranges::minmax(signals.frequencies_hz);
   const double low_end = 4 * lowest;
   if (highest < 10 * lowest ||
@@ -207,6 +275,13 @@ void remove_resistance_drift(Signals& signals) {
     signals.delta[i] -=
         offsets[i / signals.values_per_case() * signals.channels.size() + i % signals.channels.size()];
   });
+  for (std::size_t c = 0; c < signals.cases.size(); ++c)
+    for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+      for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
+        if (!is_impedance(signals.channels[channel])) continue;
+        auto& drift = signals.cases[c].series[signals.series_key(f, channel)].drift_ohm;
+        drift = drift.value_or(0) + offsets[c * signals.channels.size() + channel];
+      }
   const auto [least, most] = std::ranges::minmax(offsets);
   signals.history.push_back(
       fmt::format("resistance drift: {:.3g} to {:.3g} ohm removed, case by case", least, most));
@@ -214,12 +289,16 @@ void remove_resistance_drift(Signals& signals) {
 
 void subtract_baseline(Signals& signals, double end_fraction) {
   const auto rows = group_positions(signals.z_mm, signals.x_mm.size());
-  for (std::size_t sweep = 0; sweep < signals.cases.size() * signals.frequencies_hz.size(); ++sweep)
+  for (std::size_t sweep = 0; sweep < signals.cases.size() * signals.samples().size(); ++sweep)
     for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
       for (const auto& row : rows)
         subtract_row_baseline(signals, signals.index(0, sweep, 0, channel), row.second, end_fraction);
+  for (CaseInfo& info : signals.cases) {
+    info.reference = Reference::baseline;
+    info.baseline_ends = end_fraction;
+  }
   signals.history.push_back(
-      fmt::format("{} through the outer {:g} % at each end of a scan", baseline_step, 100 * end_fraction));
+      fmt::format("reference: the line through the outer {:g} % at each end of a scan", 100 * end_fraction));
 }
 
 void calibrate_on_notch(Signals& signals, const Signals& measured_notch, const Signals& expected) {
@@ -232,17 +311,24 @@ void calibrate_on_notch(Signals& signals, const Signals& measured_notch, const S
       GainFit fit;
       for (std::size_t p = 0; p < measured.x_mm.size(); ++p)
         fit.add(measured.delta[measured.index(0, f, p, channel)],
-                wanted.delta[measured.index(0, f, p, channel)]);
+                measured.channels[channel].read_part(wanted.delta[measured.index(0, f, p, channel)]));
       const Complex gain = fit.gain();
       if (!(std::abs(gain) > 0))
         throw InputError(
             "{}: it and {} share no notch signal in {} at {} Hz; whole readings need --baseline or --sound",
-            measured.source, expected.source, signals.channels[channel], signals.frequencies_hz[f]);
-      for (std::size_t c = 0; c < signals.cases.size(); ++c)
+            measured.source, expected.source, signals.channels[channel].name, signals.frequencies_hz[f]);
+      if (gain.imag() != 0 && signals.channels[channel].parts != ChannelInfo::Parts::both)
+        throw InputError("{}: {} has only one part, so the notch in {} must be read so too", signals.source,
+                         signals.channels[channel].name, measured.source);
+      for (std::size_t c = 0; c < signals.cases.size(); ++c) {
         for (std::size_t p = 0; p < signals.x_mm.size(); ++p)
           signals.delta[signals.index(c, f, p, channel)] *= gain;
-      gains.push_back(fmt::format("{} at {:g} Hz by {:.5g} and {:+.2f} degrees", signals.channels[channel],
-                                  signals.frequencies_hz[f], std::abs(gain), std::arg(gain) / degree));
+        auto& recorded = signals.cases[c].series[signals.series_key(f, channel)].notch_gain;
+        recorded = recorded.value_or(1) * gain;
+      }
+      gains.push_back(fmt::format("{} at {:g} Hz by {:.5g} and {:+.2f} degrees",
+                                  signals.channels[channel].name, signals.frequencies_hz[f], std::abs(gain),
+                                  std::arg(gain) / degree));
     }
   }
   signals.history.push_back(
@@ -254,8 +340,9 @@ void correct(Signals& signals, const Corrections& corrections, const Progress& p
     throw InputError(
         "calibrating needs both the notch's scan (--notch) and its expected signal (--notch-expected)");
   const bool is_uncorrected = std::ranges::none_of(
-      signals.history, [](const std::string& step) { return step.starts_with("stray"); });
-  if (!corrections.fit_stray_capacitance && !corrections.stray_capacitance && is_uncorrected)
+      signals.cases, [](const CaseInfo& info) { return info.stray_capacitance_pf.has_value(); });
+  if (!corrections.fit_stray_capacitance && !corrections.stray_capacitance && is_uncorrected &&
+      !signals.is_over_time())
     warn_of_stray_capacitance(corrections.air ? *corrections.air : signals,
                               std::ranges::max(signals.frequencies_hz), progress);
   correct_readings(signals, corrections);

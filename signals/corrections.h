@@ -6,7 +6,8 @@
 #include "foucault/signals/signals.h"
 #include "foucault/support/progress.h"
 
-// Corrections of measured signals. Each adds a line to the history, and refuses signals that it does not fit.
+// Corrections of measured signals. Each is recorded with the cases and in the history, and refuses signals
+// that it does not fit.
 namespace foucault {
 
 /// The whole reading at an index: base + delta, or NaN if the base is not known.
@@ -16,18 +17,12 @@ inline Complex whole_reading(const Signals& signals, std::size_t index) {
 
 /// Whether these are whole readings that no reference has yet split: a known base and no delta anywhere.
 bool is_absolute(const Signals& signals);
-
-/// Whether `delta` is the change from air, so that it holds the sound metal's signal too.
-bool is_change_from_air(const Signals& signals);
-/// Whether `base` is a reference that was read over sound metal.
-bool is_change_from_sound_metal(const Signals& signals);
-/// Whether `delta` is what `subtract_baseline` left.
-bool is_change_from_baseline(const Signals& signals);
-
-enum class Reference { air, sound_metal };
+/// Likewise for one case.
+bool is_absolute(const Signals& signals, std::size_t case_index);
 
 /// Makes `base` the reference and `delta` the whole reading minus it. The reference's repeats are averaged,
-/// and one taken at a single position serves all.
+/// and one taken at a single position serves all. What the cases have lost of stray capacitance and wire
+/// resistance, it loses too.
 void subtract_reference(Signals& signals, const Signals& reference, Reference kind);
 
 /// A real coil in air: wire resistance and inductance in series, with a stray capacitance across both.
@@ -43,10 +38,11 @@ struct CoilCircuit {
 /// Fits the circuit to a sweep of one coil in air. The capacitance is 0 unless the sweep shows it clearly.
 CoilCircuit fit_coil_circuit(const Signals& air);
 
-/// Takes a parallel capacitance out of the impedances. Apply it to the reference too, before subtracting.
+/// Takes a parallel capacitance out of the impedances. A case that has lost one already is refused.
 void remove_stray_capacitance(Signals& signals, double farad);
 
-/// Takes a series resistance out of the impedances' base, as simulated coils have none.
+/// Takes a series resistance out of the impedances' base, as simulated coils have none. A case that
+/// has lost one already is refused.
 void remove_wire_resistance(Signals& signals, double ohm);
 
 /// Takes out of each case's change from air the resistance that remains towards zero frequency, where metal

@@ -62,6 +62,7 @@ void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setu
 
 Signals simulate_as_measured(const Scenario& scenario, const Signals& measured,
                              const ComparisonOptions& options) {
+  require_frequencies(measured, "a comparison");
   for (const CaseFamily& family : scenario.families())
     for (const Range& range : family.ranges)
       if (range.grid.empty() && scenario.case_count() == 1)
@@ -70,7 +71,8 @@ Signals simulate_as_measured(const Scenario& scenario, const Signals& measured,
   Signals all = signals_header(scenario);
   for (std::size_t c = 0; c < scenario.case_count(); ++c) {
     const Case drawn = scenario.draw(c);
-    all.cases.push_back({drawn.name, drawn.label, drawn.group});
+    all.cases.push_back(
+        {.name = drawn.name, .label = drawn.label, .group = drawn.group, .origin = Origin::simulated});
   }
   std::set<std::size_t> paired;
   for (const auto& partner : pair_cases(all, measured, options))
@@ -95,7 +97,7 @@ void subtract_simulated_air(Signals& simulated) {
 Signals simulate_specimen(const Scenario& scenario, const std::optional<std::string>& case_name) {
   Case specimen = scenario.draw(case_name ? scenario.find_case(*case_name) : 0);
   Signals signals = signals_header(scenario);
-  signals.cases = {{specimen.name, specimen.label}};
+  signals.cases = {{.name = specimen.name, .label = specimen.label, .origin = Origin::simulated}};
   solve_on_grid(signals, {std::move(specimen.inspection)}, scenario.tolerance());
   return signals;
 }

@@ -1,6 +1,7 @@
 #include "foucault/support/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,6 +53,8 @@ bool write_all(int descriptor, std::string_view bytes) {
   }
   return true;
 }
+
+bool take_lock(int descriptor) { return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
 void OutputFile::append(std::string_view bytes) {
   if (!write_all(descriptor_, bytes)) fail();

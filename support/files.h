@@ -14,6 +14,10 @@ std::string read_file(const std::filesystem::path& file, std::size_t max_bytes);
 /// False, with the cause in errno, if the bytes did not all go.
 [[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
 
+/// Locks an open file for this process. False only if another holds it: a file system that has no locks, as
+/// some clusters' have not, cannot tell.
+[[nodiscard]] bool take_lock(int descriptor);
+
 /// An output that is whole or absent: write to `draft()`, then `commit()`. Until then an earlier file of
 /// that name is untouched, and without a commit the draft is removed. Missing folders are made.
 class OutputFile {

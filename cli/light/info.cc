@@ -33,13 +33,15 @@ void print_probe_numbers(const std::map<std::string, double>& probe) {
 }
 
 void describe_signals(const std::string& file, const Signals& header, const Census& census) {
-  using Origin = Signals::Origin;
+  const auto all_are = [&](Origin origin) {
+    return census.origins.contains(origin) && census.origins.size() == 1;
+  };
   fmt::print("{}: {}signals of {}\n", file,
-             header.origin == Origin::simulated  ? "simulated "
-             : header.origin == Origin::measured ? "measured "
-                                                 : "",
+             all_are(Origin::simulated) || all_are(Origin::virtual_bench) ? "simulated "
+             : all_are(Origin::measured)                                  ? "measured "
+                                                                          : "",
              counted(census.cases, "case"));
-  print_axes(header.frequencies_hz, header.x_mm, header.z_mm, header.channels);
+  print_axes(header.frequencies_hz, header.x_mm, header.z_mm, names_of(header.channels));
   std::vector<std::string> labels;
   for (const auto& [label, count] : census.labels) labels.push_back(fmt::format("{} ({})", label, count));
   if (!labels.empty()) print_row("labels", listed(labels));

@@ -59,8 +59,7 @@ inverse::Training train_anew(const Arguments& arguments, Signals signals, const 
   std::optional<Scenario> scenario;
   if (arguments.has("study"))
     scenario = read_scenario(arguments.required("study"));
-  else if (!signals.scenario.empty() && signals.origin == Signals::Origin::simulated &&
-           !arguments.has("no-study"))
+  else if (!signals.scenario.empty() && is_simulated(signals) && !arguments.has("no-study"))
     scenario = parse_scenario(signals.scenario, signals.source + " (its scenario)");
   TrainingPlan plan = scenario ? scenario->study().training : TrainingPlan();
   take_options(arguments, plan);

@@ -9,7 +9,6 @@
 
 #include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/processing/match.h"
-#include "foucault/signals/provenance.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -64,7 +63,10 @@ void ReadingCollector::add_table(LabTable& table) {
     choose_case(case_column ? text(*case_column) : stem_, repeat_column ? text(*repeat_column) : "");
     CaseInfo& info = builder_.info(*case_index_);
     case_columns.read_row(table, info);
-    if (repeat_column && info.group.empty() && !case_columns.has("group")) info.group = case_name_;
+    if (repeat_column && info.group.empty() && !case_columns.has("group")) {
+      info.group = case_name_;
+      info.group_kind = GroupKind::repeats;
+    }
     if (channel_column) channel_ = full_channel_name(std::string(text(*channel_column)));
     add_row(columns, row, table.lines().place());
   }
@@ -158,9 +160,10 @@ Signals ReadingCollector::finish(std::string_view format_name) {
         "z_mm or case, or - to skip it",
         file_, excerpt(*varying_length_));
   for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
-  signals.origin = Signals::Origin::measured;
-  signals.history = {fmt::format("{}{} as {}", imported_step,
-                                 std::filesystem::path(file_).filename().string(), format_name)};
+  for (CaseInfo& info : signals.cases) info.origin = Origin::measured;
+  for (ChannelInfo& channel : signals.channels) channel.extent = ChannelInfo::Extent::whole;
+  signals.history = {
+      fmt::format("imported {} as {}", std::filesystem::path(file_).filename().string(), format_name)};
   warn_of_doubts(signals);
   return signals;
 }

@@ -81,7 +81,7 @@ void add_confounded(const std::vector<Range>& ranges, const Uncertainty& uncerta
 
 bool fits_poorly(const Problem& problem, const ResidualSummary& left) {
   if (left.is_only_noise) return false;
-  const bool is_simulated = problem.observations.signals().origin == Signals::Origin::simulated;
+  const bool is_simulated = foucault::is_simulated(problem.observations.signals());
   const double limit = std::max(is_simulated ? 0.01 : worst_fair_misfit, 3 * least_error(problem));
   return left.systematic > limit || left.rms_of_peak > (left.can_tell ? 0.3 : worst_fair_scatter);
 }

@@ -91,7 +91,7 @@ Fit fit_of(Contender& contender) {
   add_estimates(contender.problem, solution, fit);
   for (const Offset& offset : observations.offsets())
     if (offset.is_resistance)
-      fit.resistance_offsets_ohm[observations.signals().channels[offset.channel]] =
+      fit.resistance_offsets_ohm[observations.signals().channels[offset.channel].name] =
           solution.weighting.best_value(offset, observations.data() - best.predicted);
   if (observations.options().fit_gains) fit.gains = observations.best_gains(best.readings);
   fit.solves = contender.problem.solves;

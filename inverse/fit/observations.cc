@@ -5,7 +5,6 @@
 #include <map>
 #include <numeric>
 
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/gain_fit.h"
 #include "foucault/signals/processing/match.h"
@@ -87,7 +86,7 @@ void Observations::add_run(Run run, const Readings& measured, std::vector<Comple
 /// A run that reads next to nothing, by symmetry or for want of a defect, must not get a boundless weight.
 void Observations::set_peaks(const Readings& measured) {
   const auto unit_of = [&](const Run& run) {
-    return std::pair{channel_unit(signals_.channels[run.channel]), run.is_level};
+    return std::pair{signals_.channels[run.channel].base_unit(), run.is_level};
   };
   std::map<std::pair<std::string_view, bool>, double> largest;
   for (const Run& run : runs_) {
@@ -111,7 +110,7 @@ void Observations::add_offsets(std::size_t unknown_count) {
     }
   }
   // A measured whole reading surely holds the wire's resistance. Drift is fitted where the data can spare it.
-  const bool is_needed = signals_.origin == Signals::Origin::measured && !options_.is_change_from_air;
+  const bool is_needed = is_measured(signals_) && !options_.is_change_from_air;
   const bool can_spare = free_count() > unknown_count + resistances.size();
   if (!is_needed && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/comparison/comparison_fit.h"
 #include "foucault/signals/comparison/comparison_parts.h"
 #include "foucault/signals/corrections.h"
@@ -57,11 +56,12 @@ Quantity quantity_to_compare(const Signals& simulated, const Signals& measured) 
         "in HDF5",
         measured.source, simulated.source);
   if (!is_absolute(measured)) {
-    if (is_absolute(simulated) || (is_change_from_air(simulated) && !is_change_from_air(measured) &&
-                                   std::ranges::any_of(measured.base, is_known)))
+    if (is_absolute(simulated) ||
+        (has_reference(simulated, Reference::air) && !has_reference(measured, Reference::air) &&
+         std::ranges::any_of(measured.base, is_known)))
       throw InputError("{}: it holds a defect's signal, and {} has none; give both the same reference",
                        measured.source, simulated.source);
-    return is_change_from_air(simulated) ? Quantity::change_from_air : Quantity::change;
+    return has_reference(simulated, Reference::air) ? Quantity::change_from_air : Quantity::change;
   }
   if (std::ranges::none_of(simulated.base, is_known))
     throw InputError("{}: it holds whole readings, and {} only changes; give --baseline, --sound or --air",
@@ -134,7 +134,7 @@ std::size_t measure_agreement(Comparison& comparison) {
   std::map<std::string_view, AgreementSum> by_kind;
   std::size_t points = 0;
   for (Comparison::Curve& curve : comparison.curves) {
-    AgreementSum& kind = by_kind[channel_unit(comparison.measured.channels[curve.channel])];
+    AgreementSum& kind = by_kind[comparison.measured.channels[curve.channel].base_unit()];
     AgreementSum own;
     for (const std::size_t i : compared_points(comparison, curve))
       for (AgreementSum* sum : {&own, &kind})
@@ -235,13 +235,15 @@ std::vector<std::optional<std::size_t>> pair_cases(const Signals& simulated, con
 }
 
 bool needs_simulated_air(const Signals& simulated, const Signals& measured) {
-  if (is_change_from_air(simulated)) return false;
-  return is_change_from_air(measured) ||
+  if (has_reference(simulated, Reference::air)) return false;
+  return has_reference(measured, Reference::air) ||
          (is_absolute(simulated) && std::ranges::none_of(measured.base, is_known));
 }
 
 Comparison compare(const Signals& simulated, const Signals& measured, const ComparisonOptions& options,
                    const Progress& progress) {
+  require_frequencies(simulated, "a comparison");
+  require_frequencies(measured, "a comparison");
   std::vector<std::size_t> simulated_cases, measured_cases;
   const auto partners = pair_cases(simulated, measured, options);
   for (std::size_t c = 0; c < partners.size(); ++c) {

@@ -34,7 +34,7 @@ void fit_gains(Comparison& comparison, const ComparisonOptions& options) {
     const Complex gain = fit_channel_gain(comparison, channel, options);
     for (std::size_t i = channel; i < simulated.delta.size(); i += simulated.channels.size())
       simulated.delta[i] *= gain;
-    const std::string& name = simulated.channels[channel];
+    const std::string& name = simulated.channels[channel].name;
     if (options.fit_gain)
       comparison.fitted.push_back({name + ".gain", options.fit_phase ? std::abs(gain) : gain.real()});
     if (options.fit_phase) comparison.fitted.push_back({name + ".phase_deg", std::arg(gain) / degree});
@@ -48,9 +48,9 @@ void fit_offsets(Comparison& comparison) {
     if (points.empty()) continue;
     const Complex offset = mean_at(measured.delta, points) - mean_at(comparison.simulated.delta, points);
     for (const std::size_t i : points) comparison.simulated.delta[i] += offset;
-    const std::string name =
-        fmt::format("{}.{}{}.offset", measured.cases[curve.case_index].name, measured.channels[curve.channel],
-                    curve.frequency ? fmt::format(".{}hz", measured.frequencies_hz[*curve.frequency]) : "");
+    const std::string name = fmt::format(
+        "{}.{}{}.offset", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
+        curve.frequency ? fmt::format(".{}hz", measured.frequencies_hz[*curve.frequency]) : "");
     comparison.fitted.push_back({name + "_re", offset.real()});
     comparison.fitted.push_back({name + "_im", offset.imag()});
   }
@@ -73,7 +73,7 @@ void lay_shifted(Comparison& comparison, const Signals& simulated, double shift_
   for (double& x : x_mm) x -= shift_mm;
   comparison.simulated = resample(simulated, x_mm, comparison.measured.z_mm);
   comparison.simulated.x_mm = comparison.measured.x_mm;
-  if (is_change_from_baseline(comparison.measured))
+  if (has_reference(comparison.measured, Reference::baseline))
     subtract_same_baseline(comparison.simulated, comparison.measured);
   comparison.fitted.clear();
   if (options.fit_gain || options.fit_phase) fit_gains(comparison, options);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "foucault/signals/channel_name.h"
 #include "foucault/signals/known.h"
 
 namespace foucault {
@@ -92,12 +91,12 @@ DifferenceSum sum_over_band(const Comparison& comparison, const Band& band, std:
 }
 
 /// A channel that symmetry or balance leaves without a signal has no peak of its own to be judged by.
-double peak_to_judge_by(const std::vector<DifferenceSum>& sums, const std::vector<std::string>& channels,
+double peak_to_judge_by(const std::vector<DifferenceSum>& sums, const std::vector<ChannelInfo>& channels,
                         std::size_t channel) {
   constexpr double faintest_share = 0.01;
   double peak = sums[channel].peak();
   for (std::size_t other = 0; other < sums.size(); ++other)
-    if (channel_unit(channels[other]) == channel_unit(channels[channel]))
+    if (channels[other].base_unit() == channels[channel].base_unit())
       peak = std::max(peak, faintest_share * sums[other].peak());
   return peak;
 }
@@ -105,7 +104,7 @@ double peak_to_judge_by(const std::vector<DifferenceSum>& sums, const std::vecto
 }  // namespace
 
 std::optional<Comparison::Part> find_worst_part(const Comparison& comparison) {
-  const std::vector<std::string>& channels = comparison.measured.channels;
+  const std::vector<ChannelInfo>& channels = comparison.measured.channels;
   const std::vector<double>& hz = comparison.measured.frequencies_hz;
   std::optional<Comparison::Part> worst;
   if (hz.size() * channels.size() == 1) return worst;
@@ -117,7 +116,7 @@ std::optional<Comparison::Part> find_worst_part(const Comparison& comparison) {
       const double peak = peak_to_judge_by(sums, channels, channel);
       const double error = peak > 0 ? sums[channel].lasting_rms() / peak : 0;
       if (error > (worst ? worst->rms_of_peak : 0))
-        worst = {channels[channel], hz[band.front()], hz[band.back()], error};
+        worst = {channels[channel].name, hz[band.front()], hz[band.back()], error};
     }
   }
   return worst;

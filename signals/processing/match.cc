@@ -21,12 +21,37 @@ using Matches = std::vector<std::optional<std::size_t>>;
                    listed(wanted), listed(signals.frequencies_hz));
 }
 
-[[noreturn]] void refuse_channels(const Signals& signals, const std::vector<std::string>& wanted,
+[[noreturn]] void refuse_channels(const Signals& signals, const std::vector<ChannelInfo>& wanted,
                                   std::string_view user) {
-  const bool is_unnamed = std::ranges::count(signals.channels, unnamed_impedance) > 0;
-  throw InputError("{}: {} needs the channel {}; the file has {}{}", signals.source, user, listed(wanted),
-                   listed(signals.channels),
+  const bool is_unnamed = std::ranges::count(signals.channels, unnamed_impedance, &ChannelInfo::name) > 0;
+  throw InputError("{}: {} needs the channel {}; the file has {}{}", signals.source, user,
+                   listed(names_of(wanted)), listed(names_of(signals.channels)),
                    is_unnamed ? ", an impedance that names no coil ('import --channel' names it)" : "");
+}
+
+/// `chosen` has the new axes already.
+void copy_readings(const Signals& signals, const Matches& sample_at, const Matches& channel_at,
+                   Signals& chosen) {
+  chosen.cases = signals.cases;
+  chosen.base.reserve(chosen.cases.size() * chosen.values_per_case());
+  chosen.delta.reserve(chosen.base.capacity());
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+    chosen.cases[c].series.clear();
+    for (std::size_t s = 0; s < sample_at.size(); ++s) {
+      const std::size_t sample = sample_at[s].value();
+      for (std::size_t channel = 0; channel < channel_at.size(); ++channel)
+        if (const SeriesInfo info = signals.series_info(c, sample, channel_at[channel].value());
+            info != SeriesInfo())
+          chosen.cases[c].series[chosen.series_key(s, channel)] = info;
+      for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
+        for (const auto& channel : channel_at) {
+          const std::size_t i = signals.index(c, sample, position, channel.value());
+          chosen.base.push_back(signals.base[i]);
+          chosen.delta.push_back(signals.delta[i]);
+        }
+      }
+    }
+  }
 }
 
 template <class Item>
@@ -37,11 +62,20 @@ std::vector<Item> those_with(bool has_match, const std::vector<Item>& wanted, co
   return chosen;
 }
 
-}  // namespace
-
-bool is_impedance(std::string_view channel) {
-  return channel == unnamed_impedance || channel.ends_with(".Z");
+/// `chosen` has its samples already.
+Signals with_channels(const Signals& signals, const Matches& sample_at,
+                      const std::vector<ChannelInfo>& channels, std::string_view user, Signals chosen) {
+  const Matches channel_at = match_channels(channels, signals.channels);
+  if (const auto missing = those_with(false, channels, channel_at); !missing.empty())
+    refuse_channels(signals, missing, user);
+  chosen.channels.clear();
+  for (std::size_t i = 0; i < channels.size(); ++i)
+    chosen.channels.emplace_back(signals.channels[channel_at[i].value()]).name = channels[i].name;
+  copy_readings(signals, sample_at, channel_at, chosen);
+  return chosen;
 }
+
+}  // namespace
 
 bool same_frequency(double a_hz, double b_hz) { return std::abs(a_hz - b_hz) <= 1e-5 * std::max(a_hz, b_hz); }
 
@@ -67,17 +101,17 @@ std::vector<double> frequencies_within(std::vector<double> frequencies, const st
   return frequencies;
 }
 
-Matches match_channels(const std::vector<std::string>& wanted, const std::vector<std::string>& available) {
+Matches match_channels(const std::vector<ChannelInfo>& wanted, const std::vector<ChannelInfo>& available) {
   const bool has_one_coil =
       std::ranges::count_if(wanted, is_impedance) == 1 && std::ranges::count_if(available, is_impedance) == 1;
   Matches matches;
-  for (const std::string& name : wanted) {
-    auto found = std::ranges::find(available, name);
+  for (const ChannelInfo& channel : wanted) {
+    auto found = std::ranges::find(available, channel.name, &ChannelInfo::name);
     if (found == available.end())
-      found = std::ranges::find_if(available, [&](const std::string& other) {
-        if (lower_case(other) == lower_case(name)) return true;
-        return has_one_coil && is_impedance(name) && is_impedance(other) &&
-               (name == unnamed_impedance || other == unnamed_impedance);
+      found = std::ranges::find_if(available, [&](const ChannelInfo& other) {
+        if (lower_case(other.name) == lower_case(channel.name)) return true;
+        return has_one_coil && is_impedance(channel) && is_impedance(other) &&
+               (channel.name == unnamed_impedance || other.name == unnamed_impedance);
       });
     matches.push_back(found == available.end() ? std::nullopt
                                                : std::optional<std::size_t>(found - available.begin()));
@@ -86,35 +120,26 @@ Matches match_channels(const std::vector<std::string>& wanted, const std::vector
 }
 
 Signals select_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
-                        const std::vector<std::string>& channels, std::string_view user) {
+                        const std::vector<ChannelInfo>& channels, std::string_view user) {
+  require_frequencies(signals, user);
   const Matches frequency_at = match_frequencies(frequencies_hz, signals.frequencies_hz);
-  const Matches channel_at = match_channels(channels, signals.channels);
   if (const auto missing = those_with(false, frequencies_hz, frequency_at); !missing.empty())
     refuse_frequencies(signals, missing, user);
-  if (const auto missing = those_with(false, channels, channel_at); !missing.empty())
-    refuse_channels(signals, missing, user);
   Signals chosen = select_cases(signals, {});
-  chosen.cases = signals.cases;
   chosen.frequencies_hz = frequencies_hz;
-  chosen.channels = channels;
-  chosen.base.reserve(chosen.cases.size() * chosen.values_per_case());
-  chosen.delta.reserve(chosen.base.capacity());
-  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
-    for (const auto& frequency : frequency_at) {
-      for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
-        for (const auto& channel : channel_at) {
-          const std::size_t i = signals.index(c, *frequency, position, *channel);
-          chosen.base.push_back(signals.base[i]);
-          chosen.delta.push_back(signals.delta[i]);
-        }
-      }
-    }
-  }
-  return chosen;
+  return with_channels(signals, frequency_at, channels, user, std::move(chosen));
+}
+
+Signals select_channels(const Signals& signals, const std::vector<ChannelInfo>& channels,
+                        std::string_view user) {
+  Matches all(signals.samples().size());
+  std::iota(all.begin(), all.end(), std::size_t{0});
+  return with_channels(signals, all, channels, user, select_cases(signals, {}));
 }
 
 Signals select_shared_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
-                               const std::vector<std::string>& channels, std::string_view user) {
+                               const std::vector<ChannelInfo>& channels, std::string_view user) {
+  require_frequencies(signals, user);
   const auto shared_frequencies =
       those_with(true, frequencies_hz, match_frequencies(frequencies_hz, signals.frequencies_hz));
   const auto shared_channels = those_with(true, channels, match_channels(channels, signals.channels));

@@ -10,12 +10,6 @@
 
 namespace foucault {
 
-/// The channel of an impedance whose file names no coil.
-inline constexpr std::string_view unnamed_impedance = "Z";
-
-/// Whether a channel is a driven coil's impedance, named or not.
-bool is_impedance(std::string_view channel);
-
 /// Equal within 1e-5, which covers the six digits that analyzers print.
 bool same_frequency(double a_hz, double b_hz);
 
@@ -29,17 +23,22 @@ std::vector<double> frequencies_within(std::vector<double> frequencies, const st
 
 /// For each wanted channel, its place in `available`. An unnamed impedance on either side matches the
 /// other side's only impedance.
-std::vector<std::optional<std::size_t>> match_channels(const std::vector<std::string>& wanted,
-                                                       const std::vector<std::string>& available);
+std::vector<std::optional<std::size_t>> match_channels(const std::vector<ChannelInfo>& wanted,
+                                                       const std::vector<ChannelInfo>& available);
 
-/// The readings at exactly these frequencies and channels, in this order and under these names. One that
+/// The readings at exactly these frequencies and channels, in this order and under these names;
+/// all else about a channel stays the signals' own. One that
 /// is missing is an InputError that names the file, what it has and what `user` (such as "the model") needs.
 Signals select_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
-                        const std::vector<std::string>& channels, std::string_view user);
+                        const std::vector<ChannelInfo>& channels, std::string_view user);
+
+/// Likewise, at all frequencies or times.
+Signals select_channels(const Signals& signals, const std::vector<ChannelInfo>& channels,
+                        std::string_view user);
 
 /// `select_readings` of those frequencies and channels that the signals have. It is an InputError if they
 /// have none of the frequencies or none of the channels.
 Signals select_shared_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
-                               const std::vector<std::string>& channels, std::string_view user);
+                               const std::vector<ChannelInfo>& channels, std::string_view user);
 
 }  // namespace foucault

@@ -147,7 +147,7 @@ Signals resample(const Signals& signals, const std::vector<double>& x_mm, const 
   std::vector<Complex> scan(signals.x_mm.size());
   for (const auto part : {&Signals::base, &Signals::delta}) {
     (result.*part).resize(result.cases.size() * result.values_per_case());
-    for (std::size_t sweep = 0; sweep < signals.cases.size() * signals.frequencies_hz.size(); ++sweep) {
+    for (std::size_t sweep = 0; sweep < signals.cases.size() * signals.samples().size(); ++sweep) {
       for (std::size_t channel = 0; channel < channels; ++channel) {
         for (std::size_t p = 0; p < scan.size(); ++p)
           scan[p] = (signals.*part)[signals.index(0, sweep, p, channel)];

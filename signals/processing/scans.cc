@@ -28,7 +28,7 @@ std::vector<Complex> scan_values(const Signals& signals, std::size_t case_index,
 std::vector<Complex> sweep_values(const Signals& signals, std::size_t case_index, std::size_t position,
                                   std::size_t channel, bool is_change) {
   return every_nth(is_change ? signals.delta : signals.base, signals.index(case_index, 0, position, channel),
-                   signals.x_mm.size() * signals.channels.size(), signals.frequencies_hz.size());
+                   signals.x_mm.size() * signals.channels.size(), signals.samples().size());
 }
 
 std::map<double, std::vector<std::size_t>> group_positions(const std::vector<double>& coordinates,

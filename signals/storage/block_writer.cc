@@ -8,8 +8,8 @@ namespace foucault {
 
 BlockWriter::BlockWriter(const std::filesystem::path& file, Signals header, const CaseInfo& columns,
                          std::size_t case_count) {
+  header.cases = {columns};
   if (output_format(file) == SignalFormat::csv) {
-    header.cases = {columns};
     table_.emplace(file, header);
     return;
   }
@@ -21,6 +21,7 @@ BlockWriter::BlockWriter(const std::filesystem::path& file, Signals header, cons
 void add_columns(CaseInfo& columns, const CaseInfo& info) {
   if (columns.label.empty()) columns.label = info.label;
   if (columns.group.empty()) columns.group = info.group;
+  columns.origin = info.origin;
   columns.is_test |= info.is_test;
   columns.numbers.insert(info.numbers.begin(), info.numbers.end());
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
@@ -42,9 +44,14 @@ bool merge_descriptions(CaseInfo& info, const CaseInfo& more) {
     if (!(more.*text).empty() && info.*text != more.*text) return false;
   }
   info.is_test |= more.is_test;
+  info.series.insert(more.series.begin(), more.series.end());
   return std::ranges::all_of(more.numbers, [&](const auto& number) {
     return info.numbers.insert(number).first->second == number.second;
   });
+}
+
+auto corrections_of(const CaseInfo& info) {
+  return std::tie(info.reference, info.baseline_ends, info.stray_capacitance_pf, info.wire_resistance_ohm);
 }
 
 }  // namespace
@@ -75,13 +82,15 @@ std::size_t SignalBuilder::case_named(std::string_view name) {
 }
 
 std::uint32_t SignalBuilder::channel_named(std::string_view name) {
-  std::size_t index = std::ranges::find(channels_, name) - channels_.begin();
+  std::size_t index = std::ranges::find(channels_, name, &ChannelInfo::name) - channels_.begin();
   if (index == channels_.size())
-    index = std::ranges::find(channels_, lower_case(name), lower_case) - channels_.begin();
+    index = std::ranges::find(channels_, lower_case(name),
+                              [](const ChannelInfo& held) { return lower_case(held.name); }) -
+            channels_.begin();
   constexpr std::size_t most_channels = 1024;
   if (index == most_channels)
     throw InputError("channel {} is over the limit of {} channels", excerpt(name), most_channels);
-  if (index == channels_.size()) channels_.emplace_back(name);
+  if (index == channels_.size()) channels_.push_back(channel_called(std::string(name)));
   return index;
 }
 
@@ -95,26 +104,64 @@ std::uint32_t SignalBuilder::point_index(const Point& point) {
 }
 
 void SignalBuilder::add(const Reading& reading) {
-  const Point point{reading.frequency_hz, reading.z_mm, reading.x_mm, channel_named(reading.channel)};
+  if (runs_.empty()) is_over_time_ = reading.time_s.has_value();
+  if (is_over_time_ != reading.time_s.has_value())
+    throw InputError("readings at frequencies and traces over time cannot be one set of signals");
+  const Point point{reading.time_s.value_or(reading.frequency_hz), reading.z_mm, reading.x_mm,
+                    channel_named(reading.channel)};
   append(runs_, {static_cast<std::uint32_t>(reading.case_index), point_index(point),
                  static_cast<std::uint32_t>(reading.line)});
   base_.push_back(reading.base);
   delta_.push_back(reading.delta);
 }
 
+void SignalBuilder::add_channels(const Signals& signals) {
+  for (ChannelInfo added : signals.channels) {
+    const std::size_t known = channels_.size();
+    ChannelInfo& held = channel(added.name);
+    if (channels_.size() > known) held = added;
+    added.name = held.name;
+    // A user's own table states less than ours.
+    if (added.extent == ChannelInfo::Extent::unstated) added.extent = held.extent;
+    if (held.extent == ChannelInfo::Extent::unstated) held.extent = added.extent;
+    const auto take_difference = [](ChannelInfo& plain, const ChannelInfo& other) {
+      if (!plain.is_derived()) std::tie(plain.plus, plain.minus) = std::tie(other.plus, other.minus);
+    };
+    take_difference(added, held);
+    take_difference(held, added);
+    if (added != held)
+      throw InputError("{}: its channel {} is {}, but {} in an earlier file", signals.source,
+                       excerpt(added.name), describe(added), describe(held));
+  }
+}
+
 void SignalBuilder::add(const Signals& signals) {
+  if (!runs_.empty() && is_over_time_ != signals.is_over_time())
+    throw InputError("{}: of it and the earlier files, only one holds traces over time", signals.source);
+  add_channels(signals);
   std::size_t i = 0;
-  for (const CaseInfo& added : signals.cases) {
+  for (CaseInfo added : signals.cases) {
+    for (const auto& [key, info] : std::exchange(added.series, {}))
+      added.series[{channel(key.first).name, key.second}] = info;
+    const std::size_t known = cases_.size();
     const std::size_t case_index = case_named(added.name);
-    if (!merge_descriptions(cases_[case_index], added))
+    CaseInfo& held = cases_[case_index];
+    if (cases_.size() > known) held = added;
+    if (!merge_descriptions(held, added))
       throw InputError("{}: case {} has another label, group or number in an earlier file", signals.source,
                        excerpt(added.name));
-    for (const double frequency : signals.frequencies_hz) {
+    if (corrections_of(held) != corrections_of(added))
+      throw InputError("{}: case {} has another reference or other corrections in an earlier file",
+                       signals.source, excerpt(added.name));
+    if (held.origin != added.origin) held.origin = Origin::unknown;
+    for (const double sample : signals.samples()) {
+      const auto time_s = signals.is_over_time() ? std::optional(sample) : std::nullopt;
       for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
         const double z = signals.z_mm.empty() ? 0 : signals.z_mm[p];
-        for (const std::string& channel : signals.channels) {
+        for (const ChannelInfo& read : signals.channels) {
           if (is_known(signals.base[i]) || is_known(signals.delta[i]))
-            add({case_index, frequency, signals.x_mm[p], z, channel, signals.base[i], signals.delta[i]});
+            add({case_index, sample, signals.x_mm[p], z, read.name, signals.base[i], signals.delta[i], 0,
+                 time_s});
           ++i;
         }
       }
@@ -122,13 +169,14 @@ void SignalBuilder::add(const Signals& signals) {
   }
 }
 
-/// Signals with the points' frequencies, positions and channels, and nothing else.
+/// Signals with the points' samples, positions and channels, and nothing else.
 Signals SignalBuilder::settle_grid(const std::string& source) {
   const auto position_of = [](const Point& point) { return std::pair(point.z_mm, point.x_mm); };
-  GridAxis<double> frequencies(points_, [](const Point& point) { return point.frequency_hz; });
+  GridAxis<double> samples(points_, [](const Point& point) { return point.sample; });
   GridAxis<std::pair<double, double>> positions(points_, position_of);
   const bool is_raster = std::ranges::any_of(points_, [](const Point& point) { return point.z_mm != 0; });
-  Signals grid{.frequencies_hz = frequencies.values, .channels = channels_, .source = source};
+  Signals grid{.channels = channels_, .source = source};
+  (is_over_time_ ? grid.times_s : grid.frequencies_hz) = samples.values;
   grid.x_mm.reserve(positions.values.size());
   for (const auto& [z, x] : positions.values) {
     grid.x_mm.push_back(x);
@@ -136,20 +184,20 @@ Signals SignalBuilder::settle_grid(const std::string& source) {
   }
   check_size(grid, cases_.size());
   for (Point& point : points_)
-    point.offset = grid.index(0, frequencies.index_of(point.frequency_hz),
-                              positions.index_of(position_of(point)), point.channel);
+    point.offset =
+        grid.index(0, samples.index_of(point.sample), positions.index_of(position_of(point)), point.channel);
   return grid;
 }
 
 /// Cases that share no points would need memory that grows with the square of the rows.
 void SignalBuilder::check_size(const Signals& grid, std::size_t case_count) const {
-  const double values =
-      1.0 * case_count * grid.frequencies_hz.size() * grid.x_mm.size() * grid.channels.size();
+  const double values = 1.0 * case_count * grid.samples().size() * grid.x_mm.size() * grid.channels.size();
   if (values <= std::max(4.0 * delta_.size(), 8e6)) return;
   throw InputError(
-      "{}: {} readings are spread too thinly over {} cases, {} frequencies and {} positions; bring the cases "
+      "{}: {} readings are spread too thinly over {} cases, {} {} and {} positions; bring the cases "
       "to one grid, as 'import --grid' does file by file",
-      grid.source, delta_.size(), case_count, grid.frequencies_hz.size(), grid.x_mm.size());
+      grid.source, delta_.size(), case_count, grid.samples().size(), is_over_time_ ? "times" : "frequencies",
+      grid.x_mm.size());
 }
 
 /// The n-th reading of a point goes to the n-th repeat of its case.
@@ -171,7 +219,10 @@ void SignalBuilder::split_repeats(const Signals& grid) {
     for (std::size_t repeat = 1; repeat <= repeat_counts[i]; ++repeat) {
       CaseInfo& copy = repeats.emplace_back(cases_[i]);
       if (repeat_counts[i] == 1) continue;
-      if (copy.group.empty()) copy.group = copy.name;
+      if (copy.group.empty()) {
+        copy.group = copy.name;
+        copy.group_kind = GroupKind::repeats;
+      }
       do copy.name += fmt::format("-{}", repeat);
       while (!case_indices_.try_emplace(copy.name, i).second);
     }
@@ -200,11 +251,11 @@ std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, c
     Complex& stored = ordered[index_of(reading)];
     if (is_known(stored) && stored != *value)
       throw InputError(
-          "{}{}: case {} already has another reading of {} at {} Hz and x = {} mm; give each repeat its own "
+          "{}{}: case {} already has another reading of {} at {} {} and x = {} mm; give each repeat its own "
           "case name",
           grid.source, reading.line == 0 ? "" : fmt::format(":{}", reading.line),
-          excerpt(grid.cases[reading.case_index].name), excerpt(channels_[point.channel]), point.frequency_hz,
-          point.x_mm);
+          excerpt(grid.cases[reading.case_index].name), excerpt(channels_[point.channel].name), point.sample,
+          is_over_time_ ? "s" : "Hz", point.x_mm);
     stored = *value++;
   });
   return ordered;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -11,7 +12,7 @@
 
 namespace foucault {
 
-/// Gathers readings, in any order, into signals on the union of their grids, sorted by frequency and
+/// Gathers readings, in any order, into signals on the union of their grids, sorted by frequency or time, and
 /// position. Where cases go through the same points in the same order, it holds little but their values.
 class SignalBuilder {
  public:
@@ -23,7 +24,8 @@ class SignalBuilder {
     std::string_view channel;
     Complex base;
     Complex delta;
-    std::size_t line = 0;  ///< For messages; 0 if there is none.
+    std::size_t line = 0;          ///< For messages; 0 if there is none.
+    std::optional<double> time_s;  ///< In place of the frequency, in all readings or in none.
   };
 
   /// What a second, different reading of one point of a case means.
@@ -33,6 +35,8 @@ class SignalBuilder {
   std::size_t case_named(std::string_view name);
   [[nodiscard]] std::size_t case_count() const { return cases_.size(); }
   CaseInfo& info(std::size_t case_index) { return cases_[case_index]; }
+  /// Makes the channel if it is new, as `channel_called` does.
+  ChannelInfo& channel(std::string_view name) { return channels_[channel_named(name)]; }
   void add(const Reading& reading);
   /// Adds all that was read in `signals`. A case of a known name joins that one.
   void add(const Signals& signals);
@@ -42,7 +46,7 @@ class SignalBuilder {
 
  private:
   struct Point {
-    double frequency_hz, z_mm, x_mm;
+    double sample, z_mm, x_mm;
     std::uint32_t channel;
     std::uint32_t offset = 0;  ///< Among one case's values, once the grid is known.
     bool operator==(const Point&) const = default;
@@ -60,6 +64,7 @@ class SignalBuilder {
   void for_each_reading(Visit visit) const;
   std::uint32_t channel_named(std::string_view name);
   std::uint32_t point_index(const Point& point);
+  void add_channels(const Signals& signals);
   Signals settle_grid(const std::string& source);
   void check_size(const Signals& grid, std::size_t case_count) const;
   void split_repeats(const Signals& grid);
@@ -67,7 +72,8 @@ class SignalBuilder {
 
   std::vector<CaseInfo> cases_;
   std::unordered_map<std::string, std::size_t> case_indices_;
-  std::vector<std::string> channels_;
+  std::vector<ChannelInfo> channels_;
+  bool is_over_time_ = false;
   std::vector<Point> points_;  ///< May hold a point more than once.
   std::vector<Run> runs_;
   std::vector<Complex> base_;

@@ -4,6 +4,7 @@
 #include "foucault/signals/storage/builder.h"
 #include "foucault/signals/storage/case_columns.h"
 #include "foucault/signals/storage/csv.h"
+#include "foucault/signals/storage/version_1.h"
 #include "foucault/signals/tables/table.h"
 #include "foucault/support/error.h"
 
@@ -66,8 +67,8 @@ class SignalTableReader {
     Signals signals = builder_.finish(std::string(table_.lines().file()));
     case_columns.finish(signals, progress);
     if (columns_[z_column] != absent_column) signals.z_mm.resize(signals.x_mm.size());
-    signals.origin = origin_;
     signals.history = std::move(history_);
+    Version1Migration(signals, origin_).migrate(signals);
     return signals;
   }
 
@@ -101,8 +102,8 @@ class SignalTableReader {
 
   void read_provenance() {
     if (const std::string_view origin = table_.cell(columns_[origin_column]); !origin.empty()) {
-      if (lower_case(origin) == "simulated") origin_ = Signals::Origin::simulated;
-      if (lower_case(origin) == "measured") origin_ = Signals::Origin::measured;
+      if (lower_case(origin) == "simulated") origin_ = Origin::simulated;
+      if (lower_case(origin) == "measured") origin_ = Origin::measured;
     }
     std::string_view steps = text_at(table_, columns_[history_column]);
     if (!history_.empty()) return;
@@ -116,7 +117,7 @@ class SignalTableReader {
   std::array<std::size_t, signal_column_keys.size()> columns_{};
   std::vector<std::size_t> other_columns_;
   SignalBuilder builder_;
-  Signals::Origin origin_ = Signals::Origin::unknown;
+  Origin origin_ = Origin::unknown;
   std::vector<std::string> history_;
 };
 

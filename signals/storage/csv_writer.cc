@@ -35,7 +35,7 @@ std::vector<std::string> as_cells(const std::vector<double>& values) {
 /// A channel's name and base, which stays the same along a simulated scan.
 class ChannelCells {
  public:
-  explicit ChannelCells(const std::string& channel) : name_(',' + text_to_cell(channel)) {}
+  explicit ChannelCells(const ChannelInfo& channel) : name_(',' + text_to_cell(channel.name)) {}
 
   const std::string& with_base(Complex base) {
     if (base != base_) append_cells(cells_ = name_, base_ = base);
@@ -68,9 +68,8 @@ SignalCsvWriter::SignalCsvWriter(const std::filesystem::path& file, const Signal
   for (const std::string& name : number_names_) header += ',' + number_heading(name);
   first_row_end_ = row_end_;
   if (!layout.history.empty()) {
-    constexpr std::array origins{"", "simulated", "measured"};
     header += ",origin,history";
-    first_row_end_ = fmt::format(",{},{}\n", origins[static_cast<int>(layout.origin)],
+    first_row_end_ = fmt::format(",{},{}\n", origin_word(layout) == "unknown" ? "" : origin_word(layout),
                                  text_to_cell(fmt::to_string(fmt::join(layout.history, history_separator))));
     row_end_ = ",,\n";
   }

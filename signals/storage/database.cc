@@ -10,16 +10,12 @@
 namespace foucault {
 namespace {
 
-constexpr std::array<std::string_view, 3> stored_origins{"unknown", "simulated", "measured"};
-
 Signals read_database_header(const hdf5::Group& root) {
   Signals header{.frequencies_hz = root.read<double>("frequency_hz"),
                  .x_mm = root.read<double>("x_mm"),
-                 .channels = root.read<std::string>("channel"),
+                 .channels = channels_called(root.read<std::string>("channel")),
                  .scenario = root.text_attribute("scenario")};
   if (root.has("z_mm")) header.z_mm = root.read<double>("z_mm");
-  const auto* origin = std::ranges::find(stored_origins, root.text_attribute("origin"));
-  if (origin != stored_origins.end()) header.origin = Signals::Origin(origin - stored_origins.begin());
   const hdf5::Group probe = root.group("probe");
   for (const std::string& key : probe.attribute_names()) header.probe[key] = probe.number_attribute(key);
   const hdf5::Group history = root.group("history");
@@ -33,7 +29,7 @@ bool are_finite(const std::vector<double>& axis) {
 }
 
 void write_provenance(const hdf5::Group& root, const Signals& header) {
-  root.set_attribute("origin", std::string(stored_origins.at(static_cast<std::size_t>(header.origin))));
+  root.set_attribute("origin", std::string(origin_word(header)));
   root.set_attribute("scenario", header.scenario);
   const hdf5::Group probe = root.create_group("probe");
   for (const auto& [key, value] : header.probe) probe.set_attribute(key, value);
@@ -54,6 +50,10 @@ std::vector<Value> column_of_cases(const std::vector<CaseInfo>& cases, Member me
 DatabaseReader::DatabaseReader(const std::filesystem::path& file)
     : root_(hdf5::open(file, database_format)), header_(read_database_header(root_)) {
   header_.source = file.string();
+  const std::string origin = root_.text_attribute("origin");
+  migration_.emplace(header_, origin == "simulated"  ? Origin::simulated
+                              : origin == "measured" ? Origin::measured
+                                                     : Origin::unknown);
   const hdf5::Shape cases = root_.dataset("case").shape();
   case_count_ = cases.empty() ? 0 : cases[0];
   const auto expect = [&](const std::string& name, const hdf5::Shape& shape) {
@@ -75,7 +75,7 @@ DatabaseReader::DatabaseReader(const std::filesystem::path& file)
   expect("parameters", {case_count_, number_keys_.size()});
 }
 
-std::vector<CaseInfo> DatabaseReader::read_cases(std::size_t first, std::size_t count) const {
+std::vector<CaseInfo> DatabaseReader::read_stored_cases(std::size_t first, std::size_t count) const {
   auto names = root_.dataset("case").read_rows<std::string>(first, count);
   auto labels = root_.dataset("label").read_rows<std::string>(first, count);
   auto groups = root_.dataset("group").read_rows<std::string>(first, count);
@@ -92,11 +92,19 @@ std::vector<CaseInfo> DatabaseReader::read_cases(std::size_t first, std::size_t 
   return cases;
 }
 
+std::vector<CaseInfo> DatabaseReader::read_cases(std::size_t first, std::size_t count) const {
+  std::vector<CaseInfo> cases = read_stored_cases(first, count);
+  for (CaseInfo& info : cases)
+    if (migration_) migration_->migrate(info);
+  return cases;
+}
+
 Signals DatabaseReader::read(std::size_t first, std::size_t count) const {
   Signals block = header_;
   block.base = root_.dataset("base").read_rows<Complex>(first, count);
   block.delta = root_.dataset("delta").read_rows<Complex>(first, count);
-  block.cases = read_cases(first, count);
+  block.cases = read_stored_cases(first, count);
+  if (migration_) migration_->migrate(block);
   return block;
 }
 
@@ -110,7 +118,7 @@ DatabaseWriter::DatabaseWriter(const std::filesystem::path& file, const Signals&
   const hdf5::Dataset position = root.write("position", header.x_mm);
   frequency.set_attribute("units", std::string("Hz"));
   position.set_attribute("units", std::string("mm"));
-  const hdf5::Dataset channel = root.write("channel", header.channels);
+  const hdf5::Dataset channel = root.write("channel", names_of(header.channels));
   root.write("frequency_hz", header.frequencies_hz).attach_scales({frequency});
   root.write("x_mm", header.x_mm).attach_scales({position});
   if (!header.z_mm.empty()) root.write("z_mm", header.z_mm).attach_scales({position});

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "foucault/signals/signals.h"
+#include "foucault/signals/storage/version_1.h"
 #include "foucault/support/hdf5.h"
 
 // Signals as HDF5; docs/database.md gives the layout. hdf5::is_hdf5() tells such a file from a table.
@@ -31,7 +33,10 @@ class DatabaseReader {
   [[nodiscard]] Signals read(std::size_t first, std::size_t count) const;
 
  private:
+  [[nodiscard]] std::vector<CaseInfo> read_stored_cases(std::size_t first, std::size_t count) const;
+
   hdf5::Group root_;
+  std::optional<Version1Migration> migration_;
   Signals header_;
   std::size_t case_count_ = 0;
   std::vector<std::string> number_keys_;

@@ -32,7 +32,7 @@ std::optional<fit::Point> point_of(const Case& simulated, const SolverModel& mod
 
 std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const SolverModel& model,
                                                const Signals& signals) {
-  if (database.scenario.empty() || database.origin != Signals::Origin::simulated)
+  if (database.scenario.empty() || !is_simulated(database))
     throw InputError("{}: a surrogate needs the HDF5 database that 'foucault simulate' writes",
                      database.source);
   const Scenario made_from = parse_scenario(database.scenario, database.source);

@@ -67,7 +67,7 @@ InversionJob::InversionJob(const Scenario& scenario, Signals signals, const Inve
   PreparedSignals prepared = prepare_for_fit(scenario, std::move(signals), options, progress);
   signals_ = std::move(prepared.signals);
   check_job_size(scenario, signals_);
-  const bool is_measured = signals_.origin == Signals::Origin::measured;
+  const bool is_measured = foucault::is_measured(signals_);
   default_options_ = {.is_change_from_air = prepared.is_change_from_air,
                       .model_error = options.model_error.value_or(is_measured ? error_of_real_probes : 0),
                       .is_calibrated = options.calibration && !options.model_error};

@@ -34,11 +34,12 @@ std::string readable_key(std::string key) {
 
 report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& inversion) {
   const Signals& signals = inversion.signals;
-  report::TraceSet set{.title = signals.channels[curve.channel],
+  report::TraceSet set{.title = signals.channels[curve.channel].name,
                        .channel = signals.channels[curve.channel],
                        .is_change = !curve.is_level || inversion.is_change_from_air,
-                       .is_sweep = curve.is_sweep,
-                       .per_metre = inversion.scenario.setup().specimen.is_endless()};
+                       .is_sweep = curve.is_sweep};
+  if (inversion.scenario.setup().specimen.is_endless() && !set.channel.is_field())
+    set.channel.extent = ChannelInfo::Extent::per_metre;
   if (!curve.is_sweep)
     set.title += fmt::format(" at {}", report::frequency_text(signals.frequencies_hz[curve.frequency]));
   if (curve.is_about_mean) set.title += ", less its mean";
@@ -69,12 +70,12 @@ void add_fit_over_data(report::Page& page, const fit::FittedCurve& curve, const 
     const Complex data = set.traces[1].values[0], fitted = set.traces[0].values[0];
     page.paragraph(fmt::format("At {}, the {} {} is {} from the fit.",
                                report::frequency_text(set.traces[0].along[0]),
-                               curve.is_level ? "level of" : "change in", set.channel,
+                               curve.is_level ? "level of" : "change in", set.channel.name,
                                report::per_cent(std::abs(1.0 - fitted / data), 2)));
     return;
   }
   set.traces[0].name = "fit";
-  set.traces[1].name = signals.origin == Signals::Origin::measured ? "measured" : "data";
+  set.traces[1].name = is_measured(signals) ? "measured" : "data";
   set.traces[1].style = report::Series::Style::points;
   report::add_overlay(page, set);
 }

@@ -33,9 +33,9 @@ std::vector<double> frequencies_to_fit(const Scenario& scenario, const Signals& 
 
 Signals readings_to_fit(const Scenario& scenario, const Signals& signals, const InvertOptions& options,
                         const Progress& progress) {
-  std::vector<std::string> channels;
+  std::vector<ChannelInfo> channels;
   for (const ModelChannel& channel : model_channels(scenario.setup(), signals))
-    channels.push_back(channel.name);
+    channels.push_back(channel_called(channel.name));
   Signals chosen = select_shared_readings(signals, frequencies_to_fit(scenario, signals, options), channels,
                                           scenario.source());
   if (chosen.frequencies_hz.size() < signals.frequencies_hz.size())
@@ -47,7 +47,12 @@ Signals readings_to_fit(const Scenario& scenario, const Signals& signals, const 
 
 /// A fit would take a coil's self-resonance for the specimen's doing, so that is corrected unasked.
 Corrections with_self_resonance(Corrections corrections, const Signals& signals) {
+  const auto is_corrected = [](const CaseInfo& info) { return info.stray_capacitance_pf.has_value(); };
+  const auto is_unfit = [](const ChannelInfo& channel) {
+    return channel.is_derived() || channel.parts != ChannelInfo::Parts::both;
+  };
   if (corrections.air && !corrections.stray_capacitance &&
+      std::ranges::none_of(signals.cases, is_corrected) && std::ranges::none_of(signals.channels, is_unfit) &&
       std::ranges::count_if(corrections.air->channels, is_impedance) == 1 &&
       std::ranges::any_of(signals.channels, is_impedance))
     corrections.fit_stray_capacitance = true;
@@ -93,14 +98,13 @@ PreparedSignals prepare_for_fit(const Scenario& scenario, Signals signals, const
   signals = readings_to_fit(scenario, signals, options, progress);
   correct(signals, with_self_resonance(options.corrections, signals), progress);
   const bool is_sound = !has_defects(scenario);
-  if (is_sound && is_change_from_sound_metal(signals)) restore_whole_readings(signals);
+  if (is_sound && has_reference(signals, Reference::sound_metal)) restore_whole_readings(signals);
   // Repeated scans may each start at another place, which repeated sweeps cannot.
   const bool is_sweep = signals.x_mm.size() == 1;
-  if (options.average_repeats.value_or(is_sweep && signals.origin == Signals::Origin::measured))
-    signals = average_repeats(signals);
+  if (options.average_repeats.value_or(is_sweep && is_measured(signals))) signals = average_repeats(signals);
   // With no defect in the scenario, a change at one place, or one with no base, can only be that from air.
   const bool is_from_air =
-      is_change_from_air(signals) ||
+      has_reference(signals, Reference::air) ||
       (is_sound && !is_absolute(signals) && (is_sweep || std::ranges::none_of(signals.base, is_known)));
   return {std::move(signals), is_from_air};
 }

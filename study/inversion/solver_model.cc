@@ -25,7 +25,7 @@ bool changes_air_reading(const Meaning& meaning, const Specimen& specimen) {
 std::vector<ModelChannel> model_channels(const Setup& setup, const Signals& signals) {
   const std::vector<Channel> own = channels_of(setup);
   const auto is_read = [&](const std::string& name) {
-    return std::ranges::count(signals.channels, name) > 0;
+    return std::ranges::count(signals.channels, name, &ChannelInfo::name) > 0;
   };
   std::vector<ModelChannel> channels;
   for (std::size_t i = 0; i < own.size(); ++i) {
@@ -47,12 +47,13 @@ SolverModel::SolverModel(Scenario scenario, Candidate candidate, const Signals& 
       candidate_(std::move(candidate)),
       options_(std::move(options)),
       grid_(select_cases(signals, {})),
+      has_baseline_(has_reference(signals, Reference::baseline)),
       tolerance_(scenario_.tolerance()) {
   for (const Range& range : scenario_.families().at(candidate_.family).ranges)
     if (!options_.fixed.contains(range.key)) unknowns_.push_back(range);
   solver_channel_count_ = channels_of(scenario_.setup()).size();
   const std::vector<ModelChannel> channels = model_channels(scenario_.setup(), signals);
-  for (const std::string& name : signals.channels)
+  for (const std::string& name : names_of(signals.channels))
     channels_.push_back(
         channels.at(std::ranges::find(channels, name, &ModelChannel::name) - channels.begin()));
 
@@ -114,7 +115,7 @@ std::vector<Complex> SolverModel::air_readings(const fit::Point& point) const {
 void SolverModel::refer_as_signals(fit::Readings& readings, const fit::Point& point) const {
   if (options_.from_air)
     std::ranges::transform(readings.base, air_readings(point), readings.base.begin(), std::minus());
-  if (!is_change_from_baseline(grid_)) return;
+  if (!has_baseline_) return;
   // The ends of a short scan still feel the defect, so the baseline took some of its signal too.
   Signals scans = grid_;
   scans.cases.resize(1);

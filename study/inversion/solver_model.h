@@ -69,6 +69,7 @@ class SolverModel final : public fit::ForwardModel {
   Options options_;
   std::vector<Range> unknowns_;
   Signals grid_;  ///< The signals without their cases.
+  bool has_baseline_;
   std::vector<ModelChannel> channels_;
   std::size_t solver_channel_count_ = 0;
   double tolerance_;

@@ -124,8 +124,9 @@ std::string report_html(const Study& study, const Signals& signals, const Progre
   if (used.channels.size() < signals.channels.size() ||
       used.frequencies_hz.size() < signals.frequencies_hz.size())
     page.paragraph("The figures show only the channels and frequencies that the model takes.");
-  report::add_signal_figures(page, select_shared_readings(select_cases(signals, cases_to_show(signals)),
-                                                          used.frequencies_hz, used.channels, file));
+  report::add_signal_figures(
+      page, select_shared_readings(select_cases(signals, cases_to_show(signals)), used.frequencies_hz,
+                                   channels_called(used.channels), file));
   report::add_signal_details(page, signals);
   return page.html();
 }

@@ -184,7 +184,10 @@ TEST_CASE("a scan with no signal is said to be too weak for the model") {
 TEST_CASE("readings that a fit must pass through say nothing of the noise") {
   // The unknowns meet three readings exactly, so the fourth alone tells the noise of 0.1.
   const ToyModel model = crack_model();
-  Signals sweep{.cases = {{"sweep"}}, .frequencies_hz = {1, 2, 3, 4}, .x_mm = {0}, .channels = {"coil.V"}};
+  Signals sweep{.cases = {{"sweep"}},
+                .frequencies_hz = {1, 2, 3, 4},
+                .x_mm = {0},
+                .channels = channels_called({"coil.V"})};
   sweep.base.assign(4, not_a_number);
   sweep.delta.assign(4, 1);
   const FitOptions options;

@@ -43,7 +43,7 @@ class ToyModel final : public fit::ForwardModel {
   }
 
   [[nodiscard]] Signals scan(const std::vector<double>& values) const {
-    Signals signals{.cases = {{"toy"}}, .frequencies_hz = {1e3}, .channels = {"coil.Z"}};
+    Signals signals{.cases = {{"toy"}}, .frequencies_hz = {1e3}, .channels = channels_called({"coil.Z"})};
     for (int x = -20; x <= 20; ++x) {
       signals.x_mm.push_back(x);
       signals.delta.push_back(formula_(values, x));

@@ -24,8 +24,10 @@ struct Bump {
 };
 
 Signals empty_scans(double from, double to, double step) {
-  Signals signals{
-      .frequencies_hz = {1e3}, .channels = {"coil.Z"}, .probe = {{"turns", 100}}, .source = "scans"};
+  Signals signals{.frequencies_hz = {1e3},
+                  .channels = channels_called({"coil.Z"}),
+                  .probe = {{"turns", 100}},
+                  .source = "scans"};
   for (int i = 0; from + i * step <= to + 1e-9; ++i) signals.x_mm.push_back(from + i * step);
   return signals;
 }
@@ -132,7 +134,7 @@ TEST_CASE("Uneven, longer and absolute scans give the same answers") {
   Random random(7);
   for (double& x : uneven.x_mm) x += random.uniform(-0.1, 0.1);
   uneven = random_scans(10, 8, uneven);
-  uneven.channels = {"Z"};
+  uneven.channels = channels_called({"Z"});
   if (GENERATE(false, true))
     for (std::size_t i = 0; i < uneven.base.size(); ++i) uneven.base[i] += std::exchange(uneven.delta[i], 0);
   const std::vector<Answer> expected = bump_model().infer(random_scans(10, 8));
@@ -145,7 +147,7 @@ TEST_CASE("Uneven, longer and absolute scans give the same answers") {
 TEST_CASE("Signals that a model cannot use are refused with the difference") {
   Signals scans = random_scans(1, 9);
   SECTION("channel") {
-    scans.channels = {"sensor.By"};
+    scans.channels = channels_called({"sensor.By"});
     CHECK(mentions(refusal_of(scans), "coil.Z"));
   }
   SECTION("frequency") {
@@ -229,7 +231,7 @@ TEST_CASE("Each measurement effect has its stated size") {
 }
 
 TEST_CASE("A sound specimen's whole readings teach its conductivity") {
-  Signals sweeps{.frequencies_hz = {1e3, 1e4}, .x_mm = {0}, .channels = {"coil.Z"}};
+  Signals sweeps{.frequencies_hz = {1e3, 1e4}, .x_mm = {0}, .channels = channels_called({"coil.Z"})};
   for (int i = 0; i < 40; ++i) {
     const double conductivity = 10 + i;
     sweeps.cases.push_back(

@@ -17,7 +17,7 @@ using testing::mentions;
 namespace {
 
 Signals wavy_signals(std::size_t cases, std::size_t positions) {
-  Signals signals{.frequencies_hz = {1e3}, .channels = {"coil.Z"}};
+  Signals signals{.frequencies_hz = {1e3}, .channels = channels_called({"coil.Z"})};
   for (std::size_t i = 0; i < positions; ++i) signals.x_mm.push_back(0.1 * i);
   for (std::size_t i = 0; i < cases; ++i) {
     signals.cases.push_back({"case-" + std::to_string(i), i == 7 ? "rare" : "common"});
@@ -115,7 +115,7 @@ TEST_CASE("axes name the quantity and carry the unit's prefix") {
 
 TEST_CASE("a sweep's changes are divided by the angular frequency in the impedance plane") {
   const TraceSet set{
-      .channel = "coil.Z",
+      .channel = channel_called("coil.Z"),
       .is_sweep = true,
       .traces = {{"sweep", {1e3, 1e6}, {Complex(0, -2 * pi * 4e-3), Complex(0, -2 * pi * 5)}}}};
   const Plot plane = impedance_plane(set);
@@ -125,8 +125,10 @@ TEST_CASE("a sweep's changes are divided by the angular frequency in the impedan
 }
 
 TEST_CASE("only whole readings that span a decade get a logarithmic axis") {
-  TraceSet set{
-      .channel = "coil.Z", .is_change = false, .is_sweep = true, .traces = {{"sweep", {1, 2}, {8, 8.1}}}};
+  TraceSet set{.channel = channel_called("coil.Z"),
+               .is_change = false,
+               .is_sweep = true,
+               .traces = {{"sweep", {1, 2}, {8, 8.1}}}};
   CHECK_FALSE(deviation_curves(set, Component::real).y.logarithmic);
   set.traces[0].values[1] = 800;
   CHECK(deviation_curves(set, Component::real).y.logarithmic);

@@ -13,22 +13,24 @@ TEST_CASE("frequencies match within 1e-5, and an unnamed impedance the only driv
   const Signals signals{.cases = {{"a"}},
                         .frequencies_hz = {125.8925, 1000},
                         .x_mm = {0},
-                        .channels = {"Z"},
+                        .channels = channels_called({"Z"}),
                         .base = {1.0, 2.0},
                         .delta = {3.0, 4.0},
                         .source = "m.csv"};
-  const Signals chosen = select_readings(signals, {1000, 125.892541}, {"coil.Z"}, "the model");
+  const Signals chosen =
+      select_readings(signals, {1000, 125.892541}, channels_called({"coil.Z"}), "the model");
   CHECK(chosen.delta == std::vector<Complex>{4.0, 3.0});
-  CHECK(chosen.channels == std::vector<std::string>{"coil.Z"});
-  CHECK(select_shared_readings(signals, {5, 1000}, {"pick.V", "coil.Z"}, "it").delta ==
+  CHECK(names_of(chosen.channels) == std::vector<std::string>{"coil.Z"});
+  CHECK(select_shared_readings(signals, {5, 1000}, channels_called({"pick.V", "coil.Z"}), "it").delta ==
         std::vector<Complex>{4.0});
-  CHECK(mentions(failure_of([&] { select_readings(signals, {1000.02}, {"Z"}, "the model"); }),
-                 "m.csv: the model needs the frequency 1000.02 Hz"));
+  CHECK(
+      mentions(failure_of([&] { select_readings(signals, {1000.02}, channels_called({"Z"}), "the model"); }),
+               "m.csv: the model needs the frequency 1000.02 Hz"));
   CHECK(mentions(failure_of([&] {
-                   select_readings(signals, {1000}, {"a.Z", "b.Z"}, "it");
+                   select_readings(signals, {1000}, channels_called({"a.Z", "b.Z"}), "it");
                  }),
                  "names no coil"));
-  CHECK(!match_channels({"a.Z"}, {"b.Z"})[0]);
+  CHECK(!match_channels(channels_called({"a.Z"}), channels_called({"b.Z"}))[0]);
 }
 
 TEST_CASE("interpolation is exact for polynomials up to cubics, in any order and across gaps") {
@@ -66,7 +68,7 @@ TEST_CASE("noise between two readings at nearly one place is not magnified") {
 }
 
 TEST_CASE("a raster is resampled along both axes") {
-  Signals raster{.cases = {{"a"}}, .frequencies_hz = {1}, .channels = {"Z"}};
+  Signals raster{.cases = {{"a"}}, .frequencies_hz = {1}, .channels = channels_called({"Z"})};
   for (int z = -2; z <= 2; ++z) {
     for (int x = 0; x < 5; ++x) {
       raster.x_mm.push_back(x);

@@ -12,7 +12,7 @@ using namespace testing;
 
 /// Whole readings from 100 Hz to 10 MHz, ten a decade, as a function of jω.
 Signals sweep_of(const std::function<Complex(Complex)>& impedance) {
-  Signals sweep{.cases = {{"a"}}, .x_mm = {0}, .channels = {"Z"}, .source = "sweep.csv"};
+  Signals sweep{.cases = {{"a"}}, .x_mm = {0}, .channels = channels_called({"Z"}), .source = "sweep.csv"};
   for (int i = 20; i <= 70; ++i) {
     sweep.frequencies_hz.push_back(std::pow(10, i / 10.0));
     sweep.base.push_back(impedance({0, angular_frequency(sweep.frequencies_hz.back())}));
@@ -22,7 +22,8 @@ Signals sweep_of(const std::function<Complex(Complex)>& impedance) {
 }
 
 Signals scan_of(const std::function<Complex(double)>& reading) {
-  Signals scan{.cases = {{"a"}}, .frequencies_hz = {1e3}, .channels = {"Z"}, .source = "scan.csv"};
+  Signals scan{
+      .cases = {{"a"}}, .frequencies_hz = {1e3}, .channels = channels_called({"Z"}), .source = "scan.csv"};
   for (int x = -20; x <= 20; ++x) {
     scan.x_mm.push_back(x);
     scan.base.push_back(reading(x));
@@ -64,7 +65,7 @@ TEST_CASE("corrections leave the metal's own change from air, and say what they 
     CHECK(std::abs(signals.delta[i] - expected.base[i]) < 1e-3 + 1e-8 * std::abs(expected.base[i]));
     CHECK(std::abs(signals.base[i].real()) < 1e-4);
   }
-  CHECK(is_change_from_air(signals));
+  CHECK(has_reference(signals, Reference::air));
   CHECK(signals.history.size() == 4);
   signals.base.assign(signals.base.size(), not_read);
   CHECK(mentions(failure_of([&] { remove_stray_capacitance(signals, 1e-12); }), "needs whole readings"));
@@ -82,7 +83,7 @@ TEST_CASE("a baseline and a notch undo an offset, a tilt, a gain and a phase") {
   correct(signals, {.baseline = true, .measured_notch = measured(1), .expected_notch = expected});
   for (std::size_t p = 0; p < signals.x_mm.size(); ++p)
     CHECK(std::abs(signals.delta[p] - 0.5 * expected.delta[p]) < 1e-11);
-  CHECK(!is_change_from_air(signals));
+  CHECK(!has_reference(signals, Reference::air));
   CHECK(mentions(signals.history.back(), "0.83333 and -17.19 degrees"));
 }
 
@@ -91,7 +92,7 @@ TEST_CASE("sound metal read at one point serves a whole scan, and a short refere
   Signals sound{.cases = {{"s-1", "", "s"}, {"s-2", "", "s"}},
                 .frequencies_hz = {1000.001},
                 .x_mm = {99},
-                .channels = {"coil.Z"},
+                .channels = channels_called({"coil.Z"}),
                 .base = {{4, 7}, {6, 7}},
                 .delta = {0.0, 0.0}};
   subtract_reference(signals, sound, Reference::sound_metal);
@@ -107,13 +108,13 @@ TEST_CASE("rotation lays lift-off to the left, and a balanced pair follows its c
   const Signals lift_off{.cases = {{"near"}, {"far"}},
                          .frequencies_hz = {1},
                          .x_mm = {0},
-                         .channels = {"a.Z", "b.Z"},
+                         .channels = channels_called({"a.Z", "b.Z"}),
                          .base = {9.0, 9.0, 9.0 + gap, 9.0 + gap},
                          .delta = {0.0, 0.0, 0.0, 0.0}};
   Signals signals = select_cases(lift_off, {0});
   signals.delta = {3.0 * gap, gap};
   derive_channels(signals, {.differences = {{"a", "b"}}, .kept = {"a-b"}, .lift_off = lift_off});
-  REQUIRE(signals.channels == std::vector<std::string>{"a-b-rotated.Z"});
+  REQUIRE(names_of(signals.channels) == std::vector<std::string>{"a-b-rotated.Z"});
   CHECK(std::abs(signals.delta[0] + 4.0) < 1e-12);
   CHECK(mentions(failure_of([&] { rotate_lift_off_flat(signals, signals); }), "two gaps or more"));
 }
@@ -121,7 +122,7 @@ TEST_CASE("rotation lays lift-off to the left, and a balanced pair follows its c
 TEST_CASE("a mix cancels a ring that is a stretched and turned copy at the other frequency") {
   Signals ring{.cases = {{"ring"}},
                .frequencies_hz = {1e5, 4e5},
-               .channels = {"a.Z"},
+               .channels = channels_called({"a.Z"}),
                .delta = std::vector<Complex>(40)};
   for (int p = 0; p < 20; ++p) {
     ring.x_mm.push_back(p);

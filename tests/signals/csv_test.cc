@@ -35,7 +35,7 @@ std::string any_text(Random& random) {
 Signals any_signals(Random& random) {
   Signals signals{.frequencies_hz = {random.uniform(1, 2), 1e6},
                   .x_mm = {-1.25, 0.1, 0.3},
-                  .channels = {"a.Z", any_text(random)}};
+                  .channels = channels_called({"a.Z", any_text(random)})};
   if (random.below(2) == 0) signals.z_mm = {0, 1, 1};
   if (random.below(2) == 0) signals.history = {"=imported \"a,b\"", "corrected"};
   for (int i = 0; i < 3; ++i)
@@ -73,7 +73,7 @@ TEST_CASE("text that a spreadsheet would run is written as text") {
   write_signal_csv(folder / "s.csv", {.cases = {{"=1+1", "@x"}},
                                       .frequencies_hz = {1},
                                       .x_mm = {-2},
-                                      .channels = {"Z"},
+                                      .channels = channels_called({"Z"}),
                                       .base = {not_read},
                                       .delta = {{-1, 2}}});
   CHECK(read_file(folder / "s.csv", largest_text_file) == csv_header + ",label\n'=1+1,1,-2,Z,,,-1,2,'@x\n");

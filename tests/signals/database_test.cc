@@ -15,8 +15,7 @@ Signals stored_raster(std::size_t cases) {
   Signals signals{.frequencies_hz = {1e3, 2e3},
                   .x_mm = {0, 0.1, 0, 0.1},
                   .z_mm = {-1, -1, 1, 1},
-                  .channels = {"coil.Z", "gmr.Bx", "gmr.By"},
-                  .origin = Signals::Origin::simulated,
+                  .channels = channels_called({"coil.Z", "gmr.Bx", "gmr.By"}),
                   .scenario = std::string(100000, '#'),
                   .probe = {{"probe.lift_off_mm", 0.3}},
                   .history = {"first", "then"}};
@@ -45,8 +44,7 @@ TEST_CASE("a database gives back exactly what was stored, whole or in blocks") {
   CHECK(read.frequencies_hz == stored.frequencies_hz);
   CHECK(read.x_mm == stored.x_mm);
   CHECK(read.z_mm == stored.z_mm);
-  CHECK(read.channels == stored.channels);
-  CHECK(read.origin == stored.origin);
+  CHECK(names_of(read.channels) == names_of(stored.channels));
   CHECK(read.scenario == stored.scenario);
   CHECK(read.probe == stored.probe);
   CHECK(read.history == stored.history);
