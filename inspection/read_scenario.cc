@@ -16,6 +16,9 @@ namespace {
 void fill_defaults(ScenarioSpec& spec) {
   if (!spec.tolerance) spec.tolerance = spec.is_3d() ? 1e-2 : 1e-3;
   if (!spec.setup.probe.lift_off.has_value()) spec.setup.probe.lift_off = 0;
+  for (std::size_t i = 0; i < spec.setup.features.size(); ++i)
+    if (std::string& name = spec.setup.features[i].name; name.empty())
+      name = fmt::format("feature-{}", i + 1);
   if (spec.cases.empty()) spec.cases.push_back({.name = "sound"});
   for (std::size_t i = 0; i < spec.cases.size(); ++i)
     if (spec.cases[i].name.empty()) spec.cases[i].name = fmt::format("case-{}", i + 1);
@@ -38,7 +41,7 @@ CaseFamily make_family(CaseSpec& specimen, std::vector<Range> ranges, std::size_
     throw KeyError(path, "has {} ranges and grids; the limit is {}", ranges.size(),
                    scenario_limit::ranges_per_case);
   double variants = 1;  // in floating point, where products too large for an integer are still refused
-  for (const DefectSpec& defect : specimen.defects) variants *= static_cast<double>(defect.variants());
+  for (const BodySpec& defect : specimen.defects) variants *= static_cast<double>(defect.variants());
   double count = specimen.count.value_or(variants) * static_cast<double>(specimen.copies);
   for (const Range& range : ranges) count *= static_cast<double>(std::max<std::size_t>(1, range.grid.size()));
   if (const double total = static_cast<double>(first) + std::max(count, variants);

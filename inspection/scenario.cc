@@ -5,8 +5,8 @@
 #include <set>
 
 #include "foucault/inspection/keys/toml_keys.h"
-#include "foucault/inspection/reading/placement.h"
 #include "foucault/inspection/reading/scenario_content.h"
+#include "foucault/inspection/shapes/shapes.h"
 #include "foucault/support/hash.h"
 #include "foucault/support/spelling.h"
 
@@ -74,8 +74,12 @@ std::vector<std::string> Scenario::number_keys() const {
   std::set<std::string> keys;
   for (const CaseFamily& family : families())
     for (const Range& range : family.ranges) keys.insert(range.key);
-  for (const CaseSpec& specimen : content_->spec.cases)
-    if (!specimen.defects.empty()) keys.merge(measure_names(specimen.defects.front()));
+  for (const CaseSpec& specimen : content_->spec.cases) {
+    if (specimen.defects.empty()) continue;
+    keys.insert({"x_mm", "top_mm", "depth_mm", "width_mm", "height_mm"});
+    if (std::ranges::any_of(specimen.defects.front().shapes, &Shape::is_3d, shape_named))
+      keys.insert("length_mm");
+  }
   return {keys.begin(), keys.end()};
 }
 

@@ -61,8 +61,11 @@ std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) 
       return slot_profile(slot,
                           (view == SlotView::along_scan ? bounding_box(defect).width() : slot.length) / 2);
     };
-    regions.push_back(
-        defect_region(defect.material, std::visit(Overloaded{of_section, of_slot}, defect.shape)));
+    regions.push_back(defect_region(
+        defect.material,
+        std::visit(
+            Overloaded{of_section, of_slot, [&](const auto&) { return box_outline(bounding_box(defect)); }},
+            defect.shape)));
   }
   return regions;
 }

@@ -41,6 +41,12 @@ Response joined(const std::vector<Response>& frequencies) {
   return response;
 }
 
+bool is_upright_slot(const Body& body) {
+  const auto* slot = std::get_if<Slot>(&body.shape);
+  return slot != nullptr && slot->width > 0 && slot->lean == 0 &&
+         slot->profile <= Slot::Profile::semi_elliptical;
+}
+
 class PlateSolver : public Solver {
  public:
   explicit PlateSolver(double tolerance) : tolerance_(tolerance) {}
@@ -115,7 +121,7 @@ const foucault::Method foucault::plate_method{
     [](const Inspection& inspection) {
       const Specimen& specimen = inspection.setup.specimen;
       return specimen.geometry == Geometry::plate && specimen.features.empty() &&
-             std::ranges::all_of(inspection.defects, &Body::is<Slot>);
+             std::ranges::all_of(inspection.defects, plate::is_upright_slot);
     },
     [](double tolerance) -> std::unique_ptr<Solver> {
       return std::make_unique<plate::PlateSolver>(tolerance);

@@ -3,6 +3,7 @@
 #include "foucault/inspection/cases/sampling.h"
 #include "foucault/inspection/reading/placement.h"
 #include "foucault/inspection/reading/scenario_content.h"
+#include "foucault/inspection/shapes/site.h"
 #include "foucault/support/hash.h"
 #include "foucault/support/random.h"
 
@@ -20,12 +21,14 @@ Case make_case(const Scenario::Content& content, std::size_t index, const Values
   Case made{spec.name, spec.label, spec.group, spec.role == "test"};
   made.centred.setup = make_setup(content.spec.setup, values);
   const double origin_mm = spec.defects.empty() ? 0 : values(spec.defects.front().x);
+  const Site site(made.centred.setup, values, origin_mm);
   for (std::size_t k = 0; k < spec.defects.size(); ++k) {
-    DefectChoice defect(spec.defects[k], variant, fmt::format("case[{}].defects[{}]", index, k));
+    BodyChoice defect(spec.defects[k], variant, fmt::format("case[{}].defects[{}]", index, k));
     variant /= defect.spec.variants();
     defect.seed = Random::mix(outline_seed) + k;
-    auto measures = place_defect(defect, values, origin_mm, made.centred);
-    if (k == 0) made.numbers = std::move(measures);
+    PlacedBody placed = defect.shape.place(defect, site);
+    made.centred.defects.push_back(std::move(placed.body));
+    if (k == 0) made.numbers = std::move(placed.measures);
     if (made.label.empty()) made.label = defect.shape.name;
     if (defect.spec.variants() == 1) continue;
     made.choices.emplace_back(defect.shape.name);

@@ -14,13 +14,7 @@ double unit_seconds(const Inspection& inspection, std::size_t shifts, double tol
   constexpr double sound_seconds = 4e-4;
   double solve = 0;
   for (const Body& defect : inspection.defects)
-    solve +=
-        std::visit(Overloaded{[&](const CrossSection&) { return 5e-3 * std::pow(1e-3 / tolerance, 0.3); },
-                              [&](const Slot& slot) {
-                                return (slot.profile == Slot::Profile::rectangular ? 0.1 : 0.3) *
-                                       std::pow(1e-2 / tolerance, 0.7);
-                              }},
-                   defect.shape);
+    solve += defect.is_3d() ? 0.1 * std::pow(1e-2 / tolerance, 0.7) : 5e-3 * std::pow(1e-3 / tolerance, 0.3);
   const double reading_seconds = inspection.has_3d_bodies() ? 1.5e-4 : 1.5e-6;
   return inspection.setup.drive.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
 }

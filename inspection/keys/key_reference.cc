@@ -12,7 +12,7 @@ namespace foucault {
 namespace {
 
 std::string code_list(const std::vector<std::string_view>& words) {
-  return fmt::format("`{}`", fmt::join(words, "`, `"));
+  return words.empty() ? "" : fmt::format("`{}`", fmt::join(words, "`, `"));
 }
 
 std::string bounds_text(const Bounds& bounds) {

@@ -31,10 +31,12 @@ Keys keys_of(StepRule& rule) {
 }
 
 void for_each_quantity(const Keys& keys, const std::string& prefix,
-                       const std::function<void(const QuantityKey&, Quantity&)>& visit, Owner owner) {
+                       const std::function<void(const QuantityKey&, Quantity&)>& visit,
+                       const Meaning& owner) {
   for (const Key& key : keys) {
     const std::string name = prefix + std::string(key.name);
-    const Meaning meaning{key.meaning.owner == Owner::none ? owner : key.meaning.owner, key.meaning.role};
+    const Meaning meaning{key.meaning.owner == Owner::none ? owner.owner : key.meaning.owner,
+                          key.meaning.role, owner.index};
     const auto visit_one = [&](const std::string& suffix, Quantity& quantity) {
       visit({name + suffix, key.bounds, meaning}, quantity);
     };
@@ -45,11 +47,12 @@ void for_each_quantity(const Keys& keys, const std::string& prefix,
       }
     };
     const auto visit_table = [&](const Table& nested) {
-      for_each_quantity(nested.keys(), name + '.', visit, meaning.owner);
+      for_each_quantity(nested.keys(), name + '.', visit, meaning);
     };
     const auto visit_list = [&](const TableList& list) {
       for (std::size_t i = 0; i < list.size(); ++i)
-        for_each_quantity(list.keys(i), fmt::format("{}.{}.", name, i), visit, meaning.owner);
+        for_each_quantity(list.keys(i), fmt::format("{}.{}.", name, i), visit,
+                          {.owner = meaning.owner, .index = i});
     };
     std::visit(Overloaded{[&](Quantity* quantity) { visit_one("", *quantity); }, visit_vertices, visit_table,
                           visit_list, [](const auto&) {}},

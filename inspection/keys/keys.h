@@ -122,7 +122,7 @@ struct QuantityKey {
 /// Visits the quantities in `keys` and their nested tables.
 void for_each_quantity(const Keys& keys, const std::string& prefix,
                        const std::function<void(const QuantityKey&, Quantity&)>& visit,
-                       Owner owner = Owner::none);
+                       const Meaning& owner = {});
 
 template <class Section>
 Table table(Section& section) {

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <cstddef>
+
 namespace foucault {
 
 /// The part of an inspection that a number belongs to.
 enum class Owner { none, tube, layer, probe, coil, sensor, feature, defect };
 
 /// What a number says of its owner, where that matters outside the scenario.
-enum class Role { other, x, z, angle, lift_off, vertex };
+enum class Role { other, x, z, top, size, angle, lift_off, vertex, conductivity, permeability };
 
 struct Meaning {
   Owner owner = Owner::none;
   Role role = Role::other;
+  std::size_t index = 0;  ///< Which layer, coil, sensor, feature or defect.
 
   [[nodiscard]] bool is_of_defect() const { return owner == Owner::defect; }
   /// Of a coil or a sensor.

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -47,25 +48,77 @@ struct CrossSection {
   bool operator==(const CrossSection&) const = default;
 };
 
+// In a tube, the z of the shapes below is the way round the bore, and their depth runs along the radius.
+
 /// A notch or a crack of finite length.
 struct Slot {
-  enum class Profile { rectangular, semi_elliptical };
+  enum class Profile {
+    rectangular,
+    semi_elliptical,
+    quarter_elliptical,  ///< Deepest at its first end.
+    mid_wall,            ///< Half an ellipse, with its straight edge upright at the first end.
+    tabulated
+  };
 
-  double x = 0;  ///< Of its centre.
+  double x = 0;  ///< Of its centre, at its mouth.
   double z = 0;
   double length = 0;
-  double width = 0;
+  double width = 0;   ///< 0 for a tight crack, which stops the current and nothing else.
   double top = 0;     ///< The depth of its near edge: 0 when open at the inspected surface.
   double bottom = 0;  ///< The depth of its far edge: the wall's thickness when open at the far side.
-  double angle = 0;   ///< Of its length, turning from +x towards +z.
+  double angle = 0;   ///< Of its length, from its first end to its other, turning from +x towards +z.
   Profile profile = Profile::rectangular;
-  bool opens_far = false;  ///< A semi-ellipse has its straight edge at `bottom`, not at `top`.
+  bool opens_far = false;      ///< Its mouth, where a profile has its straight edge, is at `bottom`.
+  std::vector<double> shares;  ///< Tabulated: of its height, at evenly spaced points from its first end.
+  double lean = 0;             ///< From upright. Away from the mouth it moves towards `angle` + 90°.
+  double root = 0;  ///< How far it runs on past its first end, to meet a curved or slanting wall all over.
+
+  /// Its near and far edge at a distance along it from its centre.
+  [[nodiscard]] std::pair<double, double> depths_at(double along) const;
   bool operator==(const Slot&) const = default;
+};
+
+/// A round cavity with its axis at right angles to the wall.
+struct Pit {
+  enum class Profile { flat, spherical, conical };
+
+  double x = 0;
+  double z = 0;
+  double radius = 0;  ///< Of its mouth.
+  double top = 0;     ///< On its axis.
+  double bottom = 0;
+  Profile profile = Profile::flat;
+  bool opens_far = false;  ///< Its mouth is at `bottom`.
+
+  /// How far it reaches from the plane of its mouth, at a distance from its axis.
+  [[nodiscard]] double reach_at(double distance) const;
+  bool operator==(const Pit&) const = default;
+};
+
+/// A hole through all layers, with a cone at its mouth if it is countersunk.
+struct Hole {
+  double x = 0;
+  double z = 0;
+  double radius = 0;
+  double bottom = 0;
+  double head_radius = 0;  ///< At the surface; 0 without a countersink.
+  double head_depth = 0;
+  bool operator==(const Hole&) const = default;
+};
+
+/// All that lies beyond a straight line through (x, z), between two depths.
+struct Edge {
+  double x = 0;
+  double z = 0;
+  double angle = 0;  ///< Of the direction in which it lies, turning from +x towards +z.
+  double top = 0;
+  double bottom = 0;
+  bool operator==(const Edge&) const = default;
 };
 
 /// A piece of space whose material is not that of the layers. Where two overlap, the later one holds.
 struct Body {
-  std::variant<CrossSection, Slot> shape;
+  std::variant<CrossSection, Slot, Pit, Hole, Edge> shape;
   Material material;  ///< Air for a void.
 
   template <class Shape>
@@ -95,7 +148,7 @@ std::vector<BodyOf<Shape>> bodies_as(std::span<const Body> bodies) {
 }
 
 SectionBox bounding_box(const CrossSection& section);
-/// As seen across the scan.
+/// As seen across the scan; of an edge, the point that places it.
 SectionBox bounding_box(const Body& body);
 bool contains(const CrossSection& section, SectionPoint point);
 /// Moves it along the scan.

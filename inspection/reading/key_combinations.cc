@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -70,8 +70,10 @@ void check_setup_keys(const SetupSpec& setup) {
 
 /// Whether a key has a value that changes anything.
 bool is_given(const Key& key) {
-  if (auto* const* quantity = std::get_if<Quantity*>(&key.target)) return is_ever_nonzero(**quantity);
+  if (auto* const* quantity = std::get_if<Quantity*>(&key.target))
+    return key.meaning.role == Role::size ? (*quantity)->has_value() : is_ever_nonzero(**quantity);
   if (auto* const* vertices = std::get_if<Vertices*>(&key.target)) return !(*vertices)->empty();
+  if (auto* const* count = std::get_if<std::size_t*>(&key.target)) return **count != 1;
   const std::string value = toml_value(key);
   return !value.empty() && value != "false";
 }
@@ -81,61 +83,121 @@ bool lists_key(const std::vector<std::string_view>& keys, std::string_view name)
 }
 
 /// In a list of shapes, each takes the keys that it has a use for.
-void check_shape_keys(DefectSpec& defect, const std::string& path) {
-  for (const Key& key : keys_of(defect)) {
+void check_shape_keys(const BodySpec& body, const Keys& keys, const std::string& path) {
+  for (const Key& key : keys) {
     const auto uses_key = [&](const Shape& shape) {
       return lists_key(shape.needs, key.name) || lists_key(shape.takes, key.name);
     };
+    const Shape& first = shape_named(body.shapes[0]);
     if (is_given(key) && std::ranges::any_of(all_shapes(), uses_key) &&
-        std::ranges::none_of(defect.shapes, uses_key, shape_named))
+        std::ranges::none_of(body.shapes, uses_key, shape_named))
       throw KeyError(fmt::format("{}.{}", path, key.name),
-                     "does not apply to the shape '{}', which is sized by {}", defect.shapes[0],
-                     fmt::join(shape_named(defect.shapes[0]).needs, ", "));
+                     "does not apply to the shape '{}', which is {} by {}", first.name,
+                     first.needs.empty() ? "placed" : "sized",
+                     fmt::join(first.needs.empty() ? first.takes : first.needs, ", "));
   }
-  for (const Key& key : keys_of(defect))
-    for (const std::string& name : defect.shapes)
-      if (lists_key(shape_named(name).needs, key.name) && !is_given(key))
+  for (const Key& key : keys)
+    for (const std::string& name : body.shapes) {
+      const Shape& shape = shape_named(name);
+      const bool is_tabulated = !body.depths.empty() && lists_key(shape.takes, "depths_mm");
+      if (lists_key(shape.needs, key.name) && !is_given(key) && !(is_tabulated && key.name == "depth_mm"))
         throw KeyError(fmt::format("{}.{}", path, key.name), "is missing; the shape '{}' needs it", name);
+    }
 }
 
-void check_anchor_layer(const DefectSpec& defect, std::size_t layers, const std::string& path) {
-  if (!defect.layer) return;
-  if (defect.sides.empty())
-    throw KeyError(path, "needs a 'side', which says on which of its faces the defect lies");
-  if (*defect.layer != std::floor(*defect.layer) || *defect.layer >= static_cast<double>(layers))
-    throw KeyError(path, "is {}; there are {} layers, counted from 0", *defect.layer, layers);
+void check_profile(const BodySpec& body, const std::string& path) {
+  const auto has_profile = [&](const Shape& shape) { return lists_key(shape.profiles, body.profile); };
+  if (!body.profile.empty() && std::ranges::none_of(body.shapes, has_profile, shape_named))
+    throw KeyError(path + ".profile", "is '{}'; that of a {} is one of {}", body.profile, body.shapes[0],
+                   fmt::join(shape_named(body.shapes[0]).profiles, ", "));
+  if (body.depths.empty()) return;
+  if (body.depths.size() < 2 || std::ranges::max(body.depths) == 0)
+    throw KeyError(path + ".depths_mm", "needs two or more depths, one of them above 0");
+  if (body.shapes.size() == 1 && (body.depth.has_value() || !body.profile.empty()))
+    throw KeyError(path + ".depths_mm", "sets both depth and profile; leave out depth_mm and profile");
 }
 
-void check_defect_keys(DefectSpec& defect, const SetupSpec& setup, const std::string& path) {
-  const Geometry geometry = setup.geometry();
-  check_anchor_layer(defect, setup.layers.size(), path + ".layer");
-  if (defect.shapes.empty()) throw KeyError(path + ".shape", "is empty; name at least one shape");
-  const bool is_placed = defect.top.has_value() || !defect.sides.empty();
-  for (const std::string& name : defect.shapes) {
-    const bool is_solid = shape_named(name).outline == nullptr;
-    if (is_solid && geometry != Geometry::plate)
-      throw KeyError(path + ".shape", "is '{}', which needs geometry = \"plate\"; in 2D use 'rectangle'",
-                     name);
-    if (!is_solid && geometry == Geometry::plate)
-      throw KeyError(path + ".shape", "is '{}', a 2D shape; geometry = \"plate\" takes only 'slot'", name);
-    if (!is_placed && !is_solid && name != "polygon")
-      throw KeyError(path + ".top_mm", "is missing; give the depth of the defect's top, or a 'side'");
-  }
-  if (defect.top.has_value() && !defect.sides.empty())
+void check_place(const BodySpec& body, const SetupSpec& setup, const std::string& path) {
+  if (body.top.has_value() && !body.sides.empty())
     throw KeyError(path + ".side", "and top_mm both set the depth; give one of them");
-  check_shape_keys(defect, path);
+  if (body.layer &&
+      (*body.layer != std::floor(*body.layer) || *body.layer >= static_cast<double>(setup.layers.size())))
+    throw KeyError(path + ".layer", "is {}; there are {} layers, counted from 0", *body.layer,
+                   setup.layers.size());
+  if (setup.geometry() == Geometry::tube && is_ever_nonzero(body.z))
+    throw KeyError(path + ".z_mm", "has no meaning in a tube; give around_deg");
+  if (setup.geometry() != Geometry::tube && is_ever_nonzero(body.around))
+    throw KeyError(path + ".around_deg", "needs geometry = \"tube\"");
+  if (body.feature.empty()) return;
+  if (is_ever_nonzero(body.x) || is_ever_nonzero(body.z))
+    throw KeyError(path + ".feature", "places the slot, so leave out its x_mm and z_mm");
+  if (is_ever_nonzero(body.lean))
+    throw KeyError(path + ".lean_deg", "is not possible for a slot at a hole or an edge");
+}
+
+void check_shape_suits(const Shape& shape, const BodySpec& body, const SetupSpec& setup,
+                       const std::string& path) {
+  const Geometry geometry = setup.geometry();
+  const bool is_placed = body.top.has_value() || !body.sides.empty();
+  if (shape.extent == Shape::Extent::plate_feature) {
+    if (geometry != Geometry::plate)
+      throw KeyError(path + ".shape", "is '{}', which needs geometry = \"plate\"; here use 'rectangle'{}",
+                     shape.name, geometry == Geometry::tube ? " or 'pit'" : "");
+    if (setup.layers.empty())
+      throw KeyError(path + ".shape", "is '{}', but there is no [[layer]]", shape.name);
+    if (is_placed || (body.layer && !shape.needs.empty()))
+      throw KeyError(path, "goes through whole layers; leave out top_mm and side{}",
+                     shape.needs.empty() ? "" : " and layer");
+    return;
+  }
+  if (shape.is_3d() && geometry == Geometry::planar)
+    throw KeyError(path + ".shape",
+                   "is '{}', which needs geometry = \"plate\" or \"tube\"; in 2D use 'rectangle'",
+                   shape.name);
+  if (!shape.is_3d() && geometry == Geometry::plate)
+    throw KeyError(path + ".shape", "is '{}', a 2D shape; geometry = \"plate\" takes 'slot' and 'pit'",
+                   shape.name);
+  if (!is_placed && !shape.is_3d() && !lists_key(shape.needs, "vertices_mm"))
+    throw KeyError(path + ".top_mm", "is missing; give the depth of the defect's top, or a 'side'");
+  if (body.layer && body.sides.empty())
+    throw KeyError(path + ".layer", "needs a 'side', which says on which of its faces the defect lies");
+}
+
+void check_body_keys(const BodySpec& body, const Keys& keys, const SetupSpec& setup,
+                     const std::string& path) {
+  if (body.shapes.empty()) throw KeyError(path + ".shape", "is empty; name at least one shape");
+  for (const std::string& name : body.shapes) check_shape_suits(shape_named(name), body, setup, path);
+  check_place(body, setup, path);
+  check_shape_keys(body, keys, path);
+  check_profile(body, path);
+}
+
+void check_feature_keys(SetupSpec& setup) {
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < setup.features.size(); ++i) {
+    FeatureSpec& feature = setup.features[i];
+    const std::string path = fmt::format("feature[{}]", i);
+    check_body_keys(feature.body, keys_of(feature), setup, path);
+    if (!feature.name.empty() && !names.insert(feature.name).second)
+      throw KeyError(path + ".name", "is '{}', as another feature is named", feature.name);
+    if ((feature.count > 1) != feature.pitch.has_value())
+      throw KeyError(path + ".pitch_mm",
+                     "and count make a row together; give both, with a count of 2 or more");
+  }
 }
 
 }  // namespace
 
 void check_key_combinations(ScenarioSpec& spec) {
   check_setup_keys(spec.setup);
+  check_feature_keys(spec.setup);
   for (std::size_t i = 0; i < spec.cases.size(); ++i) {
     CaseSpec& specimen = spec.cases[i];
     for (std::size_t k = 0; k < specimen.defects.size(); ++k)
-      check_defect_keys(specimen.defects[k], spec.setup, fmt::format("case[{}].defects[{}]", i, k));
+      check_body_keys(specimen.defects[k], keys_of(specimen.defects[k]), spec.setup,
+                      fmt::format("case[{}].defects[{}]", i, k));
     const auto is_drawn = [](const Quantity& x) { return x.is_open() && x.grid.empty(); };
-    if (specimen.copies > 1 && std::ranges::none_of(specimen.defects, is_drawn, &DefectSpec::x))
+    if (specimen.copies > 1 && std::ranges::none_of(specimen.defects, is_drawn, &BodySpec::x))
       throw KeyError(fmt::format("case[{}].copies", i), "needs a defect whose x_mm is {{min, max}}");
     if (const double count = specimen.count.value_or(1); count != std::floor(count))
       throw KeyError(fmt::format("case[{}].count", i), "is {}; it must be a whole number", count);

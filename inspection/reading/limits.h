@@ -12,6 +12,7 @@ inline constexpr std::size_t frequencies = 10'000;
 inline constexpr std::size_t positions = 1'000'000;
 inline constexpr std::size_t readings_per_case = 5'000'000;
 inline constexpr std::size_t layers = 100;
+inline constexpr std::size_t features = 100;
 inline constexpr std::size_t coils = 128;
 inline constexpr std::size_t sensors = 256;
 inline constexpr std::size_t case_tables = 100'000;

@@ -3,6 +3,7 @@
 
 #include "foucault/inspection/reading/placement.h"
 #include "foucault/inspection/reading/scenario_checks.h"
+#include "foucault/inspection/shapes/site.h"
 
 namespace foucault {
 namespace {
@@ -52,10 +53,15 @@ std::vector<double> angles_to_try(const Quantity& angle) {
   return angles;
 }
 
-void check_defect_extremes(const DefectChoice& defect, Extreme extreme, Inspection& inspection) {
-  const DefectSpec& spec = defect.spec;
+void check_body_extremes(const BodyChoice& body, Extreme extreme, const Setup& setup) {
+  const BodySpec& spec = body.spec;
   // Each group is at its minimum or its maximum together.
-  std::vector<std::vector<const Quantity*>> groups{{&spec.top}, {&spec.width, &spec.height, &spec.depth}, {}};
+  std::vector<std::vector<const Quantity*>> groups{{&spec.top},
+                                                   {&spec.width, &spec.height, &spec.depth, &spec.length},
+                                                   {&spec.diameter},
+                                                   {&spec.countersink_diameter},
+                                                   {&spec.countersink_angle},
+                                                   {}};
   for (const auto& vertex : spec.vertices) groups.back().push_back(&vertex.second);
   std::erase_if(groups, [](const auto& group) { return std::ranges::none_of(group, &Quantity::is_open); });
   for (unsigned corner = 0; corner < 1U << groups.size(); ++corner) {
@@ -64,8 +70,7 @@ void check_defect_extremes(const DefectChoice& defect, Extreme extreme, Inspecti
         extreme.set(*quantity, (corner >> k & 1) != 0 ? quantity->max : quantity->min);
     for (const double angle : angles_to_try(spec.angle)) {
       extreme.set(spec.angle, angle);
-      place_defect(defect, extreme.values(), 0, inspection);
-      inspection.defects.clear();
+      body.shape.place(body, Site(setup, extreme.values(), 0));
     }
   }
 }
@@ -73,14 +78,17 @@ void check_defect_extremes(const DefectChoice& defect, Extreme extreme, Inspecti
 }  // namespace
 
 void check_extremes(const ScenarioSpec& spec, const std::vector<CaseFamily>& families) {
-  Inspection tightest{tightest_setup(spec.setup, families.front().ranges)};
+  const Setup tightest = tightest_setup(spec.setup, families.front().ranges);
+  for (std::size_t k = 0; k < spec.setup.features.size(); ++k)
+    check_body_extremes({spec.setup.features[k].body, 0, fmt::format("feature[{}]", k)},
+                        Extreme(families.front().ranges), tightest);
   for (std::size_t i = 0; i < spec.cases.size(); ++i) {
-    const std::vector<DefectSpec>& defects = spec.cases[i].defects;
+    const std::vector<BodySpec>& defects = spec.cases[i].defects;
     try {
       for (std::size_t k = 0; k < defects.size(); ++k)
         for (std::size_t variant = 0; variant < defects[k].variants(); ++variant)
-          check_defect_extremes({defects[k], variant, fmt::format("case[{}].defects[{}]", i, k)},
-                                Extreme(families[i].ranges), tightest);
+          check_body_extremes({defects[k], variant, fmt::format("case[{}].defects[{}]", i, k)},
+                              Extreme(families[i].ranges), tightest);
     } catch (const KeyError& fault) {
       if (families[i].ranges.empty()) throw;
       throw KeyError(fault.path(), "{} (at an extreme of the ranges, all of which must fit)",

@@ -55,21 +55,13 @@ struct ScanSpec {
   Steps z;
 };
 
-struct SetupSpec {
-  std::string geometry_name;
-  Steps frequencies;
-  TubeSpec tube;
-  std::vector<LayerSpec> layers;
-  ProbeSpec probe;
-  ScanSpec scan;
-
-  [[nodiscard]] Geometry geometry() const;
-};
-
-struct DefectSpec {
+/// A defect, or the body of a feature.
+struct BodySpec {
   std::vector<std::string> shapes;
   Quantity x = 0;
   Quantity z;
+  Quantity around;
+  std::string feature;
   Quantity top;
   std::vector<std::string> sides;
   std::optional<double> layer;
@@ -77,7 +69,12 @@ struct DefectSpec {
   Quantity height;
   Quantity length;
   Quantity depth;
+  std::vector<double> depths;
+  Quantity diameter;
+  Quantity countersink_diameter;
+  Quantity countersink_angle;
   Quantity angle = 0;
+  Quantity lean;
   bool mirrored = false;
   Vertices vertices;
   std::vector<std::size_t> corners;
@@ -92,6 +89,25 @@ struct DefectSpec {
   }
 };
 
+struct FeatureSpec {
+  std::string name;
+  BodySpec body;
+  std::size_t count = 1;
+  Quantity pitch;
+};
+
+struct SetupSpec {
+  std::string geometry_name;
+  Steps frequencies;
+  TubeSpec tube;
+  std::vector<LayerSpec> layers;
+  std::vector<FeatureSpec> features;
+  ProbeSpec probe;
+  ScanSpec scan;
+
+  [[nodiscard]] Geometry geometry() const;
+};
+
 struct CaseSpec {
   std::string name;
   std::string label;
@@ -99,7 +115,7 @@ struct CaseSpec {
   std::string role = "train";
   std::optional<double> count;
   std::size_t copies = 1;
-  std::vector<DefectSpec> defects;
+  std::vector<BodySpec> defects;
 };
 
 struct ScenarioSpec {
@@ -121,7 +137,8 @@ Keys keys_of(SensorSpec& sensor);
 Keys keys_of(ProbeSpec& probe);
 Keys keys_of(ScanSpec& scan);
 Keys keys_of(SetupSpec& setup);
-Keys keys_of(DefectSpec& defect);
+Keys keys_of(BodySpec& defect);
+Keys keys_of(FeatureSpec& feature);
 Keys keys_of(CaseSpec& specimen);
 Keys keys_of(ScenarioSpec& scenario);
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "foucault/inspection/reading/placement.h"
+#include "foucault/inspection/shapes/site.h"
 
 namespace foucault {
 namespace {
@@ -76,6 +77,18 @@ void check_sensor(const Setup& setup, std::size_t index) {
                    reach / millimetre, setup.specimen.tube_inner_radius / millimetre);
 }
 
+void add_features(const FeatureSpec& spec, const std::string& path, const Values& values, Setup& setup) {
+  const BodyChoice choice(spec.body, 0, path);
+  Body body = choice.shape.place(choice, Site(setup, values, 0)).body;
+  if (spec.count == 1) return setup.specimen.features.push_back({spec.name, std::move(body)});
+  auto& hole = std::get<Hole>(body.shape);
+  const Complex step = std::polar(values(spec.pitch) * millimetre, values(spec.body.angle) * degree);
+  if (std::abs(step) <= bounding_box(body).width())
+    throw KeyError(path + ".pitch_mm", "is {:g}, so the holes run into each other", values(spec.pitch));
+  for (std::size_t i = 1; i <= spec.count; ++i, hole.x += step.real(), hole.z += step.imag())
+    setup.specimen.features.push_back({fmt::format("{}-{}", spec.name, i), body});
+}
+
 }  // namespace
 
 double probe_clearance(const Setup& setup) {
@@ -105,6 +118,8 @@ Setup make_setup(const SetupSpec& spec, const Values& values) {
     setup.probe.sensors.push_back(make_sensor(sensor, values));
     check_sensor(setup, setup.probe.sensors.size() - 1);
   }
+  for (std::size_t i = 0; i < spec.features.size(); ++i)
+    add_features(spec.features[i], fmt::format("feature[{}]", i), values, setup);
   return setup;
 }
 

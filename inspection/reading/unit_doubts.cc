@@ -30,11 +30,12 @@ std::string size_doubt(const ScenarioSpec& spec) {
       return doubt(fmt::format("probe.coil[{}]", i));
   for (std::size_t i = 0; i < spec.cases.size(); ++i)
     for (std::size_t k = 0; k < spec.cases[i].defects.size(); ++k) {
-      const DefectSpec& defect = spec.cases[i].defects[k];
+      const BodySpec& defect = spec.cases[i].defects[k];
       const auto is_likely = [](const Quantity& size) { return size.max >= smallest_likely_mm; };
-      if (defect.width.has_value() &&
-          std::ranges::none_of(std::array{defect.width, defect.height, defect.length, defect.depth},
-                               is_likely))
+      if ((defect.width.has_value() || defect.diameter.has_value()) &&
+          std::ranges::none_of(
+              std::array{defect.width, defect.height, defect.length, defect.depth, defect.diameter},
+              is_likely))
         return doubt(fmt::format("case[{}].defects[{}]", i, k));
     }
   return "";
