@@ -27,7 +27,9 @@ target_link_libraries(foucault-light PRIVATE
 )
 # Linked statically, OpenBLAS adds no time to the start; see light/blas_threads.cc.
 find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${OpenBLAS_LIBRARY_DIRS} REQUIRED)
-target_link_libraries(foucault-light PRIVATE foucault::inverse foucault::learning ${OPENBLAS_ARCHIVE} gfortran)
+find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
+target_link_libraries(foucault-light PRIVATE
+  foucault::inverse foucault::learning foucault::dense ${LAPACKE_ARCHIVE} ${OPENBLAS_ARCHIVE} gfortran)
 
 # The starter scenarios and the completion script are compiled in.
 foreach(asset planar.toml tube.toml plate.toml completion.bash)

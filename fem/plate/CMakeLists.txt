@@ -1,2 +1,2 @@
-foucault_library(fem_plate PUBLIC foucault::fem_core PRIVATE foucault::dealii lapacke)
+foucault_library(fem_plate PUBLIC foucault::fem_core PRIVATE foucault::dealii)
 target_compile_options(foucault_fem_plate PRIVATE -fopenmp-simd)

@@ -1,55 +1,17 @@
 #include "foucault/learning/core/matrix.h"
 
-#include <cblas.h>
-
 #include <algorithm>
 
-#include "foucault/support/blas.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
-
-// LAPACK is column-major: our upper triangle is its lower one.
-extern "C" {
-void dpotrf_(const char* triangle, const int* size, double* a, const int* stride, int* info, std::size_t);
-void dsyevr_(const char* job, const char* range, const char* triangle, const int* size, double* a,
-             const int* a_stride, const double* low, const double* high, const int* first, const int* last,
-             const double* tolerance, int* found, double* values, double* vectors, const int* vector_stride,
-             int* support, double* work, const int* work_size, int* integer_work,
-             const int* integer_work_size, int* info, std::size_t, std::size_t, std::size_t);
-}
+#include "foucault/support/vector_clones.h"
 
 namespace foucault::learning {
 namespace {
 
-Matrix general_product(const MatrixView& a, bool turn_a, const MatrixView& b, bool turn_b) {
-  const Index inner = turn_a ? a.rows() : a.cols();
-  const Index other_inner = turn_b ? b.cols() : b.rows();
-  if (inner != other_inner) throw InputError("{} numbers were given where {} belong", inner, other_inner);
-  Matrix result(turn_a ? a.cols() : a.rows(), turn_b ? b.rows() : b.cols());
-  if (result.size() == 0 || inner == 0) return result.setZero();
-  use_one_blas_thread();
-  cblas_dgemm(CblasRowMajor, turn_a ? CblasTrans : CblasNoTrans, turn_b ? CblasTrans : CblasNoTrans,
-              result.rows(), result.cols(), inner, 1, a.data(), a.outerStride(), b.data(), b.outerStride(), 0,
-              result.data(), result.cols());
-  return result;
-}
-
-Matrix symmetric_product(const MatrixView& a, bool of_columns) {
-  const Index size = of_columns ? a.cols() : a.rows();
-  Matrix result = Matrix::Zero(size, size);
-  if (a.size() == 0) return result;
-  use_one_blas_thread();
-  cblas_dsyrk(CblasRowMajor, CblasUpper, of_columns ? CblasTrans : CblasNoTrans, size, a.size() / size, 1,
-              a.data(), a.outerStride(), 1, result.data(), size);
-  return result;
-}
-
 // The standard tanh does not vectorise, and would take a quarter of a network's time. This is the Padé
 // approximant p / q of tanh(x / 16) and four doublings of the argument, which is good to rounding.
-#if defined(__x86_64__)
-[[gnu::target_clones("default", "avx2", "avx512f")]]
-#endif
-void apply_tanh(double* values, Index count) {
+FOUCAULT_VECTOR_CLONES void apply_tanh(double* values, Index count) {
 #pragma omp simd
   for (Index i = 0; i < count; ++i) {
     const double below = values[i] < 20 ? values[i] : 20;
@@ -68,64 +30,14 @@ void apply_tanh(double* values, Index count) {
 
 }  // namespace
 
-Matrix times(const MatrixView& a, const MatrixView& b) { return general_product(a, false, b, false); }
-Matrix times_transposed(const MatrixView& a, const MatrixView& b) {
-  return general_product(a, false, b, true);
-}
-Matrix transposed_times(const MatrixView& a, const MatrixView& b) {
-  return general_product(a, true, b, false);
-}
-Matrix column_products(const MatrixView& a) { return symmetric_product(a, true); }
-Matrix row_products(const MatrixView& a) { return symmetric_product(a, false); }
-
-void add_column_products(const FloatMatrix& a, FloatMatrix& sum) {
-  use_one_blas_thread();
-  cblas_ssyrk(CblasRowMajor, CblasUpper, CblasTrans, a.cols(), a.rows(), 1, a.data(), a.cols(), 1, sum.data(),
-              sum.cols());
-}
-
-Cholesky::Cholesky(Matrix symmetric, double ridge) : factor_(std::move(symmetric)) {
-  use_one_blas_thread();
-  factor_.diagonal().array() += ridge;
-  const int size = factor_.rows();
-  int info = 0;
-  dpotrf_("L", &size, factor_.data(), &size, &info, 1);
-  is_positive_definite_ = info == 0;
-}
-
-Matrix Cholesky::solve(Matrix rows) const {
-  for (Index i = 0; i < rows.rows(); ++i)
-    for (const CBLAS_TRANSPOSE turn : {CblasTrans, CblasNoTrans})
-      cblas_dtrsv(CblasRowMajor, CblasUpper, turn, CblasNonUnit, factor_.rows(), factor_.data(),
-                  factor_.cols(), rows.row(i).data(), 1);
-  return rows;
-}
-
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count) {
-  use_one_blas_thread();
-  const int size = symmetric.rows();
-  count = std::min<Index>(count, size);
-  const int first = size - count + 1;
-  const int work_size = 64 * size;
-  const int integer_work_size = 10 * size;
-  const double zero = 0;
-  Row values(size);
-  Matrix vectors(count, size);
-  std::vector<double> work(work_size);
-  std::vector<int> integer_work(integer_work_size);
-  std::vector<int> support(2 * size);
-  int found = 0;
-  int info = 0;
-  dsyevr_("V", "I", "L", &size, symmetric.data(), &size, &zero, &zero, &first, &size, &zero, &found,
-          values.data(), vectors.data(), &size, support.data(), work.data(), &work_size, integer_work.data(),
-          &integer_work_size, &info, 1, 1, 1);
-  if (info != 0) throw Error("the eigenvalues of a {0} x {0} matrix did not converge", size);
-
+  const auto [values, vectors] = symmetric_eigenpairs(std::move(symmetric), count);
+  const Index found = values.size();
   Index kept = 0;
   while (kept < found && values[found - 1 - kept] > 1e-12 * std::abs(values[found - 1])) ++kept;
-  Eigenpairs pairs{Row(kept), Matrix(kept, size)};
+  Eigenpairs pairs{Row(kept), Matrix(kept, vectors.rows())};
   for (Index i = 0; i < kept; ++i) {
-    const auto vector = vectors.row(found - 1 - i);
+    const auto vector = vectors.col(found - 1 - i);
     pairs.values[i] = values[found - 1 - i];
     pairs.vectors.row(i) = vector * (vector.maxCoeff() >= -vector.minCoeff() ? 1.0 : -1.0);
   }

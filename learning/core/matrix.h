@@ -5,55 +5,24 @@
 #include <functional>
 #include <vector>
 
-// Dense algebra on OpenBLAS, which picks the processor's vector instructions at run time. Each call runs on
-// one thread, so that results do not depend on the number of threads.
+#include "foucault/support/dense/factorisations.h"
+
 namespace foucault::learning {
 
 using Index = Eigen::Index;
 using Indices = std::vector<Index>;
 /// One example a row.
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using FloatMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Matrix = RealRows;
 using Row = Eigen::RowVectorXd;
 using MatrixView = Eigen::Ref<const Matrix>;
-
-/// a b
-Matrix times(const MatrixView& a, const MatrixView& b);
-/// a bᵀ
-Matrix times_transposed(const MatrixView& a, const MatrixView& b);
-/// aᵀ b
-Matrix transposed_times(const MatrixView& a, const MatrixView& b);
-
-// Of a symmetric matrix only the upper triangle is written and read.
-
-/// aᵀ a
-Matrix column_products(const MatrixView& a);
-/// a aᵀ
-Matrix row_products(const MatrixView& a);
-/// sum += aᵀ a, in single precision at twice the speed.
-void add_column_products(const FloatMatrix& a, FloatMatrix& sum);
-
-/// The factor of symmetric + ridge I.
-class Cholesky {
- public:
-  Cholesky(Matrix symmetric, double ridge);
-
-  /// Only then may `solve` be called.
-  [[nodiscard]] bool is_positive_definite() const { return is_positive_definite_; }
-  /// The solution for each row as the right-hand side.
-  [[nodiscard]] Matrix solve(Matrix rows) const;
-
- private:
-  Matrix factor_;
-  bool is_positive_definite_ = false;
-};
 
 struct Eigenpairs {
   Row values;      ///< Largest first.
   Matrix vectors;  ///< One a row, of unit length, with its largest entry positive.
 };
 
-/// At most `count` pairs: those lost in rounding beside the largest, and negative ones, are dropped.
+/// At most `count` pairs, from the upper triangle. Those lost in rounding beside the largest, and negative
+/// ones, are dropped.
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count);
 
 Matrix select_rows(const Matrix& matrix, const Indices& rows);

@@ -24,10 +24,9 @@ void Discriminant::fit(const Matrix& inputs, const Targets& targets) {
   // The second term serves examples without any noise, whose covariance is zero.
   const double ridge =
       options_.shrinkage * covariance.trace() / inputs.cols() + 1e-10 * means.squaredNorm() + 1e-300;
-  const Cholesky factor((1 - options_.shrinkage) * covariance, ridge);
-  if (!factor.is_positive_definite())
-    throw InputError("the discriminant's covariance is singular; raise the shrinkage");
-  weights_ = factor.solve(means);
+  const auto factor = Cholesky::of((1 - options_.shrinkage) * covariance, ridge);
+  if (!factor) throw InputError("the discriminant's covariance is singular; raise the shrinkage");
+  weights_ = factor->solve_rows(means);
   thresholds_.resize(means.rows());
   for (Index c = 0; c < means.rows(); ++c)
     thresholds_[c] = counts[c] > 0 ? weights_.row(c).dot(means.row(c)) / 2 : -unseen_class_score;

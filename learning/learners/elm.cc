@@ -41,10 +41,11 @@ void Elm::update(const Matrix& inputs, const Targets& targets) {
   Matrix sums = products.bottomRows(wanted.cols());
   sums.topRows(target_products_.rows()) += target_products_;
   target_products_ = sums;
-  const Cholesky factor(feature_products_, std::max(options_.ridge, 1e-15 * feature_products_.trace()));
-  if (!factor.is_positive_definite())
+  const auto factor =
+      Cholesky::of(feature_products_, std::max(options_.ridge, 1e-15 * feature_products_.trace()));
+  if (!factor)
     throw InputError("the ELM's equations are singular with a ridge of {:g}; raise it", options_.ridge);
-  output_weights_ = factor.solve(target_products_);
+  output_weights_ = factor->solve_rows(target_products_);
 }
 
 Matrix Elm::features(const MatrixView& inputs) const {

@@ -43,14 +43,14 @@ Matrix Jacobian::gram() const {
   return sum;
 }
 
-FloatMatrix Jacobian::written_out() const {
-  FloatMatrix result(rows(), weight_count());
+FloatRows Jacobian::written_out() const {
+  FloatRows result(rows(), weight_count());
   Index first = 0;
   for (std::size_t layer = 0; layer < by_units.size(); ++layer) {
     const Index inputs = received[layer].cols();
     const Index units = by_units[layer].cols();
     // Products of vanishing derivatives would be subnormal in single precision, and very slow.
-    const FloatMatrix by_unit =
+    const FloatRows by_unit =
         (by_units[layer].array().abs() > 1e-12).select(by_units[layer], 0.0).cast<float>();
     for (Index i = 0; i < rows(); ++i) {
       float* entry = &result(i, first);

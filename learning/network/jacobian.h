@@ -22,7 +22,7 @@ struct Jacobian {
   [[nodiscard]] Row weighted_sum(const Row& shares) const;
   /// The upper triangle of J Jᵀ.
   [[nodiscard]] Matrix gram() const;
-  [[nodiscard]] FloatMatrix written_out() const;
+  [[nodiscard]] FloatRows written_out() const;
 };
 
 }  // namespace foucault::learning

@@ -26,9 +26,9 @@ bool LevenbergMarquardt::step(std::uint64_t seed) {
   const Curvature curvature = loss_.curvature(weights(), samples_per_weight_, seed);
   for (; damping_ < 1e8 * loss_.rows(); damping_ *= 4) {
     const double ridge = decay_ + damping_;
-    const Cholesky factor(curvature.products, ridge);
-    if (!factor.is_positive_definite()) continue;
-    const Row descent = curvature.solve(factor, ridge, current_.gradient);
+    const auto factor = Cholesky::of(curvature.products, ridge);
+    if (!factor) continue;
+    const Row descent = curvature.solve(*factor, ridge, current_.gradient);
     Point next = point_at(weights() - descent);
     if (!(next.objective < objective())) continue;
     // Nielsen's rule: the better the quadratic model foretold the fall, the less damping.

@@ -38,9 +38,9 @@ ResidualSample random_residuals(Index examples, Index outputs, Index count, std:
 }  // namespace
 
 Row Curvature::solve(const Cholesky& factor, double damping, const Row& gradient) const {
-  if (!jacobian) return factor.solve(gradient);
+  if (!jacobian) return factor.solve_rows(gradient);
   // Woodbury's identity
-  return (gradient - jacobian->weighted_sum(factor.solve(jacobian->along(gradient)))) / damping;
+  return (gradient - jacobian->weighted_sum(factor.solve_rows(jacobian->along(gradient)))) / damping;
 }
 
 double NetworkLoss::block_loss(Matrix& outputs, std::size_t block) const {
@@ -98,9 +98,9 @@ Curvature NetworkLoss::curvature(const Row& weights, double samples_per_weight, 
   }
   // The curvature only steers, so single precision serves. The lanes fix the order of the sum.
   const std::size_t blocks = block_count(inputs.rows());
-  std::vector<FloatMatrix> lanes(std::min<std::size_t>((blocks + 1) / 2, 4));
+  std::vector<FloatRows> lanes(std::min<std::size_t>((blocks + 1) / 2, 4));
   parallel_for(lanes.size(), [&](std::size_t lane) {
-    lanes[lane] = FloatMatrix::Zero(size, size);
+    lanes[lane] = FloatRows::Zero(size, size);
     for (std::size_t block = lane; block < blocks; block += lanes.size())
       add_column_products(
           jacobian(weights, row_block(inputs, block), row_block(sample.directions, block)).written_out(),

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include "foucault/support/line_fit.h"
+#include "foucault/support/median.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault::learning {
@@ -17,7 +18,7 @@ double typical_lead(const Matrix& scores) {
     const double best = std::exchange(row[largest_in_row(scores, i)], -infinity);
     leads.push_back(best - row.maxCoeff());
   }
-  return std::max(conformal_bound(leads, 0.5), 1e-300);
+  return std::max(median(leads), 1e-300);
 }
 
 }  // namespace
@@ -89,7 +90,7 @@ ErrorBand ErrorBand::around(const Row& errors, const Matrix& clues) {
   if (used > 0) {
     const Matrix centred = minus_row(clues.leftCols(used), column_means(clues.leftCols(used)));
     const Row log_sizes = (sizes.array() + 1e-3 * sizes.mean()).log();
-    band.slopes = Cholesky(column_products(centred), 5).solve(times(log_sizes, centred));
+    band.slopes = Cholesky::of(column_products(centred), 5).value().solve_rows(times(log_sizes, centred));
     const Matrix fitted = times_transposed(clues.leftCols(used), band.slopes);
     band.lowest = fitted.minCoeff();
     band.highest = fitted.maxCoeff();

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "foucault/fem/core/bessel.h"
-#include "foucault/fem/core/multiply.h"
 #include "foucault/fem/core/scan_error.h"
 #include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/core/spectral_table.h"
@@ -66,18 +65,6 @@ TEST_CASE("a skeleton finds the rank and rebuilds every column") {
   const Skeleton skeleton = column_skeleton(matrix, Eigen::VectorXd::Constant(50, 1e-9));
   CHECK(skeleton.columns.size() == 5);
   CHECK((matrix(Eigen::all, skeleton.columns).lazyProduct(skeleton.mixture) - matrix).norm() < 1e-9);
-}
-
-TEST_CASE("products of blocks and transposes, real and complex, equal Eigen's") {
-  const Eigen::MatrixXcd left = Eigen::MatrixXcd::Random(5, 4);
-  const Eigen::MatrixXd real = Eigen::MatrixXd::Random(4, 3);
-  Eigen::MatrixXcd product = Eigen::MatrixXcd::Ones(5, 5);
-  multiply(left, left.transpose(), product, 1);
-  CHECK(product.isApprox(left.lazyProduct(left.transpose()) + Eigen::MatrixXcd::Ones(5, 5)));
-  multiply(left.topRows(2), real, product.block(1, 1, 2, 3));
-  CHECK(product.block(1, 1, 2, 3).isApprox(left.topRows(2).lazyProduct(real)));
-  multiply(real.transpose(), left.transpose(), product.leftCols(3).transpose());
-  CHECK(product.leftCols(3).isApprox(left.lazyProduct(real)));
 }
 
 TEST_CASE("the error of a scan is over its own peak, which a sensor's components share") {

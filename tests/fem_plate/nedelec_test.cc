@@ -77,7 +77,7 @@ Complex by_deal_ii(const SlotLayout& layout) {
   }
   for (const auto wall : dealii::DoFTools::extract_boundary_dofs(dofs, {}, {0, 4}))
     matrix(wall, wall) *= 1e30;
-  return load.dot(DenseLu(std::move(matrix)).solve(load).col(0));
+  return load.dot(Lu<Complex>(std::move(matrix)).solve(load).col(0));
 }
 
 Complex by_plate_solver(const SlotLayout& layout) {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "foucault/fem/plate/system/box_operator.h"
-#include "foucault/fem/plate/system/dense.h"
 #include "foucault/fem/plate/system/depth_response.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
 namespace {

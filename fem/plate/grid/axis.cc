@@ -3,7 +3,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
-#include "foucault/fem/plate/system/dense.h"
+#include "foucault/support/dense/factorisations.h"
 
 namespace foucault::plate {
 

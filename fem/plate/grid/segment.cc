@@ -5,7 +5,7 @@
 
 #include "foucault/fem/core/gauss.h"
 #include "foucault/fem/plate/grid/edge_element.h"
-#include "foucault/fem/plate/system/dense.h"
+#include "foucault/support/dense/factorisations.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault::plate {

@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "foucault/fem/core/layer_wave.h"
+#include "foucault/support/vector_clones.h"
 
 namespace foucault::plate {
 namespace {
 
 /// A raster spends most of its time here, so all depths go through the vector registers together.
-[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] void add_at_depths(
-    const Eigen::MatrixXcd& polynomials, double place, SurfacePoint lever, Complex* along, Complex* across) {
+FOUCAULT_VECTOR_CLONES void add_at_depths(const Eigen::MatrixXcd& polynomials, double place,
+                                          SurfacePoint lever, Complex* along, Complex* across) {
   const Eigen::Index count = 2 * polynomials.rows();
   const auto* coefficients = reinterpret_cast<const double*>(polynomials.data());
 #pragma omp simd

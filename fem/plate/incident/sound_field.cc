@@ -6,7 +6,7 @@
 
 #include "foucault/fem/core/layer_wave.h"
 #include "foucault/fem/plate/incident/radial_weights.h"
-#include "foucault/fem/plate/system/dense.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
 namespace {

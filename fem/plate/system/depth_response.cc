@@ -1,6 +1,6 @@
 #include "foucault/fem/plate/system/depth_response.h"
 
-#include "foucault/fem/core/multiply.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
 

@@ -15,7 +15,7 @@ class ChargeFreeNodes {
   }
 
   /// Each one's gradient, as a column of unit length over the grid's unknowns.
-  [[nodiscard]] SparseMatrix gradients() const {
+  [[nodiscard]] ComplexSparse gradients() const {
     std::vector<Eigen::Triplet<Complex>> entries;
     for (int axis = 0; axis < 3; ++axis) {
       const Eigen::MatrixXd derivative = grid_.axis(axis).derivative();
@@ -30,7 +30,7 @@ class ChargeFreeNodes {
         ++column;
       }
     }
-    SparseMatrix matrix(grid_.unknowns().size(), nodes_.size());
+    ComplexSparse matrix(grid_.unknowns().size(), nodes_.size());
     matrix.setFromTriplets(entries.begin(), entries.end());
     for (Eigen::Index i = 0; i < matrix.cols(); ++i) matrix.col(i) /= matrix.col(i).norm();
     return matrix;
@@ -83,17 +83,17 @@ class ChargeFreeNodes {
 
 }  // namespace
 
-Gauge::Gauge(const SlotGrid& grid, const SparseMatrix& contrast) {
+Gauge::Gauge(const SlotGrid& grid, const ComplexSparse& contrast) {
   const ChargeFreeNodes nodes(grid);
   gradients_ = nodes.gradients();
   loads_ = contrast * gradients_;
-  Eigen::MatrixXcd energies = SparseMatrix(gradients_.transpose()) * loads_;
+  Eigen::MatrixXcd energies = ComplexSparse(gradients_.transpose()) * loads_;
   // Each gets back the energy that it had in the metal.
-  SparseMatrix weighted = gradients_;
+  ComplexSparse weighted = gradients_;
   const Eigen::VectorXd in_voids = nodes.in_voids();
   for (Eigen::Index i = 0; i < weighted.cols(); ++i) weighted.col(i) *= -in_voids[i] * energies(i, i);
-  penalty_ = weighted * SparseMatrix(gradients_.transpose());
-  energies_ = DenseLu(std::move(energies));
+  penalty_ = weighted * ComplexSparse(gradients_.transpose());
+  energies_ = Lu<Complex>(std::move(energies));
 }
 
 Eigen::MatrixXcd Gauge::cleaned(Eigen::MatrixXcd fields) const {

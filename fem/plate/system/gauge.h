@@ -3,7 +3,8 @@
 #include <Eigen/Core>
 
 #include "foucault/fem/plate/grid/slot_grid.h"
-#include "foucault/fem/plate/system/dense.h"
+#include "foucault/support/dense/factorisations.h"
+#include "foucault/support/dense/sparse_products.h"
 
 namespace foucault::plate {
 
@@ -13,18 +14,18 @@ namespace foucault::plate {
 /// them without bound. They are taken out of the incident field and held at zero, which changes no reading.
 class Gauge {
  public:
-  Gauge(const SlotGrid& grid, const SparseMatrix& contrast);
+  Gauge(const SlotGrid& grid, const ComplexSparse& contrast);
 
   /// A term that holds the gradients in voids at zero.
-  [[nodiscard]] const SparseMatrix& penalty() const { return penalty_; }
+  [[nodiscard]] const ComplexSparse& penalty() const { return penalty_; }
   /// The fields less their gradient parts.
   [[nodiscard]] Eigen::MatrixXcd cleaned(Eigen::MatrixXcd fields) const;
 
  private:
-  SparseMatrix gradients_;
-  SparseMatrix loads_;
-  DenseLu energies_;
-  SparseMatrix penalty_;
+  ComplexSparse gradients_;
+  ComplexSparse loads_;
+  Lu<Complex> energies_;
+  ComplexSparse penalty_;
 };
 
 }  // namespace foucault::plate

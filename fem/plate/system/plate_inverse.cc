@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
-#include "foucault/fem/plate/system/dense.h"
 #include "foucault/fem/plate/system/depth_response.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
 namespace {

@@ -5,7 +5,7 @@
 #include "foucault/fem/core/layer_wave.h"
 #include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/plate/incident/winding.h"
-#include "foucault/fem/plate/system/dense.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
 namespace {

@@ -9,12 +9,12 @@
 namespace foucault::plate {
 namespace {
 
-SparseMatrix contrast_of(const SlotGrid& grid, double frequency_hz) {
+ComplexSparse contrast_of(const SlotGrid& grid, double frequency_hz) {
   Eigen::MatrixXcd contrast = Eigen::MatrixXcd::Zero(grid.unknowns().size(), grid.unknowns().size());
   for (const SlotLayout::Box& box : grid.layout().boxes)
     BoxOperator(grid, box).add_contrast({box.fill, frequency_hz},
                                         {grid.layout().hosts[box.segments[down]], frequency_hz}, contrast);
-  SparseMatrix sparse(contrast.rows(), contrast.cols());
+  ComplexSparse sparse(contrast.rows(), contrast.cols());
   for (Eigen::Index column = 0; column < contrast.cols(); ++column) {
     sparse.startVec(column);
     for (Eigen::Index row = 0; row < contrast.rows(); ++row)
@@ -31,7 +31,7 @@ Eigen::MatrixXcd plus_identity(Eigen::MatrixXcd matrix) {
 
 /// In a magnetic plate at low frequency the contrast's curl terms dwarf the eddy terms, and their rounding
 /// shows in the residual as a gradient, which no reading sees. Elsewhere this is 1e-8.
-double allowed_residual(const Eigen::MatrixXcd& inverse, const SparseMatrix& contrast) {
+double allowed_residual(const Eigen::MatrixXcd& inverse, const ComplexSparse& contrast) {
   const double rounding = 1e-14 * inverse.diagonal().cwiseAbs().maxCoeff() *
                           Eigen::VectorXcd(contrast.diagonal()).cwiseAbs().maxCoeff();
   return std::clamp(rounding, 1e-8, 1e-4);

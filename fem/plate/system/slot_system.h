@@ -26,11 +26,11 @@ class SlotSystem {
   [[nodiscard]] Solution solve(const Eigen::MatrixXcd& incident) const;
 
  private:
-  SparseMatrix contrast_;
+  ComplexSparse contrast_;
   Gauge gauge_;
-  SparseMatrix gauged_contrast_;
+  ComplexSparse gauged_contrast_;
   Eigen::MatrixXcd inverse_;
-  DenseLu factors_;
+  Lu<Complex> factors_;
   double allowed_residual_;
 };
 
