@@ -6,6 +6,7 @@
 
 namespace foucault::plate {
 
+/// A slot with the material in it, which is air for a void.
 using FilledSlot = BodyOf<Slot>;
 
 /// Upright slots in endless flat layers.

@@ -31,23 +31,23 @@ struct AxisValues {
   }
 };
 
-/// One pair of lateral waves at each station in depth.
+/// One pair of lateral waves at each station in depth. Slopes are derivatives by the depth.
 struct WaveProfile {
-  Eigen::VectorXcd circling, circling_slope, level, level_slope, downward;
+  Eigen::VectorXcd te, te_slope;
+  Eigen::VectorXcd tm_lateral, tm_lateral_slope, tm_downward;
 };
 
 WaveProfile profile_of(const SlotGrid& grid, const AxisValues& in_depth, const std::vector<Station>& depths,
-                       double wavenumber, const Eigen::VectorXcd& circling, const Eigen::VectorXcd& dipping) {
+                       double wavenumber, const Eigen::VectorXcd& te, const Eigen::VectorXcd& tm) {
   const auto at_stations = [](const auto& coefficients, const Eigen::MatrixXd& values) -> Eigen::VectorXcd {
     return values.transpose().lazyProduct(coefficients);
   };
-  const Eigen::Index count = circling.size();
-  WaveProfile profile{at_stations(circling, in_depth.values[continuous]),
-                      at_stations(circling, in_depth.slopes),
-                      at_stations(dipping.head(count), in_depth.values[continuous]),
-                      at_stations(dipping.head(count), in_depth.slopes),
-                      at_stations(dipping.tail(dipping.size() - count), in_depth.values[discontinuous])};
-  // In the air both parts fade exponentially, and the dipping one is a gradient.
+  const Eigen::Index count = te.size();
+  WaveProfile profile{at_stations(te, in_depth.values[continuous]), at_stations(te, in_depth.slopes),
+                      at_stations(tm.head(count), in_depth.values[continuous]),
+                      at_stations(tm.head(count), in_depth.slopes),
+                      at_stations(tm.tail(tm.size() - count), in_depth.values[discontinuous])};
+  // In the air both parts fade exponentially, and the TM one is a gradient.
   const double wall = grid.layout().breaks[down].back().position;
   for (std::size_t i = 0; i < depths.size(); ++i) {
     const bool above = depths[i].inside < 0;
@@ -57,11 +57,11 @@ WaveProfile profile_of(const SlotGrid& grid, const AxisValues& in_depth, const s
     const double rate = above ? wavenumber : -wavenumber;
     const double fade =
         scales[above ? 0 : scales.size() - 1] * std::exp(rate * (depths[i].inside - (above ? 0 : wall)));
-    profile.circling[i] = fade * circling[above ? 0 : count - 1];
-    profile.level[i] = fade * dipping[above ? 0 : count - 1];
-    profile.circling_slope[i] = rate * profile.circling[i];
-    profile.level_slope[i] = rate * profile.level[i];
-    profile.downward[i] = profile.level_slope[i] / wavenumber;
+    profile.te[i] = fade * te[above ? 0 : count - 1];
+    profile.tm_lateral[i] = fade * tm[above ? 0 : count - 1];
+    profile.te_slope[i] = rate * profile.te[i];
+    profile.tm_lateral_slope[i] = rate * profile.tm_lateral[i];
+    profile.tm_downward[i] = profile.tm_lateral_slope[i] / wavenumber;
   }
   return profile;
 }
@@ -79,31 +79,33 @@ LatticeField scattered_field(const SlotGrid& grid, double frequency_hz, const Ei
 
   LatticeField spectrum(betas * alphas * lattice.count(down), 6);
   for (Eigen::Index wave = 0; wave < alphas * betas; ++wave) {
+    const Eigen::Index wave_along = wave % alphas;
+    const Eigen::Index wave_across = wave / alphas;
     std::array<Eigen::VectorXcd, 3> load;
     for (int component = 0; component < 3; ++component)
       load[component].setZero(grid.axis(down).count(space_of(component, down)));
     for (Eigen::Index i = 0; i < loads.size(); ++i) {
       const auto& [component, functions] = grid.unknowns()[i];
       load[component][functions[down]] -=
-          loads[i] * waves_along.coefficients[space_of(component, along)](wave % alphas, functions[along]) *
-          waves_across.coefficients[space_of(component, across)](wave / alphas, functions[across]);
+          loads[i] * waves_along.coefficients[space_of(component, along)](wave_along, functions[along]) *
+          waves_across.coefficients[space_of(component, across)](wave_across, functions[across]);
     }
-    const double alpha = waves_along.wavenumbers[wave % alphas];
-    const double beta = waves_across.wavenumbers[wave / alphas];
+    const double alpha = waves_along.wavenumbers[wave_along];
+    const double beta = waves_across.wavenumbers[wave_across];
     const double wavenumber = std::hypot(alpha, beta);
     const double cosine = alpha / wavenumber;
     const double sine = beta / wavenumber;
-    Eigen::VectorXcd dipping_load(load[along].size() + load[down].size());
-    dipping_load << cosine * load[along] + sine * load[across], load[down];
-    const WaveProfile profile = profile_of(
-        grid, in_depth, lattice.stations[down], wavenumber,
-        times(response.circling(wavenumber), Eigen::VectorXcd(sine * load[along] - cosine * load[across])),
-        times(response.dipping(wavenumber), dipping_load));
-    const Eigen::VectorXcd twist = profile.level_slope - wavenumber * profile.downward;
+    const Eigen::VectorXcd te_load = sine * load[along] - cosine * load[across];
+    Eigen::VectorXcd tm_load(load[along].size() + load[down].size());
+    tm_load << cosine * load[along] + sine * load[across], load[down];
+    const WaveProfile profile =
+        profile_of(grid, in_depth, lattice.stations[down], wavenumber,
+                   times(response.te(wavenumber), te_load), times(response.tm(wavenumber), tm_load));
+    const Eigen::VectorXcd tm_curl = profile.tm_lateral_slope - wavenumber * profile.tm_downward;
     auto rows = spectrum.middleRows(wave * lattice.count(down), lattice.count(down));
-    rows << cosine * profile.level + sine * profile.circling, profile.downward,
-        sine * profile.level - cosine * profile.circling, sine * twist - cosine * profile.circling_slope,
-        wavenumber * profile.circling, -cosine * twist - sine * profile.circling_slope;
+    rows << cosine * profile.tm_lateral + sine * profile.te, profile.tm_downward,
+        sine * profile.tm_lateral - cosine * profile.te, sine * tm_curl - cosine * profile.te_slope,
+        wavenumber * profile.te, -cosine * tm_curl - sine * profile.te_slope;
   }
 
   const AxisValues on_along(grid, along, lattice.stations[along]);

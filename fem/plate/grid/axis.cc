@@ -65,11 +65,11 @@ AxisWaves::AxisWaves(const Axis& axis) {
     mass.block(piece.first[continuous], piece.first[continuous], piece.mass.rows(), piece.mass.cols()) +=
         piece.mass;
   // An eigensolver would square the wavenumbers, which span seven decades, and lose the small ones.
-  const Eigen::MatrixXd unmix =
+  const Eigen::MatrixXd inverse_factor =
       mass.llt().matrixU().solve(Eigen::MatrixXd::Identity(mass.rows(), mass.cols()));
-  const SingularValues split = singular_values(times(axis.derivative(), unmix));
-  wavenumbers = split.values;
-  coefficients = {times(unmix, split.right).transpose(), split.left.transpose()};
+  const SingularValues svd = singular_values(times(axis.derivative(), inverse_factor));
+  wavenumbers = svd.values;
+  coefficients = {times(inverse_factor, svd.right).transpose(), svd.left.transpose()};
 }
 
 }  // namespace foucault::plate

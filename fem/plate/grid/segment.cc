@@ -112,28 +112,27 @@ void Segment::find_modes(Eigen::MatrixXd slopes, End start, End end) {
   const Eigen::RowVectorXd offsets = (start == End::free ? -1.0 : 0.0) * running;
   integrals = one.asDiagonal() * (integrals.rowwise() + offsets);
 
-  const SingularValues split = singular_values(integrals.rightCols(modes));
-  rates = split.values.cwiseInverse();
-  slopes.rightCols(modes) = times(slopes.rightCols(modes), split.right);
+  const SingularValues svd = singular_values(integrals.rightCols(modes));
+  rates = svd.values.cwiseInverse();
+  slopes.rightCols(modes) = times(slopes.rightCols(modes), svd.right);
   slopes_ = std::move(slopes);
 
   const Eigen::Index count = start_hats + modes + end_hats;
   derivative = Eigen::MatrixXd::Zero(slopes_.cols(), count);
   derivative.block(constants, start_hats, modes, modes) = rates.asDiagonal();
   start_values_ = Eigen::RowVectorXd::Zero(count);
-  start_values_.segment(start_hats, modes) =
-      offsets.tail(modes).lazyProduct(split.right) * rates.asDiagonal();
+  start_values_.segment(start_hats, modes) = offsets.tail(modes).lazyProduct(svd.right) * rates.asDiagonal();
   mass = Eigen::MatrixXd::Identity(count, count);
 
-  // A hat is a straight line, less its share of each mode.
+  // A hat is a straight line, less its projection on the modes.
   std::vector<std::pair<Eigen::Index, Eigen::VectorXd>> hats;
   const auto add_hat = [&](Eigen::Index index, double start_value, double slope) {
     const Eigen::VectorXd line = start_value * one + slope * integrals.col(0);
-    const Eigen::VectorXd shares = split.left.transpose().lazyProduct(line);
+    const Eigen::VectorXd coefficients = svd.left.transpose().lazyProduct(line);
     if (constants == 1) derivative(0, index) = slope;
-    derivative.col(index).tail(modes) = -rates.cwiseProduct(shares);
-    start_values_[index] = start_value - start_values_.segment(start_hats, modes).dot(shares);
-    hats.emplace_back(index, line - split.left.lazyProduct(shares));
+    derivative.col(index).tail(modes) = -rates.cwiseProduct(coefficients);
+    start_values_[index] = start_value - start_values_.segment(start_hats, modes).dot(coefficients);
+    hats.emplace_back(index, line - svd.left.lazyProduct(coefficients));
   };
   if (start_hats == 1) add_hat(0, 1, end == End::free ? 0 : -1);
   if (end_hats == 1) add_hat(count - 1, start == End::free ? 1 : 0, start == End::free ? 0 : 1);

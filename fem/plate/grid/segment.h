@@ -8,8 +8,8 @@
 
 namespace foucault::plate {
 
-/// Along each axis an edge-element field has two kinds of factor. The derivative of a continuous one is a
-/// discontinuous one, and a component is discontinuous along its own direction only.
+/// Along each axis an edge-element field has two kinds of factor, from H¹ and from L². The derivative of a
+/// continuous one is a discontinuous one, and a component is discontinuous along its own direction only.
 enum Space { continuous, discontinuous };
 
 /// Which functions a segment keeps. Lengths are in parts of the segment, so a recipe stretches with it.
@@ -30,8 +30,8 @@ enum class End { shared, zero, free };
 ///
 /// Fields in a uniform box are sums of exponentials, and one or two of those for each decade of distance
 /// capture a skin or an edge's singularity, where cells need five or more unknowns. The combinations are
-/// turned into the segment's own vibration modes, so that its mass and derivative matrices are nearly
-/// diagonal.
+/// turned into the segment's own eigenmodes of -u'' = rate² u, so that its mass and derivative matrices are
+/// nearly diagonal.
 ///
 /// Continuous functions are [start hat] modes [end hat], with a hat at each shared end, orthogonal to the
 /// modes. Discontinuous ones are orthonormal: [constant] and each mode's derivative over its rate.
@@ -43,7 +43,7 @@ class Segment {
   int start_hats;  ///< 0 or 1, as are the next two.
   int end_hats;
   int constants;
-  Eigen::VectorXd rates;  ///< Of the modes.
+  Eigen::VectorXd rates;  ///< The modes' wavenumbers.
   Eigen::MatrixXd mass;
   Eigen::MatrixXd derivative;
 

@@ -59,7 +59,7 @@ Unknown SlotGrid::on_axes(const SlotLayout::Box& box, Unknown function) const {
   return function;
 }
 
-std::array<int, 2> SlotGrid::used_range(int direction, Space space) const {
+FunctionRange SlotGrid::used_range(int direction, Space space) const {
   int first = axes_[direction].count(space);
   int end = 0;
   for (const SlotLayout::Box& box : layout_->boxes) {

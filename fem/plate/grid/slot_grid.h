@@ -18,6 +18,12 @@ struct Unknown {
   Triple functions;
 };
 
+/// Consecutive functions of an axis.
+struct FunctionRange {
+  int first;
+  int count;
+};
+
 /// The axes of one symmetry class, and the shape functions on the faces of the slots' boxes.
 class SlotGrid {
  public:
@@ -44,8 +50,8 @@ class SlotGrid {
   /// The same function with its factors counted along the whole axes.
   [[nodiscard]] Unknown on_axes(const SlotLayout::Box& box, Unknown function) const;
 
-  /// The first of the factors that the boxes use on an axis, and their number.
-  [[nodiscard]] std::array<int, 2> used_range(int direction, Space space) const;
+  /// The factors that the boxes use on an axis.
+  [[nodiscard]] FunctionRange used_range(int direction, Space space) const;
 
  private:
   const SlotLayout* layout_;

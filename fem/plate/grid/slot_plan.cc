@@ -10,6 +10,82 @@
 namespace foucault::plate {
 namespace {
 
+// These constants were measured to balance the errors of the three axes over thick and thin skins, magnetic
+// plates and flat coils. They decide only the cost: the refinement checks the outcome for every case.
+
+/// A number that grows by the same factor at each level.
+struct Geometric {
+  double first;
+  double factor;
+  [[nodiscard]] double at(double level) const { return first * std::pow(factor, level); }
+};
+
+/// The spacing of decay rates in their logarithm. The error of a sum of exponentials falls as
+/// exp(-constant / spacing), so the rates in a decade grow linearly with the level.
+struct RateSpacing {
+  double span;
+  double first_count;
+  [[nodiscard]] double at(double level) const { return span / (level + first_count); }
+};
+
+/// The probe's spectrum is sampled from where its largest coil is still a point dipole, to where its finest
+/// length has damped the field by e⁻¹⁰, closely enough to place a wavenumber to 6 %.
+constexpr double lowest_wavenumber_times_size = 0.05;
+constexpr double highest_wavenumber_times_finest = 10;
+constexpr double wavenumbers_per_neper = 16;
+/// The share of that spectrum that may go unresolved. It falls as the error should.
+constexpr Geometric unresolved_share{0.07, 1.0 / 3};
+
+/// The steepest decay at an edge is the highest of three rates. The field is singular there, so the first is
+/// far above the inverse of the slot's size and grows fastest.
+constexpr Geometric edge_rate_times_size{15, 2.2};
+/// A skin is smooth, except where two of them meet in the edge.
+constexpr Geometric edge_rate_times_skin{2, 1.6};
+/// A small sensor sees the edge from close by, and in finer detail than its own field has.
+constexpr double edge_rate_per_wavenumber = 4;
+
+/// Inside the slots each function adds unknowns; outside it adds none, so rates lie closer there.
+constexpr RateSpacing inner_spacing{10, 4};
+constexpr RateSpacing outer_spacing{8, 5};
+/// Outside, a straight line stands in for exponentials that fade by less than e⁻² over the segment.
+constexpr int outer_polynomials = 2;
+constexpr double outer_lowest_rate = 2;
+/// And the rates go on past the steepest inside, so that the outside never limits the accuracy.
+constexpr double outer_rate_margin = 2;
+
+/// A constant and a slope are the least that can describe the field along a face.
+constexpr double fewest_polynomials = 2;
+/// Polynomials converge faster than the exponentials at the edges, so one for two levels keeps up.
+constexpr double polynomials_per_level = 0.5;
+/// A wave needs one polynomial for each two radians, which is π for each wavelength.
+constexpr double radians_per_polynomial = 2;
+/// The zeros of n polynomials crowd to within about 1/n² of the ends, so they follow decay rates up to this
+/// times n². A mirrored segment has functions of one parity, and so of twice the degree.
+constexpr double rate_per_squared_degree = 0.3;
+constexpr double mirrored_rate_per_squared_degree = 0.6;
+/// A depth of more skins than this for each polynomial needs the skin's own functions.
+constexpr double skins_per_polynomial = 0.7;
+
+/// Samples of the probe's field cost little beside unknowns, so they are taken densely enough that their
+/// error does not count: a parabola at least, and three for each polynomial that follows the probe.
+constexpr double fewest_samples = 3;
+constexpr double samples_per_polynomial = 3;
+
+/// A fraction of a function that is smaller than this is not worth a whole one.
+constexpr double negligible_fraction = 0.3;
+/// Keeps an absurd case's counts within an int, so that it is refused for its cost.
+constexpr double most_functions = 1e6;
+
+/// The solve holds K⁻¹ and the LU factors, and smaller matrices that add up to about a third of one.
+constexpr double matrices_in_solve = 2.3;
+/// Before that it holds K⁻¹ and a kernel for each pair of components, with a fifth more as working space.
+constexpr double kernel_count = 6;
+constexpr double kernel_overhead = 1.2;
+
+int whole_functions(double wanted, double fewest) {
+  return std::clamp(std::ceil(wanted - negligible_fraction), fewest, most_functions);
+}
+
 /// The wavenumbers beyond which only a small share of the probe's field lies.
 struct ProbeWavenumbers {
   double coupling = 0;  ///< Of that between a driven coil and any channel: what the elements must follow.
@@ -18,9 +94,9 @@ struct ProbeWavenumbers {
 
 ProbeWavenumbers probe_wavenumbers(const Setup& setup, double frequency_hz, double depth, double share) {
   const auto [size, finest] = probe_scales(setup, depth);
-  const double lowest = 0.05 / size;
-  const double span = std::log(10 / finest / lowest);
-  const Eigen::ArrayXd k = lowest * Eigen::ArrayXd::LinSpaced(16 * span, 0, span).exp();
+  const double lowest = lowest_wavenumber_times_size / size;
+  const double span = std::log(highest_wavenumber_times_finest / finest / lowest);
+  const Eigen::ArrayXd k = lowest * Eigen::ArrayXd::LinSpaced(wavenumbers_per_neper * span, 0, span).exp();
   const Eigen::ArrayXd passed = k.unaryExpr([&](double wavenumber) {
     return std::abs(LayerWave(setup, frequency_hz, wavenumber).at(depth).potential);
   });
@@ -48,7 +124,7 @@ ProbeWavenumbers probe_wavenumbers(const Setup& setup, double frequency_hz, doub
 /// Rates that fall from `highest` to just above `lowest`, no more than `step` apart in their logarithm.
 std::vector<Complex> rates_between(double lowest, double highest, double step) {
   const double span = std::log(highest / lowest);
-  const int count = std::max(0.0, std::ceil(span / step - 0.3));
+  const int count = whole_functions(span / step, 0);
   std::vector<Complex> rates(count);
   for (int i = 0; i < count; ++i) rates[i] = highest * std::exp(-span * i / count);
   return rates;
@@ -59,8 +135,7 @@ void add_skin(double skins, std::vector<Complex>& rates) {
   rates.insert(rates.end(), {Complex(skins, skins), Complex(skins, -skins)});
 }
 
-/// Chooses each segment's functions. The constants were measured to balance the errors of the three axes over
-/// thick and thin skins, magnetic plates and flat coils; the refinement checks the outcome for every case.
+/// Chooses each segment's functions.
 class Grading {
  public:
   Grading(const Setup& setup, const SlotLayout& layout, double frequency_hz, double level)
@@ -68,9 +143,10 @@ class Grading {
         frequency_hz_(frequency_hz),
         level_(level),
         skin_(layout.thinnest_skin(frequency_hz)),
-        probe_(probe_wavenumbers(setup, frequency_hz, layout.top(), 0.07 * std::pow(3, -level))),
-        steepest_(std::max({15 * std::pow(2.2, level) / layout.smallest, 2 * std::pow(1.6, level) / skin_,
-                            4 * probe_.sharpest})) {}
+        probe_(probe_wavenumbers(setup, frequency_hz, layout.top(), unresolved_share.at(level))),
+        steepest_(
+            std::max({edge_rate_times_size.at(level) / layout.smallest,
+                      edge_rate_times_skin.at(level) / skin_, edge_rate_per_wavenumber * probe_.sharpest})) {}
 
   [[nodiscard]] SegmentRecipe recipe(Direction axis, std::size_t segment) const {
     return layout_.holds_boxes(axis, segment) ? inner(axis, segment) : outer(axis, segment);
@@ -81,39 +157,41 @@ class Grading {
     return layout_.breaks[axis][segment + 1].position - layout_.breaks[axis][segment].position;
   }
 
-  /// Outside the slots, functions add no unknowns, so they are spent freely.
   [[nodiscard]] SegmentRecipe outer(Direction axis, std::size_t segment) const {
     const double length = length_of(axis, segment);
     const double skin = axis == down ? layout_.hosts[segment].skin_depth(frequency_hz_) : skin_;
-    std::vector<Complex> rates =
-        rates_between(2, 2 * std::max(steepest_, 2 / skin) * length, 8 / (level_ + 5));
+    const double highest = outer_rate_margin * std::max(steepest_, edge_rate_times_skin.first / skin);
+    std::vector<Complex> rates = rates_between(outer_lowest_rate, highest * length, outer_spacing.at(level_));
     if (length > skin) add_skin(length / skin, rates);
-    SegmentRecipe recipe{2};
+    SegmentRecipe recipe{outer_polynomials};
     if (axis == down || segment > 0) recipe.start_rates = rates;
     if (axis == down || segment + 2 < layout_.breaks[axis].size()) recipe.end_rates = rates;
     return recipe;
   }
 
   [[nodiscard]] SegmentRecipe inner(Direction axis, std::size_t segment) const {
-    constexpr double countable = 1e6;
     const double length = length_of(axis, segment);
     const bool mirrored = layout_.mirrored[axis] && segment == 0;
     const bool start_is_edge = layout_.breaks[axis][segment].is_edge;
     const bool end_is_edge = layout_.breaks[axis][segment + 1].is_edge;
     const bool is_stair = !end_is_edge || !(start_is_edge || mirrored);
-    const double for_slot = is_stair ? std::max(2.0, std::sqrt(2 * length / skin_))
-                                     : std::min(2 + level_ / 2, std::sqrt(steepest_ * length));
+    // A stair has no exponentials, so its polynomials must reach into the skin. No segment needs more of them
+    // than reach the steepest rate.
+    const double for_slot = is_stair ? std::max(fewest_polynomials, std::sqrt(2 * length / skin_))
+                                     : std::min(fewest_polynomials + polynomials_per_level * level_,
+                                                std::sqrt(steepest_ * length));
     const auto to_follow = [&](double wavenumber) {
-      return axis == down ? 0 : std::min(wavenumber * length / 2, countable);
+      return axis == down ? 0 : std::min(wavenumber * length / radians_per_polynomial, most_functions);
     };
     const double for_probe = to_follow(probe_.coupling);
 
     SegmentRecipe recipe;
-    recipe.polynomials = std::clamp(std::ceil(std::hypot(for_slot, for_probe) - 0.3), 1.0, countable);
-    recipe.samples = 3 + level_ / 2 + std::max(3 * for_probe, to_follow(probe_.sharpest));
-    // Polynomials crowd towards the ends by themselves.
-    const double resolved = (mirrored ? 0.6 : 0.3) * recipe.polynomials * recipe.polynomials;
-    const std::vector<Complex> rates = rates_between(resolved, steepest_ * length, 10 / (level_ + 4));
+    recipe.polynomials = whole_functions(std::hypot(for_slot, for_probe), 1);
+    recipe.samples = fewest_samples + polynomials_per_level * level_ +
+                     std::max(samples_per_polynomial * for_probe, to_follow(probe_.sharpest));
+    const double resolved = (mirrored ? mirrored_rate_per_squared_degree : rate_per_squared_degree) *
+                            recipe.polynomials * recipe.polynomials;
+    const std::vector<Complex> rates = rates_between(resolved, steepest_ * length, inner_spacing.at(level_));
     if (start_is_edge) recipe.start_rates = rates;
     if (end_is_edge) recipe.end_rates = rates;
     if (axis == down) add_skins_in_depth(segment, recipe);
@@ -123,7 +201,7 @@ class Grading {
   void add_skins_in_depth(std::size_t segment, SegmentRecipe& recipe) const {
     const std::vector<Material>& hosts = layout_.hosts;
     const double skins = length_of(down, segment) / hosts[segment].skin_depth(frequency_hz_);
-    if (skins < 0.7 * recipe.polynomials) return;
+    if (skins < skins_per_polynomial * recipe.polynomials) return;
     add_skin(skins, recipe.start_rates);
     if (segment + 1 == hosts.size() || hosts[segment + 1] != hosts[segment])
       add_skin(skins, recipe.end_rates);
@@ -157,6 +235,7 @@ bool has_curves(const Problem& problem) {
 }
 
 SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level) {
+  // Two rows at first, and twice as many every second level.
   const int steps = std::lround(std::exp2(1 + level / 2.0));
   SlotPlan plan{steps, lay_out_slots(problem, steps)};
   if (plan.layout.boxes.empty()) return plan;
@@ -188,11 +267,10 @@ SlotCost cost_of(const SlotPlan& plan) {
     for (std::size_t segment = 0; segment < plan.recipe[axis].size(); ++segment)
       if (axis != down || layout.holds_boxes(down, segment))
         functions[axis] += plan.recipe[axis][segment].size();
-  // Two matrices over the unknowns and smaller ones; before those, one and six kernels.
   const double matrix = sizeof(Complex) * cost.unknowns * cost.unknowns;
-  const double kernels =
-      6 * sizeof(Complex) * functions[along] * functions[across] * functions[down] * functions[down];
-  cost.bytes = std::max(2.3 * matrix, matrix + 1.2 * kernels);
+  const double kernels = kernel_count * sizeof(Complex) * functions[along] * functions[across] *
+                         functions[down] * functions[down];
+  cost.bytes = std::max(matrices_in_solve * matrix, matrix + kernel_overhead * kernels);
   return cost;
 }
 

@@ -8,30 +8,31 @@
 
 namespace foucault::plate {
 
-/// The sound plate's answer in depth to a load with one lateral wavenumber κ.
+/// The sound plate's discrete Green's function in depth, for one lateral wavenumber κ.
 ///
-/// Such a field has two independent parts. One circles, with a lateral component u at right angles to the
-/// wave, and sees the air outside as a spring of stiffness κ:
+/// Such a field has two independent parts. The transverse electric one (TE) has only a lateral component u at
+/// right angles to the wave, and the air outside is a Robin condition for it:
 ///   ∫ reluctivity (u'² + κ² u²) + eddy u²  +  κ u² on both faces.
-/// The other dips, with components v along the wave and b downwards, and is confined to the plate:
+/// The transverse magnetic one (TM) has components v along the wave and b downwards, and is confined to the
+/// plate:
 ///   ∫ reluctivity (v' - κ b)² + eddy (v² + b²).
 class DepthResponse {
  public:
-  /// Answers between the functions of the pieces from `first` to `last`.
+  /// Between the functions of the pieces from `first` to `last`.
   DepthResponse(const SlotGrid& grid, double frequency_hz, int first, int last);
 
   /// The inverse matrix over the continuous functions.
-  const Eigen::MatrixXcd& circling(double wavenumber);
+  const Eigen::MatrixXcd& te(double wavenumber);
   /// The inverse matrix over the continuous functions, for v, and then the discontinuous ones, for b.
-  const Eigen::MatrixXcd& dipping(double wavenumber);
+  const Eigen::MatrixXcd& tm(double wavenumber);
 
  private:
-  /// A piece's energy is ∫ stiffness v'² + mass v², and b = tilt v' + load / spring.
+  /// A piece's energy is ∫ stiffness v'² + mass v², and of a TM field b = b_per_slope v' + load / b_mass.
   struct Weights {
     Complex stiffness;
     Complex mass;
-    Complex tilt;
-    Complex spring;
+    Complex b_per_slope;
+    Complex b_mass;
   };
 
   void condense(int index, const Weights& weights, Eigen::MatrixXcd& result);
@@ -42,11 +43,11 @@ class DepthResponse {
   int first_;
   int last_;
   int continuous_count_;
-  Eigen::VectorXcd diagonal_;  ///< The tridiagonal matrix of the hats.
-  Eigen::VectorXcd beside_;
-  Eigen::MatrixXcd spread_;  ///< The field that goes with each hat.
-  Eigen::MatrixXcd circling_;
-  Eigen::MatrixXcd dipping_;
+  Eigen::VectorXcd diagonal_;  ///< With the next, the hats' Schur complement, which is tridiagonal.
+  Eigen::VectorXcd off_diagonal_;
+  Eigen::MatrixXcd hat_fields_;  ///< Each hat with the modes that it drives.
+  Eigen::MatrixXcd te_;
+  Eigen::MatrixXcd tm_;
 };
 
 }  // namespace foucault::plate

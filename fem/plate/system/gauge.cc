@@ -96,7 +96,7 @@ Gauge::Gauge(const SlotGrid& grid, const ComplexSparse& contrast) {
   energies_ = Lu<Complex>(std::move(energies));
 }
 
-Eigen::MatrixXcd Gauge::cleaned(Eigen::MatrixXcd fields) const {
+Eigen::MatrixXcd Gauge::without_gradients(Eigen::MatrixXcd fields) const {
   const Eigen::MatrixXcd amounts = energies_.solve(transposed_times(loads_, fields));
   fields -= transposed_times(gradients_.transpose(), amounts);
   return fields;

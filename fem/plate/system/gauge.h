@@ -18,8 +18,8 @@ class Gauge {
 
   /// A term that holds the gradients in voids at zero.
   [[nodiscard]] const ComplexSparse& penalty() const { return penalty_; }
-  /// The fields less their gradient parts.
-  [[nodiscard]] Eigen::MatrixXcd cleaned(Eigen::MatrixXcd fields) const;
+  /// A discrete Helmholtz projection of each column, in the contrast's energy.
+  [[nodiscard]] Eigen::MatrixXcd without_gradients(Eigen::MatrixXcd fields) const;
 
  private:
   ComplexSparse gradients_;

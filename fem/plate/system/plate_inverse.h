@@ -9,7 +9,8 @@ namespace foucault::plate {
 /// The entries of the inverse of the sound plate's whole finite-element matrix between the grid's unknowns.
 ///
 /// The layers are the same at every x and z, so the waves of the two lateral axes split that matrix into one
-/// small problem in depth for each pair of waves. It is never assembled or factorised.
+/// small problem in depth for each pair of waves. It is never assembled or factorised. This is the fast
+/// diagonalisation method.
 Eigen::MatrixXcd plate_inverse(const SlotGrid& grid, double frequency_hz);
 
 }  // namespace foucault::plate

@@ -158,7 +158,7 @@ void Projector::project_component(std::size_t symmetry, int component, const Eig
   const Eigen::MatrixXd& to_along = along_[symmetry][space_of(component, along)];
   const Eigen::MatrixXd& to_across = across_[symmetry][space_of(component, across)];
   Triple first{};
-  for (int axis = 0; axis < 3; ++axis) first[axis] = grid.used_range(axis, space_of(component, axis))[0];
+  for (int axis = 0; axis < 3; ++axis) first[axis] = grid.used_range(axis, space_of(component, axis)).first;
 
   const Eigen::MatrixXcd sheets =
       times(View(samples.data(), samples.rows() * to_along.rows(), to_across.rows()), to_across);

@@ -48,12 +48,12 @@ SlotSystem::SlotSystem(const SlotGrid& grid, double frequency_hz)
       allowed_residual_(allowed_residual(inverse_, contrast_)) {}
 
 SlotSystem::Solution SlotSystem::solve(const Eigen::MatrixXcd& incident) const {
-  const Eigen::MatrixXcd right_sides = gauge_.cleaned(incident);
+  const Eigen::MatrixXcd right_sides = gauge_.without_gradients(incident);
   Eigen::MatrixXcd total = factors_.solve(right_sides);
   // Both contrasts are symmetric.
   check_residuals(total + times(inverse_, transposed_times(gauged_contrast_, total)) - right_sides, incident,
                   allowed_residual_);
-  total = gauge_.cleaned(std::move(total));
+  total = gauge_.without_gradients(std::move(total));
   return {total, transposed_times(contrast_, total)};
 }
 

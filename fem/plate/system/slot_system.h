@@ -10,7 +10,8 @@ namespace foucault::plate {
 /// The flawed plate in one symmetry class, reduced to the faces of the slots' boxes.
 ///
 /// With K the sound plate's matrix and C the slots' contrast, the scattered field s obeys
-/// (K + C) s = -C incident. On the faces, the total field t then obeys (1 + K⁻¹ C) t = incident.
+/// (K + C) s = -C incident. On the faces, the total field t then obeys (1 + K⁻¹ C) t = incident: a
+/// discrete Lippmann-Schwinger equation.
 class SlotSystem {
  public:
   SlotSystem(const SlotGrid& grid, double frequency_hz);
