@@ -1,4 +1,4 @@
 find_package(tomlplusplus REQUIRED GLOBAL)
 find_package(Boost REQUIRED)
 
-foucault_library(inspection PUBLIC foucault::support PRIVATE tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+foucault_library(inspection PUBLIC foucault::support PRIVATE foucault::learning tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

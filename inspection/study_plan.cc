@@ -1,5 +1,7 @@
 #include "foucault/inspection/study_plan.h"
 
+#include "foucault/learning/catalogue.h"
+
 namespace foucault {
 
 Keys keys_of(MeasurementEffects& effects) {
@@ -26,40 +28,26 @@ Keys keys_of(MeasurementEffects& effects) {
   };
 }
 
+const std::vector<std::string_view> method_names = [] {
+  std::vector<std::string_view> names = learning::method_names();
+  names.insert(names.begin(), "auto");
+  return names;
+}();
+
 Keys keys_of(LearnerSettings& settings) {
-  const auto number = [&](std::string_view name, std::string_view help, Bounds bounds) {
-    return Key{name, &settings.numbers[std::string(name)], help, bounds, {}, 20};
-  };
-  return {
+  Keys keys{
       {"scaling",
        &settings.scaling,
        "`shape` brings each scan to unit length; `shape-and-size` adds that length's logarithm as an input; "
        "`envelope` keeps only each position's share of the power.",
        {},
        scaling_names},
-      number("window", "Once x is located: keep the nearest position and so many on each side; -1 keeps all.",
-             {-1, 1000}),
-      number("whitening",
-             "Principal components are evened out down to this share of the largest variance; 1 leaves them.",
-             {1e-12, 1}),
-      number("inputs", "The most principal components that a learner is given.", {1, 1000}),
       {"kernel", &settings.kernel, "The kernel of kernel PCA.", {}, kernel_names},
-      number("components", "The number of kernel-PCA components.", {1, 2000}),
-      number("kernel_gamma", "The kernel's gamma times the total variance of its inputs.", above_zero),
-      number("degree", "The degree of the polynomial kernel.", {1, 10}),
-      number("landmarks", "Kernel PCA is exact up to so many cases, and approximate beyond.", {2, 5000}),
       {"hidden", &settings.hidden, "The units in each hidden layer of the network.", {1, 1000}, {}, 8},
-      number("decay", "The network's weight decay.", zero_or_more),
-      number("iterations", "The most Levenberg-Marquardt iterations.", {1, 100000}),
-      number("members", "So many networks are trained, and their outputs averaged.", {1, 100}),
-      number("prototypes", "LVQ prototypes for each class.", {1, 1000}),
-      number("units", "The ELM's hidden units.", {1, 4000}),
-      number("unit_gain", "The spread of what an ELM unit receives.", above_zero),
-      number("ridge", "The regularisation of the ELM and of the linear regression.", above_zero),
-      number("shrinkage", "How far the discriminant's covariance is shrunk to a sphere.", {0, 1}),
-      number("cost", "The SVM's C.", above_zero),
-      number("svm_gamma", "The SVM's gamma times the total variance of its inputs.", above_zero),
   };
+  for (const auto& [name, help, low, high, excludes_low] : learning::number_settings())
+    keys.push_back({name, &settings.numbers[std::string(name)], help, {low, high, excludes_low}, {}, 20});
+  return keys;
 }
 
 Keys keys_of(SizingPlan& plan) {

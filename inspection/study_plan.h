@@ -98,8 +98,9 @@ inline const std::vector<std::string_view> component_names{"real", "imaginary", 
 inline const std::vector<std::string_view> baseline_names{"none", "offset", "drift", "auto"};
 inline const std::vector<std::string_view> scaling_names{"plain", "shape-and-size", "shape", "envelope"};
 inline const std::vector<std::string_view> kernel_names{"gaussian", "polynomial", "sigmoid", "linear"};
-inline const std::vector<std::string_view> method_names{"auto", "lda",      "linear", "elm",      "kpca-elm",
-                                                        "svm",  "kpca-svm", "mlp",    "kpca-mlp", "mlp-lvq"};
+
+/// "auto", then those that the learners declare.
+extern const std::vector<std::string_view> method_names;
 
 Keys keys_of(MeasurementEffects& effects);
 Keys keys_of(LearnerSettings& settings);

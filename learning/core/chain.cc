@@ -1,30 +1,8 @@
 #include "foucault/learning/core/chain.h"
 
-#include "foucault/learning/learners/discriminant.h"
-#include "foucault/learning/learners/elm.h"
-#include "foucault/learning/learners/lvq.h"
-#include "foucault/learning/learners/svm.h"
-#include "foucault/learning/network/network.h"
-#include "foucault/learning/transforms/kernel_pca.h"
-#include "foucault/learning/transforms/scan_view.h"
-#include "foucault/learning/transforms/whitening.h"
-#include "foucault/support/error.h"
+#include "foucault/learning/core/learner_entry.h"
 
 namespace foucault::learning {
-namespace {
-
-/// An untrained learner to load into. A new learner is added here.
-std::unique_ptr<Learner> blank_learner(const std::string& kind) {
-  std::unique_ptr<Learner> known[] = {std::make_unique<Discriminant>(), std::make_unique<Elm>(),
-                                      std::make_unique<KernelPca>(),    std::make_unique<Lvq>(),
-                                      std::make_unique<Network>(),      std::make_unique<ScanView>(),
-                                      std::make_unique<Svm>(),          std::make_unique<Whitening>()};
-  for (auto& learner : known)
-    if (learner->kind() == kind) return std::move(learner);
-  throw InputError("'{}' is not a known learner", kind);
-}
-
-}  // namespace
 
 void Chain::Link::exchange(const Archive& archive) {
   std::string name = learner ? learner->kind() : "";

@@ -24,11 +24,15 @@ struct Targets {
   [[nodiscard]] Targets select(const Indices& chosen) const;
 };
 
+struct LearnerEntry;
+struct MethodPart;
+struct Task;
+
 /// The score of a class that training never saw.
 inline constexpr double unseen_class_score = -1e30;
 
 /// Anything that is fitted to examples: a classifier, a regression, or a transform of the inputs, which
-/// ignores the targets.
+/// ignores the targets. Each kind has a static `entry()` for the list in catalogue.cc.
 class Learner {
  public:
   virtual ~Learner() = default;

@@ -1,5 +1,6 @@
 #include "foucault/learning/learners/discriminant.h"
 
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/support/error.h"
 
 namespace foucault::learning {
@@ -39,6 +40,19 @@ Matrix Discriminant::apply(const MatrixView& inputs) const {
 void Discriminant::exchange_state(const Archive& archive) {
   archive("weights", weights_);
   archive("thresholds", thresholds_);
+}
+
+LearnerEntry Discriminant::entry() {
+  const auto lda = [](const Task&) -> Pipeline {
+    const MethodPart part{{{"shrinkage", {0.3, 0.03, 1e-4, 0.8}}},
+                          [](Chain& chain, const Settings& settings, Index) {
+                            chain.then(Discriminant({settings.at("shrinkage")}));
+                          }};
+    return {.parts = {part}};
+  };
+  return {make_blank<Discriminant>,
+          {{"shrinkage", "How far the discriminant's covariance is shrunk to a sphere.", 0, 1}},
+          {{.name = "lda", .pipeline = lda, .instead_for_numbers = "linear"}}};
 }
 
 }  // namespace foucault::learning

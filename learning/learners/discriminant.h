@@ -15,6 +15,8 @@ class Discriminant : public Learner {
   Discriminant() = default;
   explicit Discriminant(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "discriminant"; }
 
  private:

@@ -1,5 +1,8 @@
 #include "foucault/learning/learners/elm.h"
 
+#include "foucault/learning/core/learner_entry.h"
+#include "foucault/learning/transforms/kernel_pca.h"
+#include "foucault/learning/transforms/whitening.h"
 #include "foucault/support/error.h"
 #include "foucault/support/random.h"
 
@@ -75,6 +78,47 @@ void Elm::exchange_state(const Archive& archive) {
   const Index size = (thresholds_.size() > 0 ? thresholds_.size() : input_count()) + 1;
   archive.require(feature_products_.rows() == size && feature_products_.cols() == size &&
                   target_products_.cols() == size);
+}
+
+namespace {
+
+MethodPart elm_part(const Task& task) {
+  return {{{"ridge", {3e-2, 1e-3, 1e-5, 1e-7, 1}},
+           {"unit_gain", {0.5, 1.2, 3}},
+           {"units", {task.is_of_classes || task.examples < 1000 ? 200.0 : 600.0}}},
+          [seed = task.seed](Chain& chain, const Settings& settings, Index) {
+            chain.then(Elm(
+                {whole_setting(settings, "units"), settings.at("unit_gain"), settings.at("ridge"), seed}));
+          }};
+}
+
+Pipeline ridge_regression(const Task& /*task*/) {
+  const MethodPart part{{{"ridge", {1e-3, 1e-1, 1e-5, 1e-7}}},
+                        [](Chain& chain, const Settings& settings, Index) {
+                          chain.then(Elm({.units = 0, .ridge = settings.at("ridge")}));
+                        }};
+  return {.parts = {part}};
+}
+
+Pipeline plain_elm(const Task& task) { return {.parts = {Whitening::part({1, 1e-2, 1e-4}), elm_part(task)}}; }
+
+Pipeline kernel_pca_elm(const Task& task) {
+  std::vector<double> floors{1e-1, 1e-3, 1e-6};
+  // On a few scans, an ELM would learn the noise that strong whitening brings out of the minor components.
+  if (task.is_small() && task.is_of_classes && !task.has_given_components) floors.resize(1);
+  return {.parts = {KernelPca::part(task), Whitening::part(floors), elm_part(task)}};
+}
+
+}  // namespace
+
+LearnerEntry Elm::entry() {
+  return {make_blank<Elm>,
+          {{"units", "The ELM's hidden units.", 1, 4000},
+           positive_setting("unit_gain", "The spread of what an ELM unit receives."),
+           positive_setting("ridge", "The regularisation of the ELM and of the linear regression.")},
+          {{.name = "linear", .pipeline = ridge_regression, .instead_for_classes = "lda"},
+           {"elm", plain_elm},
+           {"kpca-elm", kernel_pca_elm}}};
 }
 
 }  // namespace foucault::learning

@@ -20,6 +20,8 @@ class Elm : public Learner {
   Elm() = default;
   explicit Elm(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "elm"; }
   void update(const Matrix& inputs, const Targets& targets) override;
   /// H, whose last column is constant.

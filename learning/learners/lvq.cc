@@ -1,7 +1,9 @@
 #include "foucault/learning/learners/lvq.h"
 
 #include "foucault/learning/core/kernel.h"
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/learning/selection/splits.h"
+#include "foucault/learning/transforms/whitening.h"
 #include "foucault/support/error.h"
 #include "foucault/support/random.h"
 
@@ -88,6 +90,36 @@ void Lvq::exchange_state(const Archive& archive) {
   archive("class_count", class_count_);
   archive.require(std::ssize(classes_) == prototypes_.rows());
   for (const double c : classes_) archive.require(c >= 0 && c < class_count_);
+}
+
+namespace {
+
+MethodPart lvq_part(std::vector<double> prototypes, std::uint64_t seed) {
+  return {{{"prototypes", std::move(prototypes)}}, [seed](Chain& chain, const Settings& settings, Index) {
+            chain.then(Lvq({.prototypes = whole_setting(settings, "prototypes"), .seed = seed}));
+          }};
+}
+
+/// It classifies the readings at the x that a network has located. A scaling that the user gives is that
+/// network's.
+Pipeline lvq_at_located_x(const Task& task) {
+  if (task.is_small())
+    return {.parts = {lvq_part({1, 2, 4}, task.seed)},
+            .scalings = {ScanView::Scaling::plain},
+            .windows = {0, 1},
+            .keeps_own_scalings = true};
+  return {.parts = {Whitening::part({1e-2, 1e-4, 1}), lvq_part({40, 8}, task.seed)},
+          .scalings = {ScanView::Scaling::shape_and_size},
+          .windows = {2, 1, 0},
+          .keeps_own_scalings = true};
+}
+
+}  // namespace
+
+LearnerEntry Lvq::entry() {
+  return {make_blank<Lvq>,
+          {{"prototypes", "LVQ prototypes for each class.", 1, 1000}},
+          {{.name = "mlp-lvq", .pipeline = lvq_at_located_x, .instead_for_numbers = "mlp"}}};
 }
 
 }  // namespace foucault::learning

@@ -21,6 +21,8 @@ class Lvq : public Learner {
   Lvq() = default;
   explicit Lvq(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "lvq"; }
   [[nodiscard]] const Matrix& prototypes() const { return prototypes_; }
   [[nodiscard]] int class_of(Index prototype) const { return static_cast<int>(classes_[prototype]); }

@@ -4,7 +4,10 @@
 
 #include <numeric>
 
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/learning/selection/splits.h"
+#include "foucault/learning/transforms/kernel_pca.h"
+#include "foucault/learning/transforms/whitening.h"
 
 namespace foucault::learning {
 namespace {
@@ -140,6 +143,30 @@ void Svm::exchange_state(const Archive& archive) {
                   std::reduce(vector_counts_.begin(), vector_counts_.end()) == coefficients_.rows());
   for (const double count : vector_counts_) archive.require(count >= 0);
   for (const double c : classes_) archive.require(c >= 0 && c < class_count_);
+}
+
+namespace {
+
+MethodPart svm_part() {
+  return {{{"svm_gamma", {0.5, 0.05, 4}}, {"cost", {100, 3, 3000}}},
+          [](Chain& chain, const Settings& settings, Index) {
+            chain.then(Svm({settings.at("cost"), settings.at("svm_gamma")}));
+          }};
+}
+
+Pipeline plain_svm(const Task& /*task*/) { return {.parts = {Whitening::part({1, 1e-2, 1e-4}), svm_part()}}; }
+
+Pipeline kernel_pca_svm(const Task& task) {
+  return {.parts = {KernelPca::part(task), Whitening::part({1e-1, 1e-3, 1e-6}), svm_part()}};
+}
+
+}  // namespace
+
+LearnerEntry Svm::entry() {
+  return {make_blank<Svm>,
+          {positive_setting("cost", "The SVM's C."),
+           positive_setting("svm_gamma", "The SVM's gamma times the total variance of its inputs.")},
+          {{"svm", plain_svm}, {"kpca-svm", kernel_pca_svm}}};
 }
 
 }  // namespace foucault::learning

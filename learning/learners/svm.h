@@ -18,6 +18,8 @@ class Svm : public Learner {
   Svm() = default;
   explicit Svm(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "svm"; }
 
  private:

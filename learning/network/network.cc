@@ -1,7 +1,10 @@
 #include "foucault/learning/network/network.h"
 
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/learning/network/levenberg_marquardt.h"
 #include "foucault/learning/selection/splits.h"
+#include "foucault/learning/transforms/kernel_pca.h"
+#include "foucault/learning/transforms/whitening.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
@@ -86,6 +89,54 @@ void Network::exchange_state(const Archive& archive) {
   if (archive.is_loading()) sizes_.assign(sizes.begin(), sizes.end());
   archive.require(sizes_.size() >= 2 && weights_.rows() > 0 &&
                   Perceptron(sizes_).weight_count() == weights_.cols());
+}
+
+namespace {
+
+Indices usual_hidden_units(Index examples) {
+  if (examples <= Task::few_examples) return {8, 6};
+  return examples <= 10 * Task::few_examples ? Indices{12, 8} : Indices{20, 12};
+}
+
+MethodPart network_part(const Task& task) {
+  return {{{"decay", {1e-2, 1e-3, 1e-1}},
+           {"iterations", {task.is_small() && task.is_of_classes ? 30.0 : 80.0}},
+           {"members", {task.examples <= 50 ? 3.0 : 1.0}}},
+          [task](Chain& chain, const Settings& settings, Index examples) {
+            chain.then(Network(
+                {.hidden = task.hidden_units.empty() ? usual_hidden_units(examples) : task.hidden_units,
+                 .decay = settings.at("decay"),
+                 .iterations = static_cast<int>(whole_setting(settings, "iterations")),
+                 .members = static_cast<int>(whole_setting(settings, "members")),
+                 .seed = task.seed}));
+          }};
+}
+
+Pipeline plain_network(const Task& task) {
+  using enum ScanView::Scaling;
+  if (task.is_small())
+    return {.parts = {Whitening::part({1e-2, 1, 1e-4}, 16), network_part(task)},
+            .scalings = {shape_and_size, plain, shape},
+            .is_slow = true};
+  return {.parts = {Whitening::part({1e-4, 1e-2}, 32), network_part(task)},
+          .scalings = {shape_and_size, plain},
+          .windows = {3, ScanView::whole_scan},
+          .is_slow = true};
+}
+
+Pipeline kernel_pca_network(const Task& task) {
+  return {.parts = {KernelPca::part(task), Whitening::part({1e-1, 1e-3}), network_part(task)},
+          .is_slow = true};
+}
+
+}  // namespace
+
+LearnerEntry Network::entry() {
+  return {make_blank<Network>,
+          {{"decay", "The network's weight decay."},
+           {"iterations", "The most Levenberg-Marquardt iterations.", 1, 100000},
+           {"members", "So many networks are trained, and their outputs averaged.", 1, 100}},
+          {{"mlp", plain_network}, {"kpca-mlp", kernel_pca_network}}};
 }
 
 }  // namespace foucault::learning

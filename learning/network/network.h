@@ -35,6 +35,8 @@ class Network : public Learner {
   Network() = default;
   explicit Network(Options options) : options_(std::move(options)) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "network"; }
   /// Of the first member; not saved.
   [[nodiscard]] const History& history() const { return history_; }

@@ -1,5 +1,6 @@
 #include "foucault/learning/transforms/kernel_pca.h"
 
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/learning/selection/splits.h"
 #include "foucault/support/error.h"
 
@@ -45,6 +46,29 @@ void KernelPca::exchange_state(const Archive& archive) {
   archive("landmarks", landmarks_);
   archive("kernel_means", kernel_means_);
   archive("coefficients", coefficients_);
+}
+
+MethodPart KernelPca::part(const Task& task) {
+  return {{{"components", {16, 8, 4}},
+           {"kernel_gamma", {0.5, 0.05, 0.005}},
+           {"kernel", {0}},
+           {"degree", {3}},
+           {"landmarks", {400}}},
+          [seed = task.seed](Chain& chain, const Settings& settings, Index examples) {
+            const Kernel kernel{.type = static_cast<Kernel::Type>(whole_setting(settings, "kernel")),
+                                .gamma = settings.at("kernel_gamma"),
+                                .degree = static_cast<int>(whole_setting(settings, "degree"))};
+            chain.then(KernelPca({kernel, std::min(whole_setting(settings, "components"), examples),
+                                  whole_setting(settings, "landmarks"), seed}));
+          }};
+}
+
+LearnerEntry KernelPca::entry() {
+  return {make_blank<KernelPca>,
+          {{"components", "The number of kernel-PCA components.", 1, 2000},
+           positive_setting("kernel_gamma", "The kernel's gamma times the total variance of its inputs."),
+           {"degree", "The degree of the polynomial kernel.", 1, 10},
+           {"landmarks", "Kernel PCA is exact up to so many cases, and approximate beyond.", 2, 5000}}};
 }
 
 }  // namespace foucault::learning

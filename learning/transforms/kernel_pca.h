@@ -21,6 +21,9 @@ class KernelPca : public Learner {
   KernelPca() = default;
   explicit KernelPca(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+  static MethodPart part(const Task& task);
+
   [[nodiscard]] std::string kind() const override { return "kernel-pca"; }
   [[nodiscard]] std::string recipe() const override;
 

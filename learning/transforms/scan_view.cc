@@ -1,5 +1,6 @@
 #include "foucault/learning/transforms/scan_view.h"
 
+#include "foucault/learning/core/learner_entry.h"
 #include "foucault/support/error.h"
 #include "foucault/support/numbers.h"
 
@@ -132,6 +133,12 @@ void ScanView::exchange_state(const Archive& archive) {
   archive("scales", scales_);
   options_.series = scales_.size();
   archive.require(fits_inputs());
+}
+
+LearnerEntry ScanView::entry() {
+  return {make_blank<ScanView>,
+          {{"window", "Once x is located: keep the nearest position and so many on each side; -1 keeps all.",
+            -1, 1000}}};
 }
 
 }  // namespace foucault::learning

@@ -31,6 +31,8 @@ class ScanView : public Learner {
   ScanView() = default;
   explicit ScanView(Options options) : options_(std::move(options)) {}
 
+  static LearnerEntry entry();
+
   [[nodiscard]] std::string kind() const override { return "scan-view"; }
   [[nodiscard]] std::string recipe() const override;
   [[nodiscard]] const Options& options() const { return options_; }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "foucault/learning/core/learner_entry.h"
+
 namespace foucault::learning {
 namespace {
 
@@ -54,6 +56,23 @@ void Whitening::exchange_state(const Archive& archive) {
   archive("axes", axes_);
   archive("gains", gains_);
   archive.require(gains_.size() == axes_.rows());
+}
+
+MethodPart Whitening::part(std::vector<double> floors, Index most_inputs) {
+  const auto inputs = static_cast<double>(most_inputs > 0 ? most_inputs : Options().components);
+  return {{{"whitening", std::move(floors)}, {"inputs", {inputs}}},
+          [=](Chain& chain, const Settings& settings, Index) {
+            if (most_inputs > 0 || settings.at("whitening") < 1)
+              chain.then(Whitening({whole_setting(settings, "inputs"), settings.at("whitening")}));
+          }};
+}
+
+LearnerEntry Whitening::entry() {
+  return {make_blank<Whitening>,
+          {{"whitening",
+            "Principal components are evened out down to this share of the largest variance; 1 leaves them.",
+            1e-12, 1},
+           {"inputs", "The most principal components that a learner is given.", 1, 1000}}};
 }
 
 }  // namespace foucault::learning

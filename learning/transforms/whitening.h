@@ -15,6 +15,10 @@ class Whitening : public Learner {
   Whitening() = default;
   explicit Whitening(Options options) : options_(options) {}
 
+  static LearnerEntry entry();
+  /// With the floors to try. Without `most_inputs`, a floor of 1 leaves the step out.
+  static MethodPart part(std::vector<double> floors, Index most_inputs = 0);
+
   [[nodiscard]] std::string kind() const override { return "whitening"; }
   [[nodiscard]] std::string recipe() const override;
   /// For each row, the length of what the components leave out.
