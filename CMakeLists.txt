@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(foucault VERSION 0.1.0 DESCRIPTION "Eddy-current simulation, learning and measurement" LANGUAGES C CXX)
 
+# Boost is found by its own CMake package, as CMake 3.30 has no module for it.
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -10,4 +10,6 @@ if(NOT TARGET foucault::hdf5)
     ${FOUCAULT_HDF5_HL_LIBRARY} ${FOUCAULT_HDF5_LIBRARY} sz z ${CMAKE_DL_LIBS})
   # deal.II loads the MPI build of HDF5, which must not see ours.
   target_link_options(foucault::hdf5 INTERFACE LINKER:--exclude-libs,libhdf5_serial.a:libhdf5_serial_hl.a)
+  # From 1.14 on, HDF5 names its driver for Amazon S3 in a table, which would bring those libraries back.
+  target_link_options(foucault::hdf5 INTERFACE LINKER:--defsym=H5FD_ros3_init=H5FD_sec2_init)
 endif()
