@@ -9,6 +9,7 @@
 #include "foucault/cli/console.h"
 #include "foucault/hardware/originals.h"
 #include "foucault/support/files.h"
+#include "foucault/support/hash.h"
 #include "foucault/support/parallel.h"
 
 namespace foucault::cli {
@@ -40,6 +41,35 @@ void report_simulation(const SimulateSummary& summary, const Scenario& scenario,
                 summary.worst_case);
 }
 
+/// Processes for which this is the same are asked for the same work.
+std::uint64_t job_identity(const Scenario& scenario, const std::filesystem::path& output,
+                           const FileRunOptions& run) {
+  const Shard shard = run.shard.value_or(Shard());
+  return stable_hash(fmt::format("{} {} {}/{} {}", scenario.fingerprint(), run.verify, shard.number,
+                                 shard.count, absolute(output).lexically_normal().string()));
+}
+
+/// Nothing in a process that leaves the output to another.
+std::optional<SimulateSummary> simulate_as_launched(const Arguments& arguments, const Scenario& scenario,
+                                                    const std::string& output, FileRunOptions run,
+                                                    const Progress& progress) {
+  const Launch launch = find_launch();
+  std::optional<MpiSession> session;
+  std::optional<JobTurn> turn;
+  if (launch == Launch::direct || (launch == Launch::script && arguments.has("mpi"))) {
+    run.ranks = session.emplace(job_identity(scenario, output, run)).ranks();
+    if (!arguments.has("threads")) set_thread_count(session->own_cores());
+  } else if (launch == Launch::script &&
+             turn.emplace(output, job_identity(scenario, output, run)).is_done()) {
+    progress.warn(fmt::format(
+        "another rank made {} alone; the ranks of a script share the cases only with --mpi", output));
+    return std::nullopt;
+  }
+  if (run.ranks.own == 0) std::signal(SIGINT, stop_simulating);
+  const SimulateSummary summary = simulate_to_file(scenario, output, {progress}, run);
+  return run.ranks.own == 0 ? std::optional(summary) : std::nullopt;
+}
+
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   protect_original(output, Product::simulated_signals);
@@ -48,15 +78,8 @@ int run_simulate(const Arguments& arguments) {
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
   FileRunOptions run{.verify = arguments.has("verify")};
   if (const auto shard = arguments.text("shard")) run.shard = parse_shard(*shard);
-  SimulateSummary summary;
-  {
-    const MpiSession session;
-    run.ranks = session.ranks();
-    if (run.ranks.count > 1 && !arguments.has("threads")) set_thread_count(session.own_cores());
-    if (run.ranks.own == 0) std::signal(SIGINT, stop_simulating);
-    summary = simulate_to_file(scenario, output, {progress}, run);
-  }
-  if (run.ranks.own == 0) report_simulation(summary, scenario, output);
+  if (const auto summary = simulate_as_launched(arguments, scenario, output, run, progress))
+    report_simulation(*summary, scenario, output);
   return 0;
 }
 
@@ -70,7 +93,8 @@ Command simulate_command() {
           {{"output,o", "FILE", "the signals, as .h5 or .csv"},
            {"tolerance", "T", "the error of a scan over its peak (default: the scenario's)"},
            {"verify", "", "solve again more finely, and report the error found"},
-           {"shard", "I/N", "solve only part I of N; 'foucault merge' joins the parts"}},
+           {"shard", "I/N", "solve only part I of N; 'foucault merge' joins the parts"},
+           {"mpi", "", "share the cases although mpirun started a script, not foucault; once in a script"}},
           run_simulate};
 }
 
