@@ -22,8 +22,15 @@ VirtualBenchOptions bench_options(const Arguments& arguments) {
   options.analyzer = arguments.text("analyzer").value_or(options.analyzer);
   options.stage = arguments.text("stage").value_or(options.stage);
   options.seed = arguments.count("seed").value_or(options.seed);
-  options.travel_mm = arguments.number_within("travel-mm", 1, 1e5).value_or(options.travel_mm);
-  options.pace = arguments.number_within("pace", 0.01, 1e6).value_or(options.pace);
+  Carriage::Mechanics& mechanics = options.mechanics;
+  mechanics.travel_mm = arguments.number_within("travel-mm", 1, 1e5).value_or(mechanics.travel_mm);
+  mechanics.steps_per_mm.fill(
+      arguments.number_within("steps-per-mm", 1, 1e4).value_or(options.stage == "grbl" ? 800 : 80));
+  mechanics.acceleration = arguments.number_within("acceleration", 0.1, 1e6).value_or(mechanics.acceleration);
+  mechanics.pace = arguments.number_within("pace", 0.01, 1e6).value_or(mechanics.pace);
+  options.controller.is_homed = !arguments.has("unhomed");
+  if (const auto baud = arguments.number_within("baud", 300, 4e6))
+    options.baud = static_cast<unsigned>(*baud);
   return options;
 }
 
@@ -40,7 +47,9 @@ int run_virtual_bench(const Arguments& arguments) {
   const Signals specimen = bench_specimen(arguments);
   VirtualBench bench(specimen, options);
   const StopRequest& stop = catch_interrupts();
-  fmt::print("--analyzer {} --stage {}\n", bench.analyzer_address(), bench.stage_address());
+  fmt::print("--analyzer {} --stage {}{}{}\n", bench.analyzer_address(), bench.stage_address(),
+             options.controller.is_homed ? " --homed" : "",
+             options.baud ? fmt::format(" --baud {}", *options.baud) : "");
   std::fflush(stdout);
   if (!arguments.has("quiet"))
     fmt::print(stderr,
@@ -69,6 +78,10 @@ Command virtual_bench_command() {
                   {"noise-ohm", "S", "the standard deviation of noise on R and X"},
                   {"seed", "N", "of the noise"},
                   {"travel-mm", "L", "the stage's travel, with the start in its middle (default: 400)"},
+                  {"steps-per-mm", "N", "the stage's (default: 800 for grbl, 80 for marlin)"},
+                  {"acceleration", "A", "the stage's, in mm/s^2 (default: 500)"},
+                  {"unhomed", "", "start the stage as just switched on"},
+                  {"baud", "N", "the only rate at which the stage answers (default: any)"},
                   {"pace", "N", "move the stage N times faster than life"},
                   {"acknowledge", "STYLE", "the 6500B's answer to a setting: none (default), space or line"},
                   {"fault", "KIND[@N[-M]]",

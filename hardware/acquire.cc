@@ -36,6 +36,12 @@ std::string describe(const AnalyzerSettings& settings) {
                      speeds.at(static_cast<int>(settings.speed)));
 }
 
+std::string describe(const FixtureCorrections& corrections) {
+  const auto state = [](std::optional<bool> is_on) { return !is_on ? "unknown" : *is_on ? "on" : "off"; };
+  return fmt::format("open correction {} and short correction {}", state(corrections.open),
+                     state(corrections.shorted));
+}
+
 /// All that must stay the same for a scan to be resumed.
 std::string scan_identity(const Scenario& scenario, const std::string& channel,
                           const AcquireOptions& options) {
@@ -58,19 +64,21 @@ class Acquisition {
         output_(output),
         options_(options),
         channel_(measured_channel(scenario, options.coil)),
-        path_(scan_path(scenario.setup().scan)),
+        asked_path_(scan_path(scenario.setup().scan)),
+        path_(asked_path_),
         journal_(journal_of(output), scan_identity(scenario, channel_, options)) {}
 
   AcquireSummary run() {
     const std::size_t resumed = journal_.size();
     set_up_analyzer();
     set_up_stage();
+    journal_.note_corrections(corrections_);
     if (resumed > 0)
       options_.progress.warn(
           fmt::format("resuming: {} of {} readings are in {}", resumed, total(), journal_.file().string()));
     try {
       for (std::size_t repeat = 1; repeat <= options_.repeats; ++repeat)
-        for (const StagePoint point : path_) read_position(case_name(repeat), point);
+        for (std::size_t p = 0; p < path_.size(); ++p) read_position(case_name(repeat), p);
       if (is_motorised()) move_to({0, 0});
     } catch (const std::exception& fault) {
       break_off(fault, stop_stage());
@@ -100,6 +108,12 @@ class Acquisition {
   /// Tries every frequency before anything moves.
   void set_up_analyzer() {
     identity_ = analyzer_.set_up(options_.analyzer);
+    corrections_ = analyzer_.corrections();
+    if (journal_.size() > 0 && journal_.corrections() != FixtureCorrections() &&
+        journal_.corrections() != corrections_)
+      throw InputError(
+          "{}: its readings were made with the analyzer's {}, and now it has its {}; set them as before",
+          journal_.file().string(), describe(journal_.corrections()), describe(corrections_));
     bool has_warned = false;
     for (const double wanted : scenario_.setup().drive.frequencies_hz) {
       const double taken = analyzer_.set_frequency(wanted);
@@ -113,34 +127,49 @@ class Acquisition {
   }
 
   void set_up_stage() {
-    if (is_motorised()) {
-      const Stage::State state = stage_->connect();
-      at_ = state.position;
-      const StagePoint origin = scan_origin(journal_, at_, options_.origin);
-      check_travel(path_, origin, state, options_);
-      if (origin != journal_.origin()) journal_.note_origin(origin);
-      journal_.note_leg({{at_, at_}});
-    } else if (!journal_.origin()) {
-      journal_.note_origin({0, 0});
+    if (!is_motorised()) {
+      if (!journal_.origin()) journal_.note_origin({0, 0}, {0, 0});
+      return;
     }
+    state_ = stage_->connect();
+    const StagePoint origin = scan_origin(journal_, state_, options_.origin);
+    path_ = on_whole_steps(asked_path_, state_, options_.progress);
+    const FreeWay way = checked_free_way(path_, origin, state_, journal_, options_);
+    // Refuses a pitch that cannot be made, before anything moves.
+    for (std::size_t p = 0; p <= path_.size(); ++p)
+      moves_between(p == 0 ? StagePoint{0, 0} : path_[p - 1], p == path_.size() ? StagePoint{0, 0} : path_[p],
+                    state_, way);
+    journal_.note_origin(origin, state_.position);
+    journal_.note_free_way(way);
   }
 
   void move_to(StagePoint scan_point) {
     if (stage_ == nullptr) return;
     if (!is_motorised()) return stage_->move_to(scan_point);
-    const StagePoint target{(*journal_.origin())[0] + scan_point[0], (*journal_.origin())[1] + scan_point[1]};
-    journal_.note_leg({{at_, target}});
-    stage_->move_to(target);
-    at_ = target;
+    const StagePoint origin = *journal_.origin();
+    StagePoint& at = state_.position;
+    for (const StagePoint point :
+         moves_between({at[0] - origin[0], at[1] - origin[1]}, scan_point, state_, *journal_.free_way())) {
+      const StagePoint target{state_.axes[0].nearest_step(origin[0] + point[0]),
+                              state_.axes[1].nearest_step(origin[1] + point[1])};
+      journal_.note_leg({{at, target}});
+      stage_->move_to(target);
+      at = target;
+    }
     for (double left = options_.settling_s; left > 0; left -= 0.05) {
       wait_for_input({}, std::min(left, 0.05));
       check_stop(options_.stop);
     }
   }
 
-  void read_position(const std::string& name, StagePoint point) {
+  void read_position(const std::string& name, std::size_t position) {
+    const StagePoint point = path_[position];
     std::vector<double> unread = frequencies_hz_;
-    std::erase_if(unread, [&](double frequency_hz) { return journal_.has(name, frequency_hz, point); });
+    std::erase_if(unread, [&](double frequency_hz) {
+      // A journal of version 1 has the points as they were asked.
+      return journal_.has(name, frequency_hz, point) ||
+             journal_.has(name, frequency_hz, asked_path_[position]);
+    });
     if (!unread.empty()) move_to(point);
     if (!unread.empty() && unread.back() == present_hz_ && path_.size() > 1)
       std::ranges::reverse(unread);  // saves a change
@@ -172,12 +201,16 @@ class Acquisition {
   }
 
   /// Returns what the user is to know of it.
-  std::string_view stop_stage() {
+  std::string stop_stage() {
     if (!is_motorised()) return "";
     std::optional<StagePoint> rest;
-    std::string_view outcome = "The stage is stopped. ";
+    std::string outcome;
     try {
-      rest = stage_->stop();
+      const Stage::Halt halt = stage_->stop();
+      rest = halt.position;
+      outcome =
+          fmt::format("The stage is stopped{}. {}{}", rest ? "" : ", but its position is no longer sure",
+                      halt.side_effect, halt.side_effect.empty() ? "" : " ");
     } catch (const Error&) {
       outcome = "The stage did not confirm that it stopped; check it. ";
     }
@@ -194,6 +227,8 @@ class Acquisition {
     if (scenario_.setup().scan.z_mm.empty()) signals.z_mm.clear();
     for (CaseInfo& info : signals.cases) {
       info.label = options_.label;
+      info.analyzer_open = corrections_.open;
+      info.analyzer_short = corrections_.shorted;
       if (options_.repeats > 1) info.group = options_.case_name;
       if (options_.repeats > 1) info.group_kind = GroupKind::repeats;
       // The virtual bench says so in its identity.
@@ -214,12 +249,14 @@ class Acquisition {
   const std::filesystem::path& output_;
   const AcquireOptions& options_;
   std::string channel_;
-  std::vector<StagePoint> path_;
+  std::vector<StagePoint> asked_path_;
+  std::vector<StagePoint> path_;  ///< As the stage can make it.
   ScanJournal journal_;
   std::string identity_;
   std::vector<double> frequencies_hz_;
   double present_hz_ = 0;
-  StagePoint at_{};
+  FixtureCorrections corrections_;
+  Stage::State state_;
   std::size_t missing_ = 0;
   int missing_in_a_row_ = 0;
 };

@@ -29,6 +29,9 @@ struct AcquireOptions {
   double settling_s = 0.1;
   /// The free way round the scan's zero along x and z. It replaces the limits that the controller reports.
   std::array<std::optional<Travel>, 2> travel;
+  /// The user's word that the stage was homed since it was switched on. Without it, or `travel`, nothing
+  /// moves.
+  bool is_homed = false;
   Origin origin = Origin::checked;
   Progress progress;
   const StopRequest* stop = nullptr;
@@ -43,8 +46,9 @@ struct AcquireSummary {
 /// The journal that a scan into `output` keeps until it is complete.
 std::filesystem::path journal_of(const std::filesystem::path& output);
 
-/// Runs the scenario's scan, relative to where the stage stands at the start, and returns there. A sweep at
-/// one position needs no stage. On any fault it stops the stage and throws, and the same call carries on.
+/// Runs the scenario's scan, relative to where the stage stands at the start, and returns there. Readings are
+/// stored at the positions that its steps give. A sweep at one position needs no stage. On any fault it stops
+/// the stage and throws, and the same call carries on.
 AcquireSummary acquire(const Scenario& scenario, Analyzer& analyzer, Stage* stage,
                        const std::filesystem::path& output, const AcquireOptions& options);
 

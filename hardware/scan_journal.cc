@@ -1,7 +1,6 @@
 #include "foucault/hardware/scan_journal.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -11,14 +10,15 @@
 #include "foucault/signals/storage/csv.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
+#include "foucault/support/files.h"
 
 namespace foucault {
 namespace {
 
 constexpr std::string_view journal_title = "# foucault scan journal, version ";
-constexpr std::string_view journal_version = "1";
+constexpr std::string_view journal_version = "2";
 
-/// The numbers of a note such as "# origin 1.5 0", if the line is one of that name.
+/// The numbers of a note such as "# zero 1.5 0", if the line is one of that name.
 std::optional<std::vector<double>> numbers_of_note(std::string_view line, std::string_view name) {
   if (!line.starts_with(name)) return std::nullopt;
   std::vector<double> numbers;
@@ -32,7 +32,7 @@ std::optional<std::vector<double>> numbers_of_note(std::string_view line, std::s
 ScanJournal::ScanJournal(std::filesystem::path file, const std::string& identity) : file_(std::move(file)) {
   descriptor_ = open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw Error("{}: cannot write it: {}", file_.string(), std::strerror(errno));
-  const bool is_ours = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+  const bool is_ours = take_lock(descriptor_);
   try {
     if (!is_ours) throw Error("{}: another scan is writing it", file_.string());
     std::string text = read_file(file_, largest_text_file);
@@ -62,8 +62,9 @@ void ScanJournal::load(const std::string& text, const std::string& identity) {
   const std::string_view title = lines.next().value_or("");
   if (!title.starts_with(journal_title))
     lines.fail("this is no scan journal; move it away, or choose another output");
-  if (const std::string_view version = title.substr(journal_title.size()); version != journal_version)
-    lines.fail(fmt::format("this journal has version {}, and this foucault reads version {}",
+  if (const std::string_view version = title.substr(journal_title.size());
+      version != "1" && version != journal_version)
+    lines.fail(fmt::format("this journal has version {}, and this foucault reads up to version {}",
                            excerpt(version), journal_version));
   if (const std::string_view earlier = lines.next().value_or(""); earlier != "# " + identity)
     lines.fail(
@@ -74,11 +75,7 @@ void ScanJournal::load(const std::string& text, const std::string& identity) {
   bool has_rows = false;
   while (const auto line = lines.next()) {
     has_rows |= !line->starts_with('#');
-    if (const auto at = numbers_of_note(*line, "# origin"); at && at->size() == 2)
-      origin_ = {(*at)[0], (*at)[1]};
-    if (const auto leg = numbers_of_note(*line, "# stage"))
-      last_leg_ = leg->size() == 4 ? std::optional(Leg{{(*leg)[0], (*leg)[1]}, {(*leg)[2], (*leg)[3]}})
-                                   : std::nullopt;
+    load_note(*line);
   }
   if (!has_rows) return;
   if (!origin_) lines.fail("the journal has lost its origin; import it, or delete it");
@@ -89,6 +86,23 @@ void ScanJournal::load(const std::string& text, const std::string& identity) {
         if (is_known(stored.base[stored.index(c, f, p, 0)]))
           points_.emplace(stored.cases[c].name, stored.frequencies_hz[f],
                           StagePoint{stored.x_mm[p], stored.z_mm.empty() ? 0 : stored.z_mm[p]});
+}
+
+void ScanJournal::load_note(std::string_view line) {
+  const bool is_of_version_1 = line.starts_with("# origin");
+  if (const auto at = numbers_of_note(line, is_of_version_1 ? "# origin" : "# zero"); at && at->size() == 2) {
+    origin_ = {(*at)[0], (*at)[1]};
+    has_displayed_positions_ = is_of_version_1;
+  }
+  if (const auto leg = numbers_of_note(line, "# stage"))
+    last_leg_ =
+        leg->size() == 4 ? std::optional(Leg{{(*leg)[0], (*leg)[1]}, {(*leg)[2], (*leg)[3]}}) : std::nullopt;
+  if (const auto ends = numbers_of_note(line, "# travel"); ends && ends->size() == 4)
+    free_way_ = {Travel{(*ends)[0], (*ends)[1]}, Travel{(*ends)[2], (*ends)[3]}};
+  if (const auto is_on = numbers_of_note(line, "# open correction"); is_on && is_on->size() == 1)
+    corrections_.open = is_on->front() != 0;
+  if (const auto is_on = numbers_of_note(line, "# short correction"); is_on && is_on->size() == 1)
+    corrections_.shorted = is_on->front() != 0;
 }
 
 void ScanJournal::append(std::string_view text) {
@@ -104,10 +118,24 @@ bool ScanJournal::has(const std::string& case_name, double frequency_hz, StagePo
   return points_.contains({case_name, frequency_hz, scan_point});
 }
 
-void ScanJournal::note_origin(StagePoint origin) {
-  append(fmt::format("# origin {0} {1}\n# stage {0} {1} to {0} {1}\n", origin[0], origin[1]));
+void ScanJournal::note_origin(StagePoint origin, StagePoint position) {
+  append(fmt::format("# zero {0} {1}\n# stage {2} {3} to {2} {3}\n", origin[0], origin[1], position[0],
+                     position[1]));
   origin_ = origin;
-  last_leg_ = {origin, origin};
+  last_leg_ = {position, position};
+  has_displayed_positions_ = false;
+}
+
+void ScanJournal::note_free_way(const FreeWay& way) {
+  append(fmt::format("# travel {} to {} and {} to {}\n", way[0].low, way[0].high, way[1].low, way[1].high));
+  free_way_ = way;
+}
+
+void ScanJournal::note_corrections(const FixtureCorrections& corrections) {
+  if (corrections == corrections_) return;
+  if (corrections.open) append(fmt::format("# open correction {:d}\n", *corrections.open));
+  if (corrections.shorted) append(fmt::format("# short correction {:d}\n", *corrections.shorted));
+  corrections_ = corrections;
 }
 
 void ScanJournal::note_leg(const std::optional<Leg>& leg) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <tuple>
 
+#include "foucault/hardware/drivers/analyzer.h"
 #include "foucault/hardware/drivers/stage.h"
 #include "foucault/signals/signals.h"
 
@@ -36,8 +37,15 @@ class ScanJournal {
   [[nodiscard]] const std::optional<StagePoint>& origin() const { return origin_; }
   /// Nothing if the controller lost its position.
   [[nodiscard]] const std::optional<Leg>& last_leg() const { return last_leg_; }
+  /// Version 1 noted the positions that the controller prints, which in Marlin include its offsets.
+  [[nodiscard]] bool has_displayed_positions() const { return has_displayed_positions_; }
+  [[nodiscard]] const std::optional<FreeWay>& free_way() const { return free_way_; }
+  [[nodiscard]] const FixtureCorrections& corrections() const { return corrections_; }
 
-  void note_origin(StagePoint origin);
+  /// The stage stands at `position`.
+  void note_origin(StagePoint origin, StagePoint position);
+  void note_free_way(const FreeWay& way);
+  void note_corrections(const FixtureCorrections& corrections);
   void note_leg(const std::optional<Leg>& leg);
   void add(const std::string& case_name, double frequency_hz, StagePoint scan_point,
            const std::string& channel, Complex impedance);
@@ -48,6 +56,7 @@ class ScanJournal {
  private:
   void append(std::string_view text);
   void load(const std::string& text, const std::string& identity);
+  void load_note(std::string_view line);
 
   std::filesystem::path file_;
   int descriptor_ = -1;
@@ -55,6 +64,9 @@ class ScanJournal {
   std::set<std::tuple<std::string, double, StagePoint>> points_;
   std::optional<StagePoint> origin_;
   std::optional<Leg> last_leg_;
+  bool has_displayed_positions_ = false;
+  std::optional<FreeWay> free_way_;
+  FixtureCorrections corrections_;
 };
 
 }  // namespace foucault

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/hardware/drivers/baud_rate.h"
 #include "foucault/hardware/formats/column_map.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/match.h"
@@ -30,15 +31,16 @@ VirtualBench::VirtualBench(const Signals& specimen, const VirtualBenchOptions& o
     : options_(options),
       specimen_(coil_over_specimen(specimen, options.coil)),
       random_(options.seed),
-      carriage_(options.travel_mm, options.pace),
+      carriage_(options.mechanics, {options.mechanics.travel_mm / 2, options.mechanics.travel_mm / 2}),
+      start_(carriage_.target()),
       listener_(options.port),
       terminal_(open_pseudo_terminal()) {
   const VirtualProbe probe = [this](double frequency_hz) { return probe_impedance(frequency_hz); };
   if (options.analyzer == "wk6500b")
     analyzer_ = make_virtual_6500b(probe, options.acknowledgement, options.faults);
   if (options.analyzer == "e4980a") analyzer_ = make_virtual_e4980a(probe, options.faults);
-  if (options.stage == "grbl") stage_ = make_virtual_grbl(carriage_, options.faults);
-  if (options.stage == "marlin") stage_ = make_virtual_marlin(carriage_, options.faults);
+  if (options.stage == "grbl") stage_ = make_virtual_grbl(carriage_, options.controller, options.faults);
+  if (options.stage == "marlin") stage_ = make_virtual_marlin(carriage_, options.controller, options.faults);
   if (!analyzer_)
     throw InputError("the analyzer is {}; it must be wk6500b or e4980a", excerpt(options.analyzer));
   if (!stage_) throw InputError("the stage is {}; it must be grbl or marlin", excerpt(options.stage));
@@ -55,7 +57,8 @@ std::string VirtualBench::stage_address() const {
 std::optional<Complex> VirtualBench::probe_impedance(double frequency_hz) {
   const auto frequency = match_frequencies({frequency_hz}, specimen_.frequencies_hz).front();
   if (!frequency) return std::nullopt;
-  const auto [x, z] = carriage_.position(terminal_->now());
+  const Carriage::Point at = carriage_.position(terminal_->now());
+  const auto [x, z] = carriage_.nearest_step({at[0] - start_[0], at[1] - start_[1]});
   const Signals here =
       resample(specimen_, {x}, specimen_.z_mm.empty() ? std::vector<double>() : std::vector{z});
   const Complex reading = here.base[*frequency] + here.delta[*frequency];
@@ -85,7 +88,8 @@ void VirtualBench::serve(const StopRequest& stop) {
     const bool is_busy = analyzer_->is_busy() || stage_->is_busy();
     wait_for_input({terminal_->descriptor(), caller_ ? caller_->descriptor() : listener_.descriptor()},
                    is_busy ? 0.002 : 0.1);
-    const std::string input = terminal_->receive(0);
+    std::string input = terminal_->receive(0);
+    if (options_.baud && baud_rate(terminal_->descriptor()) != options_.baud) input.clear();
     if (const std::string reply = stage_->advance(terminal_->now(), input); !reply.empty())
       terminal_->send(reply);
     serve_analyzer();

@@ -20,14 +20,15 @@ struct VirtualBenchOptions {
   std::optional<std::string> coil;  ///< By default the first driven one.
   double noise_ohm = 0;             ///< The standard deviation of R and of X.
   std::uint64_t seed = 1;
-  double travel_mm = 400;
-  double pace = 1;  ///< How many times faster than life the stage moves.
+  Carriage::Mechanics mechanics;
+  VirtualController controller;
+  std::optional<unsigned> baud;  ///< The only rate at which the stage hears; by default any.
   FaultPlan faults;
 };
 
 /// A simulated analyzer on a loopback port and a simulated stage on a pseudo-terminal, with a probe between
-/// them that reads the first case of `specimen`. The stage starts over x = 0; beyond the scan, metal is
-/// sound.
+/// them that reads the first case of `specimen`. The stage starts in the middle of its travel, over x = 0;
+/// beyond the scan, metal is sound.
 class VirtualBench {
  public:
   VirtualBench(const Signals& specimen, const VirtualBenchOptions& options);
@@ -49,6 +50,7 @@ class VirtualBench {
   Signals specimen_;
   Random random_;
   Carriage carriage_;
+  Carriage::Point start_;
   LoopbackListener listener_;
   std::unique_ptr<Link> caller_;
   std::unique_ptr<Link> terminal_;

@@ -31,6 +31,7 @@ AcquireOptions acquire_options(const Arguments& arguments) {
   options.case_name =
       arguments.text("name").value_or(std::filesystem::path(arguments.required("output")).stem().string());
   options.settling_s = arguments.number_within("settle-s", 0, 600).value_or(options.settling_s);
+  options.is_homed = arguments.has("homed");
   options.origin = static_cast<AcquireOptions::Origin>(
       arguments.choice("origin", {"checked", "kept", "here"}).value_or(0));
   for (const int axis : {0, 1}) {
@@ -96,14 +97,15 @@ Command acquire_command() {
                       {"speed", "SPEED", "the analyzer's: fast, medium (default) or slow"},
                       {"feed-mm-per-s", "V", "the stage's speed (default: 5)"},
                       {"settle-s", "T", "the pause after each move (default: 0.1)"},
+                      {"homed", "", "you have homed the stage since it was switched on, so its limits hold"},
                       {"travel-x-mm", "LOW:HIGH",
-                       "the free way round the start, in place of the controller's limits"},
+                       "or the free way round the start; without either, nothing moves"},
                       {"travel-z-mm", "LOW:HIGH", "likewise across the scan, on the stage's Y"},
                       {"origin", "WHERE",
                        "to resume after the stage lost its position: kept (it was homed again) or here (the "
                        "probe is back at the scan's zero)"},
                       {"timeout-s", "T", "the longest wait for a reply (default: 10)"},
-                      {"baud", "N", "the stage's baud rate (default: 115200)"}},
+                      {"baud", "N", "the stage's baud rate (default: 115200; a stock Marlin has 250000)"}},
           .run = run_acquire};
 }
 

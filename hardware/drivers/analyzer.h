@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,13 @@ struct AnalyzerSettings {
   Speed speed = Speed::medium;
 };
 
+/// Whether the analyzer applies the open and short corrections stored in it. Nothing where it does not tell.
+struct FixtureCorrections {
+  std::optional<bool> open;
+  std::optional<bool> shorted;
+  bool operator==(const FixtureCorrections&) const = default;
+};
+
 /// An impedance analyzer. It reads every setting back, and a difference or a fault is an Error.
 class Analyzer {
  public:
@@ -29,6 +37,7 @@ class Analyzer {
 
   /// Returns the instrument's identity.
   virtual std::string set_up(const AnalyzerSettings& settings) = 0;
+  [[nodiscard]] virtual FixtureCorrections corrections() { return {}; }
   /// Returns the frequency that it took, which its resolution may round.
   virtual double set_frequency(double frequency_hz) = 0;
   virtual Reading measure() = 0;

@@ -5,6 +5,7 @@
 
 #include "foucault/hardware/drivers/stage.h"
 #include "foucault/signals/tables/text.h"
+#include "foucault/support/error.h"
 
 namespace foucault {
 namespace {
@@ -33,102 +34,159 @@ bool is_status_line(std::string_view line) {
   return line.size() > 1 && line.starts_with('<') && line.ends_with('>');
 }
 
-/// GRBL 1.1. Positions are the machine's, which outlast a reset and the work offsets.
+/// GRBL 1.1.
 class GrblStage : public Stage {
  public:
   GrblStage(Dialogue dialogue, double speed_mm_per_s)
       : dialogue_(std::move(dialogue)), speed_(speed_mm_per_s) {}
 
   State connect() override {
-    wait_until_awake();
+    const bool has_booted = wait_until_awake();
     wait_until_idle(dialogue_.now() + dialogue_.timeout());
     dialogue_.drain(0.05);  // the last program's acknowledgements
     command("$$", dialogue_.timeout());
-    command("G21", dialogue_.timeout());
-    command("G90", dialogue_.timeout());
+    command("G21 G90 G94", dialogue_.timeout());
+    dialogue_.send_byte(cancel_feed_override);
     constexpr int reports_between_offsets = 31;
     for (int i = 0; i < reports_between_offsets && !offset_; ++i) status();
-    target_ = position(status());
-    State state{target_};
-    for (int axis = 0; axis < 2; ++axis) {
-      const double length = setting(130 + axis, infinity);
-      // Only homing ties the coordinates to the machine, and only the default build makes them negative.
-      const bool is_homed = (setting(20, 0) != 0 || setting(22, 0) != 0) && target_[axis] <= 0;
-      state.travel[axis] = is_homed ? Travel{-length, 0, length} : Travel{.length = length};
+    const StagePoint at = position(status());
+    for (const int axis : {0, 1}) {
+      axes_[axis] = describe_axis(axis, at[axis]);
+      target_[axis] = axes_[axis].nearest_step(at[axis]);
     }
-    return state;
+    return {.position = target_,
+            .axes = axes_,
+            .has_restarted = target_ == StagePoint{0, 0} && (has_booted || has_homing())};
   }
 
   void move_to(StagePoint target) override {
-    const double speed = std::min({speed_, setting(110, infinity) / 60, setting(111, infinity) / 60});
     const double allowed =
-        dialogue_.timeout() + 2 * distance(target_, target) / std::max(speed, speed_ / 100);
-    command(move_command(in_work_frame(target_), in_work_frame(target), speed_), dialogue_.timeout());
+        dialogue_.timeout() + 2 * (distance(target_, target) / top_speed() + braking_time());
+    may_be_moving_ = true;
+    command("G53 " + move_command(target_, target, speed_), dialogue_.timeout());
     target_ = target;
     command("G4 P0.01", allowed);  // a move's own ok means only that it is queued
     wait_until_idle(dialogue_.now() + allowed);
     confirm();
+    may_be_moving_ = false;
   }
 
   void confirm() override {
     const GrblStatus present = status();
     const StagePoint at = position(present);
-    const double step = 1 / std::max(1.0, std::min(setting(100, 100), setting(101, 100)));
-    if (present.state != "Idle" || distance(at, target_) > step + 0.004)
-      lose_position(fmt::format("it is {} at X{} Y{}, and should stand at X{} Y{}", excerpt(present.state),
-                                at[0], at[1], target_[0], target_[1]));
+    // A work position and its offset are each rounded to the last printed digit.
+    const double resolution = setting(13, 0) != 0 ? 3e-3 : 1.2e-3;
+    const auto is_off = [&](int axis) {
+      return std::abs(at[axis] - target_[axis]) > std::max(0.5 / axes_[axis].steps_per_mm, resolution);
+    };
+    if (present.state != "Idle" || is_off(0) || is_off(1))
+      lose_position(fmt::format("it is {} at X{:g} Y{:g}, and should stand at X{:g} Y{:g}",
+                                excerpt(present.state), at[0], at[1], target_[0], target_[1]));
   }
 
   /// A hold slows down without losing steps; the reset then empties the queue, so that nothing resumes.
-  std::optional<StagePoint> stop() override {
+  Halt stop() override {
     dialogue_.ignore_stop_requests();
+    if (has_halted_itself_) return {};
+    if (!may_be_moving_ && !is_position_lost_) return {target_};
     is_stopping_ = true;
     dialogue_.send_byte('!');
-    constexpr double longest_braking = 2;
-    for (const double deadline = dialogue_.now() + longest_braking; dialogue_.now() < deadline;
-         dialogue_.listen(0.01)) {
-      const auto present = status_before(deadline);
-      if (present && present->state.starts_with("Alarm")) return std::nullopt;  // halted, and locked
-      if (!present || (present->state != "Idle" && present->state != "Hold:0" && present->state != "Hold"))
-        continue;
-      dialogue_.send_byte(soft_reset);
-      return is_position_lost_ ? std::nullopt : std::optional(position(*present));
-    }
-    dialogue_.send_byte(soft_reset);
-    return std::nullopt;
+    const std::optional<GrblStatus> rest = wait_until_braked();
+    if (has_halted_itself_) return {};
+    dialogue_.send_byte(soft_reset);  // also the last resort, as it cuts the steps off
+    if (!rest) dialogue_.fail("it does not report that it has stopped");
+    return {is_position_lost_ ? std::nullopt : std::optional(position(*rest)),
+            "Stopping it cleared any G92 offset and selected G54."};
   }
 
  private:
   static constexpr char soft_reset = 0x18;
+  static constexpr char cancel_feed_override = '\x90';
 
   [[noreturn]] void lose_position(std::string_view cause) {
     is_position_lost_ = true;
     dialogue_.fail(cause);
   }
 
+  [[nodiscard]] bool has_homing() const { return setting(22, 0) != 0; }
+
+  /// The default build's machine coordinates run from minus the travel to 0, and homing ends short of 0.
+  [[nodiscard]] StageAxis describe_axis(int axis, double at) const {
+    StageAxis described{checked_steps_per_mm(dialogue_, setting(100 + axis, 0), "$100, $101")};
+    if (const double length = setting(130 + axis, 0); length > 0 && at <= 0) described.limits = {-length, 0};
+    described.enforces_limits = described.limits && setting(20, 0) != 0;
+    if (!has_homing())
+      described.doubt = "its homing is switched off ($22=0)";
+    else if (at == 0)
+      described.doubt = "it reads 0, as when it is unlocked without homing";
+    else if (!described.limits)
+      described.doubt = "its position is not one of a homed machine";
+    return described;
+  }
+
+  // These only size the waits, so absurd settings are cut off at a hundred times the usual.
+  [[nodiscard]] double top_speed() const {
+    return std::clamp(std::min(setting(110, infinity), setting(111, infinity)) / 60, speed_ / 100, speed_);
+  }
+  [[nodiscard]] double braking_time() const {
+    constexpr double stock_acceleration = 10;
+    const double acceleration = std::min(setting(120, stock_acceleration), setting(121, stock_acceleration));
+    return speed_ / std::max(acceleration, stock_acceleration / 100);
+  }
+
+  /// The state is Hold:1 while it brakes. Nothing if it raises an alarm, or does not come to rest in time.
+  std::optional<GrblStatus> wait_until_braked() {
+    for (const double deadline = dialogue_.now() + dialogue_.timeout() + 2 * braking_time();
+         dialogue_.now() < deadline && !has_halted_itself_; dialogue_.listen(0.01)) {
+      auto present = status_before(std::min(deadline, dialogue_.now() + 0.25));
+      if (!present) continue;
+      has_halted_itself_ |= present->state.starts_with("Alarm");
+      for (const char* at_rest : {"Idle", "Hold:0", "Door:0", "Door:1"})
+        if (present->state == at_rest) return present;
+    }
+    return std::nullopt;
+  }
+
   std::optional<std::string> line_before(double deadline) {
     auto line = dialogue_.line_before(deadline);
     if (!line || (!line->starts_with("ALARM") && !line->starts_with("Grbl"))) return line;
-    is_position_lost_ = true;
+    has_halted_itself_ = true;
     if (is_stopping_) return line;
     dialogue_.fail(line->starts_with("Grbl") ? "the controller was reset"
                                              : "the stage reports " + excerpt(*line));
   }
 
-  /// Opening the port may restart the board, which hears nothing while it boots.
-  void wait_until_awake() {
+  /// Opening the port may restart the board, which hears nothing while it boots. Returns whether it did.
+  bool wait_until_awake() {
+    bool has_booted = false;
     for (const double deadline = dialogue_.now() + dialogue_.timeout(); dialogue_.now() < deadline;) {
       dialogue_.send_byte('?');
-      for (const double next_try = dialogue_.now() + 0.25; const auto line = dialogue_.line_before(next_try);)
-        if (is_status_line(*line)) return dialogue_.drain(0.02);
+      for (const double next_try = dialogue_.now() + 0.25;
+           const auto line = dialogue_.line_before(next_try);) {
+        has_booted |= line->starts_with("Grbl");
+        if (!is_status_line(*line)) continue;
+        dialogue_.drain(0.02);
+        return has_booted;
+      }
     }
+    explain_silence();
+  }
+
+  /// After a limit alarm it hears nothing but a reset, which leaves it locked.
+  [[noreturn]] void explain_silence() {
+    dialogue_.send_byte(soft_reset);
+    for (const double deadline = dialogue_.now() + 1; const auto line = dialogue_.line_before(deadline);)
+      if (line->starts_with("Grbl"))
+        dialogue_.fail("it answered only to a reset, as after a limit alarm; home it ($H) first");
     dialogue_.fail("no GRBL 1.1 answers here; check the device and the baud rate");
   }
 
   void wait_until_idle(double deadline) {
     for (std::string state; (state = status().state) != "Idle"; dialogue_.listen(0.01)) {
       if (state.starts_with("Alarm"))
-        lose_position("it is locked by an alarm; home it ($H) or unlock it ($X) first");
+        lose_position(
+            "it is locked by an alarm; home it ($H) first. A stage without homing switches must be unlocked, "
+            "and its travel stated");
       if ((state != "Run" && state != "Jog" && state != "Home") || dialogue_.now() > deadline)
         dialogue_.fail(fmt::format("it is in the state {}, and must be idle", excerpt(state)));
     }
@@ -175,11 +233,6 @@ class GrblStage : public Stage {
     return {scale * reported[0], scale * reported[1]};
   }
 
-  [[nodiscard]] StagePoint in_work_frame(StagePoint machine) const {
-    const StagePoint offset = in_millimetres(offset_.value_or(StagePoint{}));
-    return {machine[0] - offset[0], machine[1] - offset[1]};
-  }
-
   [[nodiscard]] StagePoint position(const GrblStatus& present) const {
     if (present.machine) return in_millimetres(*present.machine);
     if (!present.work) dialogue_.fail("its status has no position");
@@ -191,7 +244,10 @@ class GrblStage : public Stage {
   double speed_;
   std::map<double, double> settings_;
   std::optional<StagePoint> offset_;
+  std::array<StageAxis, 2> axes_;
   StagePoint target_{};
+  bool may_be_moving_ = false;
+  bool has_halted_itself_ = false;  ///< By an alarm or a reset.
   bool is_position_lost_ = false;
   bool is_stopping_ = false;
 };
@@ -199,6 +255,8 @@ class GrblStage : public Stage {
 }  // namespace
 
 std::unique_ptr<Stage> make_grbl_stage(Dialogue dialogue, double speed_mm_per_s) {
+  if (speed_mm_per_s < 1.0 / 60)
+    throw InputError("the speed is {} mm/s, and GRBL goes no slower than 1 mm a minute", speed_mm_per_s);
   return std::make_unique<GrblStage>(std::move(dialogue), speed_mm_per_s);
 }
 

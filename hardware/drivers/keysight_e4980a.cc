@@ -16,9 +16,14 @@ class KeysightE4980a : public Analyzer {
     std::string identity = ask("*IDN?");
     if (!contains(identity, "E4980"))
       dialogue_.fail(fmt::format("it is {}, not a Keysight E4980A", excerpt(identity)));
+    const bool corrects_open = is_on(open_state);
+    const bool corrects_short = is_on(short_state);
     for (const char* setting : {"*RST", "*CLS", ":FORM ASC", ":FORM:ASC:LONG ON", ":FUNC:IMP RX",
                                 ":TRIG:SOUR BUS", ":INIT:CONT ON"})
       dialogue_.send_line(setting);
+    // The reset may have switched the operator's corrections off.
+    dialogue_.send_line(fmt::format("{} {}", open_state, corrects_open ? "ON" : "OFF"));
+    dialogue_.send_line(fmt::format("{} {}", short_state, corrects_short ? "ON" : "OFF"));
     constexpr std::array apertures{"SHOR", "MED", "LONG"};
     const char* aperture = apertures.at(static_cast<int>(settings.speed));
     // Only the present drive's level may be asked for.
@@ -32,6 +37,8 @@ class KeysightE4980a : public Analyzer {
     confirm_setting(dialogue_, level + '?', ask(level + '?'), settings.level, level_resolution);
     return identity;
   }
+
+  FixtureCorrections corrections() override { return {is_on(open_state), is_on(short_state)}; }
 
   double set_frequency(double frequency_hz) override {
     dialogue_.send_line(fmt::format(":FREQ {}", frequency_hz));
@@ -53,6 +60,14 @@ class KeysightE4980a : public Analyzer {
   }
 
  private:
+  static constexpr std::string_view open_state = ":CORR:OPEN:STAT";
+  static constexpr std::string_view short_state = ":CORR:SHOR:STAT";
+
+  bool is_on(std::string_view setting) {
+    const std::string query = fmt::format("{}?", setting);
+    return number_in_reply(dialogue_, query, ask(query)) != 0;
+  }
+
   std::string ask(std::string_view query) {
     send_query(dialogue_, query);
     const auto reply = dialogue_.line_before(dialogue_.now() + dialogue_.timeout());

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <pty.h>
-#include <sys/file.h>
 
 #include <array>
 #include <boost/asio/connect.hpp>
@@ -15,7 +14,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "foucault/hardware/drivers/baud_rate.h"
 #include "foucault/support/error.h"
+#include "foucault/support/files.h"
 
 namespace foucault {
 namespace {
@@ -102,15 +103,13 @@ std::unique_ptr<Link> open_serial(const std::string& device, unsigned baud) {
   auto link = std::make_unique<StreamLink<asio::serial_port>>(device);
   link->stream.open(device, link->fault);
   link->check("cannot open it as a serial port");
-  if (flock(link->descriptor(), LOCK_EX | LOCK_NB) != 0)
-    throw Error("{}: another program is using it", device);
-  link->stream.set_option(asio::serial_port::baud_rate(baud), link->fault);
-  link->check(fmt::format("cannot set {} baud", baud));
+  if (!take_lock(link->descriptor())) throw Error("{}: another program is using it", device);
   // Hanging up drops DTR, and many boards reset, forgetting their position, when it rises again.
   if (termios settings{}; tcgetattr(link->descriptor(), &settings) == 0) {
     settings.c_cflag &= ~HUPCL;
     tcsetattr(link->descriptor(), TCSANOW, &settings);
   }
+  if (!set_baud_rate(link->descriptor(), baud)) throw Error("{}: it cannot run at {} baud", device, baud);
   tcflush(link->descriptor(), TCIFLUSH);
   return link;
 }

@@ -16,7 +16,7 @@ class ManualStage : public Stage {
                      is_raster_ ? fmt::format(", z = {} mm", target[1]) : ""));
   }
   void confirm() override {}
-  std::optional<StagePoint> stop() override { return StagePoint{}; }
+  Halt stop() override { return {}; }
   [[nodiscard]] bool has_coordinates() const override { return false; }
 
  private:
@@ -30,9 +30,17 @@ std::unique_ptr<Stage> make_manual_stage(std::function<void(const std::string&)>
   return std::make_unique<ManualStage>(std::move(ask), is_raster);
 }
 
+double checked_steps_per_mm(const Dialogue& dialogue, double reported, std::string_view setting) {
+  if (!(reported >= 0.1 && reported <= 1e5))
+    dialogue.fail(fmt::format(
+        "it reports no usable steps a millimetre ({}), so its positions cannot be checked", setting));
+  return reported;
+}
+
 std::string move_command(StagePoint from, StagePoint to, double speed_mm_per_s) {
-  return fmt::format("G1 X{:.4f}{} F{:.2f}", to[0], from[1] == to[1] ? "" : fmt::format(" Y{:.4f}", to[1]),
-                     60 * speed_mm_per_s);
+  const double mm_per_minute = std::floor(6000 * speed_mm_per_s) / 100;  // printing must not round it up
+  return fmt::format("G1 X{:.5f}{} F{:.2f}", to[0], from[1] == to[1] ? "" : fmt::format(" Y{:.5f}", to[1]),
+                     mm_per_minute);
 }
 
 }  // namespace foucault

@@ -3,45 +3,60 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/signals/tables/text.h"
-
 namespace foucault {
 
-Carriage::Point Carriage::position(double now) const {
-  if (!is_moving(now)) return to_;
-  const double done = (now - departure_) / (arrival_ - departure_);
-  return {std::lerp(from_[0], to_[0], done), std::lerp(from_[1], to_[1], done)};
+Carriage::Carriage(const Mechanics& mechanics, Point start)
+    : mechanics_(mechanics), from_(nearest_step(start)) {
+  start_record();
 }
 
-void Carriage::move(double now, Point target, double mm_per_minute) {
-  from_ = position(now);
-  to_ = target;
-  departure_ = now;
-  arrival_ = now + std::hypot(to_[0] - from_[0], to_[1] - from_[1]) / (mm_per_minute / 60 * pace_);
-}
-
-std::optional<GcodeLine> GcodeLine::parse(std::string_view line) {
-  const std::string packed = replaced(std::string(line.substr(0, line.find_first_of(";("))), " ", "");
-  GcodeLine words;
-  for (std::size_t start = 0, end = 0; start < packed.size(); start = end) {
-    end = std::min(packed.find_first_not_of("0123456789.+-", start + 1), packed.size());
-    const auto number = parse_number(std::string_view(packed).substr(start + 1, end - start - 1));
-    if (!number || std::abs(*number) > 1e6 || !contains("gmxyzfps", packed.substr(start, 1)))
-      return std::nullopt;
-    if (packed[start] == 'g') words.g_codes.push_back(static_cast<int>(*number));
-    if (packed[start] == 'm') words.m_code = static_cast<int>(*number);
-    if (packed[start] == 'x' || packed[start] == 'y') words.axes[packed[start] - 'x'] = number;
-    if (packed[start] == 'f' && *number > 0) words.feed = number;
-  }
-  return words;
-}
-
-bool GcodeLine::has(int g_code) const { return std::ranges::count(g_codes, g_code) > 0; }
-
-Carriage::Point GcodeLine::target(Carriage::Point present, double zero, bool is_relative) const {
+Carriage::Point Carriage::nearest_step(Point place) const {
   for (const int axis : {0, 1})
-    if (axes[axis]) present[axis] = *axes[axis] + (is_relative ? present[axis] : zero);
-  return present;
+    place[axis] = std::round(place[axis] * mechanics_.steps_per_mm[axis]) / mechanics_.steps_per_mm[axis];
+  return place;
+}
+
+double Carriage::peak_speed() const { return std::min(speed_, std::sqrt(mechanics_.acceleration * length_)); }
+
+double Carriage::duration() const {
+  return length_ == 0 ? 0 : length_ / peak_speed() + peak_speed() / mechanics_.acceleration;
+}
+
+/// The speed is a trapezoid over time.
+double Carriage::covered(double time) const {
+  const double ramp = peak_speed() / mechanics_.acceleration;
+  const double left = std::max(duration() - time, 0.0);
+  if (left <= ramp) return length_ - mechanics_.acceleration * left * left / 2;
+  return time < ramp ? mechanics_.acceleration * time * time / 2 : peak_speed() * (time - ramp / 2);
+}
+
+Carriage::Point Carriage::along(double way) const {
+  return nearest_step({from_[0] + way * direction_[0], from_[1] + way * direction_[1]});
+}
+
+void Carriage::move(double now, Point target, double mm_per_s) {
+  halt(now);
+  target = nearest_step(target);
+  length_ = std::hypot(target[0] - from_[0], target[1] - from_[1]);
+  speed_ = mm_per_s;
+  record_.top_speed = std::max(record_.top_speed, peak_speed());
+  for (const int axis : {0, 1}) {
+    direction_[axis] = length_ == 0 ? 0 : (target[axis] - from_[axis]) / length_;
+    record_.lowest[axis] = std::min(record_.lowest[axis], target[axis]);
+    record_.highest[axis] = std::max(record_.highest[axis], target[axis]);
+  }
+}
+
+/// A braked move is a shorter one that began in the same way.
+void Carriage::brake(double now) {
+  const double speed = std::min(peak_speed(), mechanics_.acceleration * elapsed(now));
+  length_ = std::min(length_, covered(elapsed(now)) + speed * speed / (2 * mechanics_.acceleration));
+}
+
+void Carriage::halt(double now) {
+  from_ = position(now);
+  length_ = 0;
+  departure_ = now;
 }
 
 }  // namespace foucault

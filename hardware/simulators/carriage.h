@@ -1,49 +1,60 @@
 #pragma once
 
 #include <array>
-#include <optional>
-#include <string_view>
-#include <vector>
 
 namespace foucault {
 
-/// What carries the virtual probe. It takes time to travel, so a reading taken too early is a wrong one.
-/// Positions are millimetres from the middle of its travel, where the specimen's zero lies.
+/// What carries the virtual probe. It stands on whole steps and takes time to start, travel and brake, so a
+/// reading taken too early is a wrong one. Positions are millimetres from the low ends of its travel, and
+/// nothing stops it from passing them.
 class Carriage {
  public:
   using Point = std::array<double, 2>;
 
-  /// `pace` is how many times faster than life it moves.
-  Carriage(double travel_mm, double pace) : travel_mm_(travel_mm), pace_(pace) {}
+  struct Mechanics {
+    double travel_mm = 400;
+    Point steps_per_mm{80, 80};
+    double acceleration = 500;  ///< In mm/s².
+    double pace = 1;            ///< How many times faster than life it moves.
+  };
 
-  [[nodiscard]] double travel_mm() const { return travel_mm_; }
-  [[nodiscard]] Point position(double now) const;
-  [[nodiscard]] Point target() const { return to_; }
-  [[nodiscard]] bool is_moving(double now) const { return now < arrival_; }
-  void move(double now, Point target, double mm_per_minute);
-  void halt(double now) { move(now, position(now), 1); }
+  /// The extremes of the moves that it has begun.
+  struct Record {
+    Point lowest{};
+    Point highest{};
+    double top_speed = 0;
+  };
+
+  Carriage(const Mechanics& mechanics, Point start);
+
+  [[nodiscard]] const Mechanics& mechanics() const { return mechanics_; }
+  [[nodiscard]] Point nearest_step(Point place) const;
+  [[nodiscard]] Point position(double now) const { return along(covered(elapsed(now))); }
+  [[nodiscard]] Point target() const { return along(length_); }
+  [[nodiscard]] bool is_moving(double now) const { return elapsed(now) < duration(); }
+  [[nodiscard]] const Record& record() const { return record_; }
+
+  void move(double now, Point target, double mm_per_s);
+  /// Slows down to rest on its way.
+  void brake(double now);
+  /// Stops dead.
+  void halt(double now);
+  void start_record() { record_ = {target(), target()}; }
 
  private:
-  double travel_mm_;
-  double pace_;
+  [[nodiscard]] double elapsed(double now) const { return (now - departure_) * mechanics_.pace; }
+  [[nodiscard]] double peak_speed() const;
+  [[nodiscard]] double duration() const;
+  [[nodiscard]] double covered(double time) const;
+  [[nodiscard]] Point along(double way) const;
+
+  Mechanics mechanics_;
   Point from_{};
-  Point to_{};
+  Point direction_{};
+  double length_ = 0;
+  double speed_ = 1;
   double departure_ = 0;
-  double arrival_ = 0;
-};
-
-/// A line of G-code in lower case, such as "g1 x2.5 f300".
-struct GcodeLine {
-  std::array<std::optional<double>, 2> axes;
-  std::optional<double> feed;
-  std::vector<int> g_codes;
-  std::optional<int> m_code;
-
-  /// Nothing if a word is malformed.
-  static std::optional<GcodeLine> parse(std::string_view line);
-  [[nodiscard]] bool has(int g_code) const;
-  /// `zero` is where the controller's coordinates start.
-  [[nodiscard]] Carriage::Point target(Carriage::Point present, double zero, bool is_relative) const;
+  Record record_;
 };
 
 }  // namespace foucault

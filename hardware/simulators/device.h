@@ -57,10 +57,17 @@ using VirtualProbe = std::function<std::optional<Complex>(double frequency_hz)>;
 /// What a 6500B may answer to a setting. With `space`, its replies also lack their LF.
 enum class Acknowledgement { none, space, line };
 
+struct VirtualController {
+  bool is_homed = true;     ///< Else it is just switched on, and counts from where the carriage stands.
+  bool is_core_xy = false;  ///< Marlin then counts the steps of two motors, not of two axes.
+};
+
 std::unique_ptr<VirtualDevice> make_virtual_6500b(VirtualProbe probe, Acknowledgement acknowledgement,
                                                   const FaultPlan& faults);
 std::unique_ptr<VirtualDevice> make_virtual_e4980a(VirtualProbe probe, const FaultPlan& faults);
-std::unique_ptr<VirtualDevice> make_virtual_grbl(Carriage& carriage, const FaultPlan& faults);
-std::unique_ptr<VirtualDevice> make_virtual_marlin(Carriage& carriage, const FaultPlan& faults);
+std::unique_ptr<VirtualDevice> make_virtual_grbl(Carriage& carriage, VirtualController controller,
+                                                 const FaultPlan& faults);
+std::unique_ptr<VirtualDevice> make_virtual_marlin(Carriage& carriage, VirtualController controller,
+                                                   const FaultPlan& faults);
 
 }  // namespace foucault

@@ -14,7 +14,9 @@ namespace {
 class VirtualE4980a : public VirtualDevice {
  public:
   VirtualE4980a(VirtualProbe probe, const FaultPlan& faults)
-      : VirtualDevice(faults), probe_(std::move(probe)) {}
+      : VirtualDevice(faults), probe_(std::move(probe)) {
+    for (auto& [header, is_on] : settings_.switches) is_on = true;  // as its operator left it
+  }
 
  private:
   struct Settings {
@@ -22,6 +24,8 @@ class VirtualE4980a : public VirtualDevice {
                                              {":func:imp", "cpd"},  {":aper", "med,1"},
                                              {":trig:sour", "int"}, {":init:cont", "off"}};
     std::map<std::string, double> numbers{{":freq", 1e3}, {":volt:lev", 1}};
+    // No source says whether a reset switches these off, so here it does.
+    std::map<std::string, bool> switches{{":corr:open:stat", false}, {":corr:shor:stat", false}};
   };
 
   void run_line(const std::string& line) override {
@@ -42,6 +46,8 @@ class VirtualE4980a : public VirtualDevice {
       if (!errors_.empty()) errors_.pop_front();
     } else if (settings_.numbers.contains(header)) {
       say(fmt::format("{:+.5E}\n", settings_.numbers[header]));
+    } else if (settings_.switches.contains(header)) {
+      say(settings_.switches[header] ? "1\n" : "0\n");
     } else if (settings_.words.contains(header)) {
       std::string word = settings_.words[header];
       std::ranges::transform(word, word.begin(), [](unsigned char letter) { return std::toupper(letter); });
@@ -58,6 +64,8 @@ class VirtualE4980a : public VirtualDevice {
     if (header == ":trig:imm" || header == ":trig") return trigger();
     if (header == "*rst") {
       settings_ = {};
+    } else if (settings_.switches.contains(header)) {
+      settings_.switches[header] = value == "on" || value == "1";
     } else if (const auto range = ranges.find(header); range != ranges.end()) {
       const double number = parse_number(value).value_or(-1);
       if (number < range->second.first || number > range->second.second)

@@ -5,6 +5,7 @@ import os
 import resource
 import select
 import signal
+import socket
 import subprocess
 import time
 from contextlib import ExitStack
@@ -55,7 +56,7 @@ class Lab:
     def bench(self, *options, pace=20, specimen="specimen.csv"):
         self.server = self.start("virtual-bench", self.folder / specimen, "--pace", pace, *options)
         self.addresses = self.server.stdout.readline().split()
-        assert len(self.addresses) == 4, self.server.stderr.read()
+        assert len(self.addresses) >= 4, self.server.stderr.read()
 
     def begin(self, *options, **pipes):
         return self.start("acquire", self.folder / "scan.toml", *self.addresses, "-o", self.output,
@@ -198,7 +199,7 @@ def test_after_a_reset_the_scan_resumes_from_a_stated_zero(lab, stage):
 def test_after_an_alarm_the_scan_resumes_only_once_its_zero_is_sure(lab):
     lab.bench("--fault", "alarm@3", pace=100)
     lab.acquire(code=1)
-    assert "home it" in lab.acquire(code=1)
+    assert "limit alarm; home it" in lab.acquire("--timeout-s", 0.5, code=1)
     lab.tell_stage(b"\x18$H\n", b"ok")
     assert "--origin kept" in lab.acquire(code=2)
     lab.acquire("--origin", "kept", "--feed-mm-per-s", 100)
@@ -244,6 +245,50 @@ def test_a_path_beyond_the_travel_is_refused_before_any_move(lab, bench, options
     lab.bench(*bench.split(), "--fault", "alarm@1")
     assert "nothing has moved" in lab.acquire(*options, code=2)
     assert not lab.journal.exists()
+
+
+@pytest.mark.parametrize("stage", ["grbl", "marlin"])
+def test_a_stage_moves_only_within_a_known_or_stated_travel(lab, stage):
+    lab.bench("--stage", stage, "--unhomed")
+    if stage == "grbl":
+        lab.tell_stage(b"$X\n$20=0\n", b"ok\r\nok")
+    message = lab.acquire(code=2)
+    assert "nothing has moved" in message and "--travel-x-mm" in message
+    lab.acquire("--travel-x-mm=-2:3")
+    assert lab.stored() == 12
+
+
+def test_a_stock_marlin_is_reached_at_250000_baud(lab):
+    lab.bench("--stage", "marlin", "--baud", 250000)
+    assert lab.addresses[-2:] == ["--baud", "250000"]
+    del lab.addresses[-2:]
+    assert "--baud 250000" in lab.acquire("--timeout-s", 0.5, code=1)
+    lab.acquire("--baud", 250000)
+    assert lab.stored() == 12
+
+
+def test_the_analyzers_corrections_are_kept_recorded_and_held_to(lab):
+    def switch_short_correction(state):
+        with socket.create_connection(("127.0.0.1", int(lab.addresses[1].rsplit(":", 1)[1]))) as analyzer:
+            analyzer.sendall(f":CORR:SHOR:STAT {state}\n*IDN?\n".encode())
+            analyzer.recv(100)
+    lab.bench("--analyzer", "e4980a", "--fault", "drop@5")
+    switch_short_correction("OFF")
+    lab.acquire(code=1)
+    switch_short_correction("ON")
+    assert "open correction on and short correction off, and now" in lab.acquire(code=2)
+    switch_short_correction("OFF")
+    lab.acquire()
+    assert lab.stored() == 12
+
+
+def test_a_file_system_without_locks_is_not_another_scan(lab):
+    source, library = lab.folder / "no_locks.c", lab.folder / "no_locks.so"
+    source.write_text("#include <errno.h>\nint flock(int file, int how) { errno = ENOLCK; return -1; }\n")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    lab.bench()
+    process = lab.begin(env={**os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"})
+    assert process.communicate(timeout=60)[1] == "" and lab.stored() == 12
 
 
 @pytest.mark.parametrize("analyzer", ["wk6500b", "e4980a"])

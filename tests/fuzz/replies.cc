@@ -43,6 +43,7 @@ class ScriptedLink : public Link {
 
 void drive(Analyzer& analyzer) {
   analyzer.set_up({});
+  static_cast<void>(analyzer.corrections());
   analyzer.set_frequency(1e3);
   for (int i = 0; i < 2; ++i)
     if (const auto reading = analyzer.measure();
@@ -59,12 +60,12 @@ void drive(Stage& stage) {
 
 void exchange(int instrument, int true_replies, std::string_view script) {
   const VirtualProbe probe = [](double) { return Complex(3, 4); };
-  Carriage carriage(100, 1e6);
+  Carriage carriage({.travel_mm = 100, .pace = 1e6}, {50, 50});
   const auto device = instrument == 0   ? make_virtual_6500b(probe, Acknowledgement::none, {})
                       : instrument == 1 ? make_virtual_6500b(probe, Acknowledgement::space, {})
                       : instrument == 2 ? make_virtual_e4980a(probe, {})
-                      : instrument == 3 ? make_virtual_grbl(carriage, {})
-                                        : make_virtual_marlin(carriage, {});
+                      : instrument == 3 ? make_virtual_grbl(carriage, {}, {})
+                                        : make_virtual_marlin(carriage, {}, {});
   Dialogue dialogue(std::make_unique<ScriptedLink>(*device, true_replies, script), 0.5);
   try {
     if (instrument < 3)
