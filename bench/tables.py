@@ -17,7 +17,7 @@ def write_lab_table(file: Path, rows: int) -> None:
 
 
 def write_signal_table(file: Path, rows: int) -> None:
-    scan = "".join(f"@,450000,{x / 5 - 10:g},coil.Z,12.06505123456789,101.0273412345678,{re!r},{im!r},slot\n"
+    scan = "".join(f"@,450000,{x / 5 - 10:g},coil.Z,12.06505123456789,101.0273412345678,{re},{im},slot\n"
                    for x, (re, im) in enumerate(np.random.default_rng(1).normal(size=(101, 2)).tolist()))
     with file.open("w") as table:
         table.write("case,frequency_hz,x_mm,channel,base_re,base_im,delta_re,delta_im,label\n")

@@ -12,6 +12,8 @@ ImportOptions reading_options(const Arguments& arguments) {
                         .channel = arguments.text("channel")};
   if (const auto mark = arguments.choice("decimal", {"point", "comma"}))
     options.decimal_mark = mark == 0 ? '.' : ',';
+  if (const auto picofarads = arguments.number("tank-capacitance-pf"))
+    options.tank_capacitance = *picofarads * 1e-12;
   return options;
 }
 
@@ -42,10 +44,14 @@ std::vector<Option> with_measurement_options(std::vector<Option> own) {
   own.insert(own.end(),
              {{"columns", "NAMES",
                "what the columns hold: one name each, or COLUMN=NAME pairs. Names: frequency_hz, x_mm, z_mm, "
-               "r_ohm, x_ohm, "
-               "minus_x_ohm, magnitude_ohm, phase_deg, l_mH, q, delta_r_ohm, delta_x_ohm, delta_l_uH (or "
-               "other units), case, repeat, label; r_100kHz_ohm states a frequency; - skips one"},
-              {"frequency", "HZ", "the frequency of a table that has no such column"},
+               "r_ohm, x_ohm, minus_x_ohm, magnitude_ohm, phase_deg, l_mH, q, d, lp_mH, rp_ohm, z_ohm "
+               "(complex), x_v, y_v, "
+               "delta_r_ohm, delta_x_ohm, delta_l_uH (or other units), case, repeat, label; r_100kHz_ohm "
+               "states a frequency; - skips one"},
+              {"frequency", "HZ",
+               "the frequency of a table that has no such column, or to store an LC tank's readings at"},
+              {"tank-capacitance-pf", "C",
+               "take the table's frequency for that of an LC tank with this capacitor, and so find L"},
               {"channel", "NAME", "the coil that was measured, or a channel such as pickup.V"},
               {"decimal", "MARK", "point or comma, where the numbers leave it open"},
               {"air", "FILE", "take the change from this reading in air"},

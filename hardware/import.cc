@@ -18,17 +18,6 @@
 namespace foucault {
 namespace {
 
-/// Resamples along x, keeping a raster's rows.
-Signals on_grid(const Signals& signals, const std::vector<double>& grid) {
-  if (signals.z_mm.empty()) return resample(signals, grid);
-  std::vector<double> x_mm, z_mm;
-  for (const double z : std::set(signals.z_mm.begin(), signals.z_mm.end())) {
-    x_mm.insert(x_mm.end(), grid.begin(), grid.end());
-    z_mm.resize(x_mm.size(), z);
-  }
-  return resample(signals, x_mm, z_mm);
-}
-
 /// Renames a lone case, or the repeats of one. A file of several specimens keeps their names.
 void name_specimen(Signals& signals, const std::string& name) {
   const std::string old_name = signals.cases.size() == 1 ? signals.cases[0].name : signals.cases[0].group;
@@ -57,9 +46,9 @@ Signals import_labelled(const LabelledFile& entry, const ImportPlan& plan, const
     for (const auto& [key, value] : entry.info.numbers) info.numbers[key] = value;
   }
   if (plan.x_mm.empty()) return signals;
-  signals = on_grid(signals, plan.x_mm);
+  signals = resample_on_grid(signals, plan.x_mm, progress);
   if (std::ranges::none_of(signals.delta, is_known))
-    throw InputError("{}: its scan lies wholly outside --grid", signals.source);
+    throw InputError("{}: its scan lies wholly outside --grid, or has a gap there", signals.source);
   return signals;
 }
 

@@ -1,11 +1,13 @@
 #include "foucault/hardware/formats/collector.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
+#include <span>
 
 #include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/processing/match.h"
@@ -13,9 +15,10 @@
 
 namespace foucault {
 
-double cell_number(LabTable& table, std::size_t column, bool is_reading) {
+Complex cell_number(LabTable& table, std::size_t column, ColumnMap::Content content) {
   if (table.cell(column).starts_with('#') && parse_number(table.cell(column).substr(1))) return infinity;
-  return is_reading ? table.number_or_missing(column) : table.number(column);
+  if (content == ColumnMap::Content::complex_reading) return table.complex_or_missing(column);
+  return content == ColumnMap::Content::reading ? table.number_or_missing(column) : table.number(column);
 }
 
 ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& options,
@@ -27,7 +30,8 @@ ReadingCollector::ReadingCollector(std::string_view file, const ImportOptions& o
 
 TableOptions ReadingCollector::table_options() const {
   return {.is_known = [](const Heading& heading) { return role_of(heading).has_value(); },
-          .decimal_mark = options_.decimal_mark};
+          .decimal_mark = options_.decimal_mark,
+          .warn = progress_.warn};
 }
 
 void ReadingCollector::choose_case(std::string_view name, std::string_view repeat) {
@@ -37,9 +41,28 @@ void ReadingCollector::choose_case(std::string_view name, std::string_view repea
   case_index_ = builder_.case_named(repeat.empty() ? case_name_ : case_name_ + '-' + repeat_);
 }
 
+ColumnMap ReadingCollector::map_columns(const std::vector<Heading>& headings, const TableSample& sample,
+                                        TextPlace header) {
+  ColumnMap map(headings, sample, options_, header);
+  if (is_reactance_alone_ == !map.is_reactance_alone())
+    header.fail("of this table and the one above, only one holds the resistance; save them apart");
+  is_reactance_alone_ = map.is_reactance_alone();
+  const auto is_new = [](std::vector<std::string>& told, const std::string& text) {
+    constexpr std::size_t most_told = 10;
+    if (told.size() == most_told || std::ranges::count(told, text) > 0) return false;
+    told.push_back(text);
+    return true;
+  };
+  for (const std::string& remark : map.remarks()) is_new(remarks_, remark);
+  for (const std::string& doubt : map.doubts())
+    if (is_new(doubts_, doubt)) progress_.warn(fmt::format("{}:{}: {}", file_, header.line, doubt));
+  return map;
+}
+
 void ReadingCollector::add_table(LabTable& table) {
   using Kind = ColumnRole::Kind;
-  const ColumnMap columns(table.headings(), table.width(), options_, table.lines().place());
+  ColumnMap map = map_columns(table.headings(), table.sample(), table.lines().place());
+  const TableColumns& columns = map.columns();
   const auto case_column = columns.find(Kind::case_name);
   const auto repeat_column = columns.find(Kind::repeat);
   const auto channel_column = columns.find(Kind::channel);
@@ -50,16 +73,14 @@ void ReadingCollector::add_table(LabTable& table) {
   // Lengths such as a depth may describe the case; an analyzer's times and levels do not.
   std::vector<std::size_t> described;
   for (std::size_t i = 0; i < table.width(); ++i) {
-    const Heading& heading = columns.headings()[i];
-    if (!columns.is_used(i) &&
-        (is_length(heading) || heading.key == "label" || heading.key == "group" || heading.key == "role"))
+    const Heading& heading = columns[i].heading;
+    if (!columns[i].role && (is_length(heading) || is_among(heading.key, "label group role")))
       described.push_back(i);
   }
   CaseColumns& case_columns = case_columns_.emplace_back(table, columns.headings(), described);
-  std::vector<double> row(table.width());
+  std::vector<Complex> row(table.width());
   while (table.next_row()) {
-    for (const std::size_t i : columns.numeric_columns())
-      row[i] = cell_number(table, i, columns.is_reading(i));
+    for (const auto& [i, content] : map.numeric_columns()) row[i] = cell_number(table, i, content);
     choose_case(case_column ? text(*case_column) : stem_, repeat_column ? text(*repeat_column) : "");
     CaseInfo& info = builder_.info(*case_index_);
     case_columns.read_row(table, info);
@@ -68,35 +89,33 @@ void ReadingCollector::add_table(LabTable& table) {
       info.group_kind = GroupKind::repeats;
     }
     if (channel_column) channel_ = full_channel_name(std::string(text(*channel_column)));
-    add_row(columns, row, table.lines().place());
+    add_row(map, row, table.lines().place());
   }
-  for (const std::size_t i : case_columns.varying()) varying_length_ = columns.headings()[i].text;
+  for (const std::size_t i : case_columns.varying()) varying_length_ = columns[i].heading.text;
 }
 
-void ReadingCollector::add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at) {
-  SignalBuilder::Reading reading{.x_mm = columns.x_mm(row), .z_mm = columns.z_mm(row)};
-  for (const ColumnMap::ChannelColumns& channel : columns.channels()) {
+void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
+  SignalBuilder::Reading reading{.x_mm = map.x_mm(row), .z_mm = map.z_mm(row)};
+  for (const ColumnMap::Channel& channel : map.channels()) {
     const auto any_cell = [&](auto is_such) {
-      const auto in = [&](const auto& pair) {
-        return pair && (is_such(row[pair->first]) || is_such(row[pair->second]));
-      };
-      return in(channel.whole) || in(channel.change);
+      return (channel.whole && channel.whole->any_cell(row, is_such)) ||
+             (channel.change && channel.change->any_cell(row, is_such));
     };
-    const double frequency_hz = reading.frequency_hz = columns.frequency_hz(row, channel, at);
+    const double frequency_hz = reading.frequency_hz = map.frequency_hz(row, channel, at);
+    if (frequency_hz == 0) return direct_current_.add(at.line);
     reading.channel = channel_.empty() ? channel.name : channel_;
     const bool is_overload =
         any_cell(is_overload_code) ||
         std::ranges::any_of(std::array{frequency_hz, reading.x_mm, reading.z_mm}, is_overload_code);
     if (is_overload || any_cell([](double value) { return std::isnan(value); })) {
-      if (is_overload && overloads_++ == 0) first_overload_line_ = at.line;
+      if (is_overload) overloads_.add(at.line);
       if (!is_overload && (lines_with_gaps_.empty() || lines_with_gaps_.back() != at.line))
         lines_with_gaps_.push_back(at.line);
       ++left_out_[point_of(reading)];
       continue;
     }
-    reading.delta = channel.change ? columns.value(row, *channel.change, frequency_hz) : 0;
-    reading.base =
-        channel.whole ? columns.value(row, *channel.whole, frequency_hz) - reading.delta : not_read;
+    reading.delta = channel.change ? map.value(row, *channel.change, frequency_hz) : 0;
+    reading.base = channel.whole ? map.value(row, *channel.whole, frequency_hz) - reading.delta : not_read;
     if (channel.whole && !is_known(reading.base)) at.fail("these numbers give no finite reading");
     add_reading(reading, at);
   }
@@ -108,6 +127,7 @@ ReadingCollector::Point ReadingCollector::point_of(const SignalBuilder::Reading&
 }
 
 void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, TextPlace at) {
+  if (frequency_hz == 0) return direct_current_.add(at.line);
   if (!is_known(impedance)) at.fail("these numbers give no finite reading");
   const std::string channel = full_channel_name(options_.channel.value_or(std::string(unnamed_impedance)));
   add_reading({.frequency_hz = frequency_hz, .channel = channel, .base = impedance}, at);
@@ -130,10 +150,21 @@ void ReadingCollector::add_reading(SignalBuilder::Reading reading, TextPlace at)
 }
 
 void ReadingCollector::warn_of_doubts(const Signals& signals) const {
-  if (overloads_ > 0)
-    progress_.warn(fmt::format(
-        "{}:{}: the analyzer marked {} as overloaded or invalid, so left out", file_, first_overload_line_,
-        overloads_ == 1 ? "this reading" : fmt::format("this and {} more readings", overloads_ - 1)));
+  const auto these = [](const Omissions& rows) {
+    return rows.count == 1 ? "this reading" : fmt::format("this and {} more readings", rows.count - 1);
+  };
+  if (overloads_.count > 0)
+    progress_.warn(fmt::format("{}:{}: the analyzer marked {} as overloaded or invalid, so left out", file_,
+                               overloads_.first_line, these(overloads_)));
+  if (direct_current_.count > 0)
+    progress_.warn(fmt::format("{}:{}: the frequency of {} is 0, so left out", file_,
+                               direct_current_.first_line, these(direct_current_)));
+  if (builder_.averaged_count() > 0)
+    progress_.warn(
+        fmt::format("{}: the scan rests or dithers, so {} readings are averaged with earlier ones at their "
+                    "places; a column "
+                    "'repeat' or 'case' keeps readings apart",
+                    file_, builder_.averaged_count()));
   if (!lines_with_gaps_.empty()) {
     const std::size_t more = lines_with_gaps_.size() - 1;
     const auto named = std::span(lines_with_gaps_).subspan(1, std::min<std::size_t>(more, 10));
@@ -153,17 +184,23 @@ void ReadingCollector::warn_of_doubts(const Signals& signals) const {
 
 Signals ReadingCollector::finish(std::string_view format_name) {
   const std::size_t named_cases = builder_.case_count();
+  if (builder_.is_empty() && direct_current_.count > 0)
+    TextPlace{file_, direct_current_.first_line}.fail("the frequency must be above 0");
   Signals signals = builder_.finish(file_, SignalBuilder::Repeats::keep_as_cases);
-  if (varying_length_ && (signals.cases.size() > named_cases || signals.x_mm.size() == 1))
+  const bool has_recurring_points = signals.cases.size() > named_cases || builder_.averaged_count() > 0;
+  if (varying_length_ && (has_recurring_points || signals.x_mm.size() == 1))
     throw InputError(
         "{}: the rows differ in {}; say what that is with 'foucault import --columns', as COLUMN=x_mm, "
         "z_mm or case, or - to skip it",
         file_, excerpt(*varying_length_));
   for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress_);
   for (CaseInfo& info : signals.cases) info.origin = Origin::measured;
-  for (ChannelInfo& channel : signals.channels) channel.extent = ChannelInfo::Extent::whole;
-  signals.history = {
-      fmt::format("imported {} as {}", std::filesystem::path(file_).filename().string(), format_name)};
+  for (ChannelInfo& channel : signals.channels) {
+    channel.extent = ChannelInfo::Extent::whole;
+    if (is_reactance_alone_ == true) channel.parts = ChannelInfo::Parts::imaginary;
+  }
+  signals.history = {fmt::format("imported {} as {}{}{}", std::filesystem::path(file_).filename().string(),
+                                 format_name, remarks_.empty() ? "" : ": ", fmt::join(remarks_, ", "))};
   warn_of_doubts(signals);
   return signals;
 }

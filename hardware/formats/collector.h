@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -17,7 +16,7 @@
 namespace foucault {
 
 /// Infinite if the analyzer marked it as invalid, and NaN for a reading that is missing.
-double cell_number(LabTable& table, std::size_t column, bool is_reading);
+Complex cell_number(LabTable& table, std::size_t column, ColumnMap::Content content);
 
 /// Turns what a format finds in one file into signals.
 class ReadingCollector {
@@ -30,7 +29,8 @@ class ReadingCollector {
 
   void add_table(LabTable& table);
   /// For formats that assemble their rows themselves.
-  void add_row(const ColumnMap& columns, std::span<const double> row, TextPlace at);
+  ColumnMap map_columns(const std::vector<Heading>& headings, const TableSample& sample, TextPlace header);
+  void add_row(ColumnMap& map, NumberRow row, TextPlace at);
   void add_impedance(double frequency_hz, Complex impedance, TextPlace at);
 
   Signals finish(std::string_view format_name);
@@ -38,6 +38,14 @@ class ReadingCollector {
  private:
   /// Case, frequency, x, z and channel.
   using Point = std::tuple<std::size_t, double, double, double, std::string>;
+
+  /// Rows that were left out for one cause.
+  struct Omissions {
+    std::size_t count = 0;
+    std::size_t first_line = 0;
+
+    void add(std::size_t line) { first_line = count++ == 0 ? line : first_line; }
+  };
 
   Point point_of(const SignalBuilder::Reading& reading);
   void choose_case(std::string_view name, std::string_view repeat);
@@ -55,8 +63,11 @@ class ReadingCollector {
   std::string channel_;  ///< From a column; else empty.
   std::vector<CaseColumns> case_columns_;
   std::optional<std::string> varying_length_;
-  std::size_t overloads_ = 0;
-  std::size_t first_overload_line_ = 0;
+  std::optional<bool> is_reactance_alone_;
+  std::vector<std::string> remarks_;
+  std::vector<std::string> doubts_;
+  Omissions overloads_;
+  Omissions direct_current_;
   std::vector<std::size_t> lines_with_gaps_;
   std::map<Point, std::size_t> left_out_;  ///< How many readings, since the point's last good one.
 };

@@ -14,6 +14,8 @@ struct ImportOptions {
   std::optional<double> frequency_hz;
   std::optional<std::string> channel;  ///< Such as "coil" or "pickup.V".
   std::optional<char> decimal_mark;
+  /// In farads. The readings are then the inductances that resonate with it at the table's frequencies.
+  std::optional<double> tank_capacitance;
 };
 
 }  // namespace foucault

@@ -3,14 +3,14 @@
 namespace foucault {
 namespace {
 
-/// Both generations have the same columns, under a line of names that ZPLOT2 follows with "End Comments".
-/// The count of points in the header is that of the planned sweep, and is ignored.
+/// Z60W, ZPlotW and ZPLOT2 have the same columns, under a line of names that ZPLOT2 follows with "End
+/// Comments". The count of points in the header is that of the planned sweep, and is ignored.
 void read_zplot(Lines lines, ReadingCollector& collector) {
   TableOptions options = collector.table_options();
   while (options.headings.empty()) {
     const auto line = lines.next();
     if (!line) lines.fail("the line of column names, with Freq(Hz), Z'(a) and Z''(b), is missing");
-    if (contains(*line, "Freq(Hz)") && contains(*line, "Z''(b)"))
+    if (contains(*line, "Freq") && contains(*line, "Z''(b)"))
       options.headings = parse_headings(replaced(replaced(std::string(*line), "\"", ""), "\t", " "), ' ');
   }
   for (Heading& heading : options.headings)
@@ -26,7 +26,8 @@ ImportFormat zplot_format() {
   return {"a ZPlot export",
           [](const Lines& start) {
             const std::string_view first = start.peek().value_or("");
-            return contains(first, "zplot2 ascii") || contains(first, "zplotw data file");
+            return contains(first, "zplot2 ascii") || contains(first, "zplotw data file") ||
+                   contains(first, "z60w data file");
           },
           read_zplot};
 }

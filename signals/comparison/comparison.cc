@@ -21,14 +21,14 @@ using Quantity = Comparison::Quantity;
 
 class AgreementSum {
  public:
-  void add(Complex simulated, Complex measured) {
+  void add(Complex simulated, Complex measured, const ChannelInfo& channel) {
     ++points_;
     squares_ += std::norm(simulated - measured);
     largest_square_ = std::max(largest_square_, std::norm(simulated - measured));
     simulated_peak_square_ = std::max(simulated_peak_square_, std::norm(simulated));
     if (std::norm(measured) <= std::norm(measured_peak_)) return;
     measured_peak_ = measured;
-    simulated_there_ = simulated;
+    simulated_there_ = channel.parts == ChannelInfo::Parts::both ? simulated : not_read;
   }
 
   [[nodiscard]] bool has_signal() const { return measured_peak_ != 0.0; }
@@ -49,7 +49,24 @@ class AgreementSum {
   Complex simulated_there_;
 };
 
+/// Files may be joined whatever their references, but one comparison is of one quantity.
+void require_one_quantity(const Signals& signals) {
+  const auto kind_of = [&](std::size_t c) {
+    const CaseInfo& info = signals.cases[c];
+    if (info.reference == Reference::air) return "a change from air";
+    const bool is_as_read = info.reference == Reference::none && info.is_measured();
+    return is_as_read && is_absolute(select_cases(signals, {c})) ? "whole readings" : "a defect's signal";
+  };
+  const std::string_view first = kind_of(0);
+  for (std::size_t c = 1; c < signals.cases.size(); ++c)
+    if (const std::string_view kind = kind_of(c); kind != first)
+      throw InputError("{}: case {} holds {}, and case {} {}; compare them apart", signals.source,
+                       excerpt(signals.cases[0].name), first, excerpt(signals.cases[c].name), kind);
+}
+
 Quantity quantity_to_compare(const Signals& simulated, const Signals& measured) {
+  if (!is_absolute(simulated)) require_one_quantity(simulated);
+  if (!is_absolute(measured)) require_one_quantity(measured);
   if (needs_simulated_air(simulated, measured))
     throw InputError(
         "{}: it is a change from air, which {} does not give; compare it with the scenario, or with signals "
@@ -74,6 +91,26 @@ Signals keep_compared_values(Signals signals, Quantity quantity) {
     for (std::size_t i = 0; i < signals.delta.size(); ++i) signals.delta[i] = whole_reading(signals, i);
   std::ranges::fill(signals.base, not_read);
   return signals;
+}
+
+/// Where one side has only one part of a reading, such as the reactance, both keep just that.
+void keep_shared_parts(Signals& simulated, Signals& measured, const ComparisonOptions& options) {
+  for (std::size_t channel = 0; channel < measured.channels.size(); ++channel) {
+    ChannelInfo::Parts& parts = measured.channels[channel].parts;
+    const ChannelInfo::Parts others = simulated.channels[channel].parts;
+    if (parts == ChannelInfo::Parts::both) parts = others;
+    if (parts == ChannelInfo::Parts::both) continue;
+    const std::string name = excerpt(measured.channels[channel].name);
+    if (others != parts && others != ChannelInfo::Parts::both)
+      throw InputError("{}: it and {} hold different parts of {}", measured.source, simulated.source, name);
+    if (options.fit_phase)
+      throw InputError("{}: only one part of {} is compared, which has no phase to fit", measured.source,
+                       name);
+    simulated.channels[channel].parts = parts;
+    for (std::vector<Complex>* values : {&simulated.delta, &measured.delta})
+      for (std::size_t i = channel; i < values->size(); i += measured.channels.size())
+        if (is_known((*values)[i])) (*values)[i] = measured.channels[channel].read_part((*values)[i]);
+  }
 }
 
 /// The wanted frequencies that the sweep has, or that lie in a gap of it no wider than an octave.
@@ -138,7 +175,8 @@ std::size_t measure_agreement(Comparison& comparison) {
     AgreementSum own;
     for (const std::size_t i : compared_points(comparison, curve))
       for (AgreementSum* sum : {&own, &kind})
-        sum->add(comparison.simulated.delta[i], comparison.measured.delta[i]);
+        sum->add(comparison.simulated.delta[i], comparison.measured.delta[i],
+                 comparison.measured.channels[curve.channel]);
     curve.agreement = own.agreement();
     points += curve.agreement.points;
   }
@@ -193,9 +231,13 @@ std::string Comparison::Part::name() const {
 }
 
 std::string Comparison::quantity_name() const {
-  return quantity == Quantity::change            ? "change"
-         : quantity == Quantity::change_from_air ? "change from air"
-                                                 : "whole reading";
+  const std::string name = quantity == Quantity::change            ? "change"
+                           : quantity == Quantity::change_from_air ? "change from air"
+                                                                   : "whole reading";
+  const bool is_reactance = std::ranges::all_of(measured.channels, [](const ChannelInfo& channel) {
+    return is_impedance(channel) && channel.parts == ChannelInfo::Parts::imaginary;
+  });
+  return is_reactance ? "reactance's " + name : name;
 }
 
 std::vector<std::optional<std::size_t>> pair_cases(const Signals& simulated, const Signals& measured,
@@ -262,6 +304,7 @@ Comparison compare(const Signals& simulated, const Signals& measured, const Comp
                              frequencies_hz, simulated.channels, simulated.source);
   model = select_readings(keep_compared_values(std::move(model), comparison.quantity),
                           simulated.frequencies_hz, comparison.measured.channels, measured.source);
+  keep_shared_parts(model, comparison.measured, options);
   comparison.curves = curves_of(comparison.measured);
   lay_over_measurement(comparison, at_frequencies(model, comparison.measured.frequencies_hz), options);
   const std::size_t points = measure_agreement(comparison);

@@ -26,7 +26,7 @@ struct Agreement {
   double rms_of_peak = 0;
   double max_of_peak = 0;
   double peak_error = 0;       ///< Of the largest magnitude, with its sign.
-  double phase_error_deg = 0;  ///< Where the measurement peaks.
+  double phase_error_deg = 0;  ///< Where the measurement peaks; NaN if only one part was compared.
 };
 
 struct Comparison {

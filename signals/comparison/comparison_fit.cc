@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
+#include <span>
 
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
@@ -51,20 +52,28 @@ void fit_offsets(Comparison& comparison) {
     const std::string name = fmt::format(
         "{}.{}{}.offset", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
         curve.frequency ? fmt::format(".{}hz", measured.frequencies_hz[*curve.frequency]) : "");
-    comparison.fitted.push_back({name + "_re", offset.real()});
-    comparison.fitted.push_back({name + "_im", offset.imag()});
+    const ChannelInfo::Parts parts = measured.channels[curve.channel].parts;
+    if (parts != ChannelInfo::Parts::imaginary) comparison.fitted.push_back({name + "_re", offset.real()});
+    if (parts != ChannelInfo::Parts::real) comparison.fitted.push_back({name + "_im", offset.imag()});
   }
 }
 
 /// A baseline takes with it what a defect's signal has left at a scan's ends, so the simulation must lose
 /// that too. Where the simulation does not reach, the metal is taken for sound.
 void subtract_same_baseline(Signals& simulated, const Signals& measured) {
-  const std::vector<Complex> reached = simulated.delta;
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    simulated.delta[i] = !is_known(measured.delta[i]) ? not_read : is_known(reached[i]) ? reached[i] : 0;
-  subtract_baseline(simulated);
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    if (!is_known(reached[i])) simulated.delta[i] = not_read;
+  const std::size_t count = measured.values_per_case();
+  for (std::size_t c = 0; c < measured.cases.size(); ++c) {
+    if (measured.cases[c].reference != Reference::baseline) continue;
+    Signals scan = select_cases(simulated, {c});
+    const std::span<Complex> reached = std::span(simulated.delta).subspan(c * count, count);
+    for (std::size_t i = 0; i < count; ++i)
+      scan.delta[i] = !is_known(measured.delta[c * count + i]) ? not_read
+                      : is_known(reached[i])                   ? reached[i]
+                                                               : 0;
+    subtract_baseline(scan, measured.cases[c].baseline_ends);
+    for (std::size_t i = 0; i < count; ++i)
+      if (is_known(reached[i])) reached[i] = scan.delta[i];
+  }
 }
 
 void lay_shifted(Comparison& comparison, const Signals& simulated, double shift_mm,
@@ -73,8 +82,7 @@ void lay_shifted(Comparison& comparison, const Signals& simulated, double shift_
   for (double& x : x_mm) x -= shift_mm;
   comparison.simulated = resample(simulated, x_mm, comparison.measured.z_mm);
   comparison.simulated.x_mm = comparison.measured.x_mm;
-  if (has_reference(comparison.measured, Reference::baseline))
-    subtract_same_baseline(comparison.simulated, comparison.measured);
+  subtract_same_baseline(comparison.simulated, comparison.measured);
   comparison.fitted.clear();
   if (options.fit_gain || options.fit_phase) fit_gains(comparison, options);
   if (options.fit_offset) fit_offsets(comparison);

@@ -1,6 +1,9 @@
 #include "foucault/signals/processing/resample.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "foucault/signals/known.h"
@@ -126,6 +129,32 @@ std::vector<Complex> interpolate_raster(const Signals& from, std::span<const Com
   return result;
 }
 
+using Gap = std::pair<double, double>;
+
+/// The gaps among rising positions that are too wide to bridge. Each step is held against those around it, as
+/// a scan may be finer near a defect. Steps under `least_step`, such as a resting probe's, count as that.
+std::vector<Gap> wide_gaps(const std::vector<double>& x, double least_step) {
+  constexpr double widest_bridged = 3.01;  // two missing readings
+  constexpr std::size_t neighbours = 4;
+  std::vector<Gap> steps;
+  double reached = x.empty() ? 0 : x[0];
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    if (x[i] - reached < least_step) continue;
+    steps.emplace_back(x[i - 1], x[i]);
+    reached = x[i];
+  }
+  std::vector<Gap> gaps;
+  const auto width = [&](std::size_t i) { return std::max(steps[i].second - steps[i].first, least_step); };
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    std::vector<double> around{least_step, least_step};
+    for (std::size_t k = i - std::min(i, neighbours); k < std::min(i + neighbours + 1, steps.size()); ++k)
+      if (k != i) around.push_back(width(k));
+    std::ranges::nth_element(around, around.begin() + 1, std::greater());  // the widest may be another gap
+    if (width(i) > widest_bridged * around[1]) gaps.push_back(steps[i]);
+  }
+  return gaps;
+}
+
 }  // namespace
 
 std::vector<Complex> interpolate(std::span<const double> x, std::span<const Complex> values,
@@ -158,6 +187,44 @@ Signals resample(const Signals& signals, const std::vector<double>& x_mm, const 
       }
     }
   }
+  return result;
+}
+
+Signals resample_on_grid(const Signals& signals, const std::vector<double>& grid, const Progress& progress) {
+  auto lines = group_positions(signals.z_mm, signals.x_mm.size());
+  std::vector<double> x_mm, z_mm;
+  for (auto& [z, places] : lines) {
+    std::ranges::stable_sort(places, {}, [&](std::size_t p) { return signals.x_mm[p]; });
+    x_mm.insert(x_mm.end(), grid.begin(), grid.end());
+    if (!signals.z_mm.empty()) z_mm.resize(x_mm.size(), z);
+  }
+  Signals result = resample(signals, x_mm, z_mm);
+  const double grid_step = grid.size() > 1 ? grid[1] - grid[0] : 0;
+  std::optional<Gap> first_gap;
+  const auto empty_gaps = [&](std::size_t sweep, std::size_t channel, const std::vector<std::size_t>& places,
+                              std::size_t line_start) {
+    std::vector<double> read;
+    for (const std::size_t p : places)
+      if (is_known(signals.delta[signals.index(0, sweep, p, channel)])) read.push_back(signals.x_mm[p]);
+    std::vector<Gap> gaps = read.empty() ? std::vector<Gap>() : wide_gaps(read, grid_step);
+    if (!gaps.empty() && !first_gap) first_gap = gaps[0];
+    // Nor is a raster's line filled in from the lines beside it.
+    gaps.emplace_back(-infinity, read.empty() ? infinity : read.front());
+    if (!read.empty()) gaps.emplace_back(read.back(), infinity);
+    for (const auto& [from, to] : gaps)
+      for (auto x = std::ranges::upper_bound(grid, from + same_position_mm);
+           x != grid.end() && *x < to - same_position_mm; ++x) {
+        const std::size_t i = result.index(0, sweep, line_start + (x - grid.begin()), channel);
+        result.base[i] = result.delta[i] = not_read;
+      }
+  };
+  for (std::size_t sweep = 0; sweep < signals.cases.size() * signals.samples().size(); ++sweep)
+    for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
+      for (std::size_t line = 0; const auto& [z, places] : lines)
+        empty_gaps(sweep, channel, places, grid.size() * line++);
+  if (first_gap)
+    progress.warn(fmt::format("{}: nothing was read between x = {} and {} mm; a gap so wide is left empty",
+                              signals.source, first_gap->first, first_gap->second));
   return result;
 }
 

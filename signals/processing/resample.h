@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "foucault/signals/signals.h"
+#include "foucault/support/progress.h"
 
 namespace foucault {
 
@@ -16,5 +17,10 @@ std::vector<Complex> interpolate(std::span<const double> x, std::span<const Comp
 /// A raster is interpolated along x, then along z; a line lies at z = 0.
 Signals resample(const Signals& signals, const std::vector<double>& x_mm,
                  const std::vector<double>& z_mm = {});
+
+/// Each line of the signals at the rising positions `grid`. A gap of over three times the steps around it may
+/// hide a defect, so it stays unread, with a warning.
+Signals resample_on_grid(const Signals& signals, const std::vector<double>& grid,
+                         const Progress& progress = {});
 
 }  // namespace foucault

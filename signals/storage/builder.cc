@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "foucault/signals/processing/passes.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 
@@ -200,16 +201,56 @@ void SignalBuilder::check_size(const Signals& grid, std::size_t case_count) cons
       grid.x_mm.size());
 }
 
-/// The n-th reading of a point goes to the n-th repeat of its case.
-void SignalBuilder::split_repeats(const Signals& grid) {
+std::size_t SignalBuilder::index_of(const Run& reading, std::size_t values_per_case) const {
+  return reading.case_index * values_per_case + points_[reading.point].offset;
+}
+
+bool SignalBuilder::has_recurring_point(const Signals& grid) const {
   const std::size_t per_case = grid.values_per_case();
-  std::vector<std::uint32_t> seen(cases_.size() * per_case);
-  const auto next_repeat = [&](const Run& reading) {
-    return seen[reading.case_index * per_case + points_[reading.point].offset]++;
-  };
-  std::vector<std::uint32_t> repeat_counts(cases_.size(), 1);
+  std::vector<bool> is_read(cases_.size() * per_case);
+  bool recurs = false;
   for_each_reading([&](const Run& reading) {
-    repeat_counts[reading.case_index] = std::max(repeat_counts[reading.case_index], next_repeat(reading) + 1);
+    auto was_read = is_read[index_of(reading, per_case)];
+    recurs |= was_read;
+    was_read = true;
+  });
+  return recurs;
+}
+
+/// Each line of a case is judged on its own, at each frequency and in each channel.
+std::vector<std::uint32_t> SignalBuilder::repeat_of_each_reading(const Signals& grid) const {
+  const bool runs_along_z =
+      !grid.z_mm.empty() && std::ranges::count(grid.x_mm, grid.x_mm[0]) == std::ssize(grid.x_mm);
+  std::vector<std::uint32_t> line_starts(grid.x_mm.size());
+  for (std::size_t p = 1; p < grid.z_mm.size() && !runs_along_z; ++p)
+    line_starts[p] = grid.z_mm[p] == grid.z_mm[p - 1] ? line_starts[p - 1] : p;
+  const std::size_t per_case = grid.values_per_case();
+  std::vector<std::uint32_t> places, lines;
+  for_each_reading([&](const Run& reading) {
+    const std::uint32_t place =
+        places.emplace_back(points_[reading.point].offset / channels_.size() % grid.x_mm.size());
+    lines.push_back(index_of(reading, per_case) - (place - line_starts[place]) * channels_.size());
+  });
+  std::vector<std::uint32_t> order(places.size()), repeats(places.size()), own_places;
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::ranges::is_sorted(lines))
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return lines[i]; });
+  for (std::size_t start = 0, end = 0; start < order.size(); start = end) {
+    for (own_places.clear(); end < order.size() && lines[order[end]] == lines[order[start]]; ++end)
+      own_places.push_back(places[order[end]]);
+    const std::vector<std::uint32_t> own =
+        repeats_along_line(own_places, runs_along_z ? grid.z_mm : grid.x_mm);
+    for (std::size_t i = start; i < end; ++i) repeats[order[i]] = own[i - start];
+  }
+  return repeats;
+}
+
+void SignalBuilder::split_repeats(const Signals& grid) {
+  const std::vector<std::uint32_t> repeat_of = repeat_of_each_reading(grid);
+  std::vector<std::uint32_t> repeat_counts(cases_.size(), 1);
+  auto next_repeat = repeat_of.begin();
+  for_each_reading([&](const Run& reading) {
+    repeat_counts[reading.case_index] = std::max(repeat_counts[reading.case_index], *next_repeat++ + 1);
   });
   check_size(grid, std::reduce(repeat_counts.begin(), repeat_counts.end(), std::size_t{0}));
   std::vector<CaseInfo> repeats;
@@ -228,27 +269,48 @@ void SignalBuilder::split_repeats(const Signals& grid) {
     }
   }
   cases_ = std::move(repeats);
-  std::ranges::fill(seen, 0);
+  next_repeat = repeat_of.begin();
   std::vector<Run> runs;
   for_each_reading([&](const Run& reading) {
-    append(runs, {first_repeats[reading.case_index] + next_repeat(reading), reading.point, reading.line});
+    append(runs, {first_repeats[reading.case_index] + *next_repeat++, reading.point, reading.line});
   });
   runs_ = std::move(runs);
 }
 
+/// Gives each reading the mean of those at its point, leaving out any that were not read.
+void SignalBuilder::average_recurring_points(const Signals& grid) {
+  const std::size_t per_case = grid.values_per_case();
+  std::vector<std::uint32_t> counts(cases_.size() * per_case), holders(counts.size());
+  std::uint32_t i = 0;
+  for_each_reading([&](const Run& reading) {
+    const std::size_t point = index_of(reading, per_case);
+    if (counts[point] == 0) holders[point] = i;
+    if (is_known(delta_[i]) && ++counts[point] > 1) {
+      ++averaged_count_;
+      for (std::vector<Complex>* values : {&base_, &delta_})
+        (*values)[holders[point]] +=
+            ((*values)[i] - (*values)[holders[point]]) / static_cast<double>(counts[point]);
+    }
+    ++i;
+  });
+  i = 0;
+  for_each_reading([&](const Run& reading) {
+    for (std::vector<Complex>* values : {&base_, &delta_})
+      (*values)[i] = (*values)[holders[index_of(reading, per_case)]];
+    ++i;
+  });
+}
+
 std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, const Signals& grid) const {
   const std::size_t per_case = grid.values_per_case();
-  const auto index_of = [&](const Run& reading) {
-    return reading.case_index * per_case + points_[reading.point].offset;
-  };
   std::size_t in_order = 0;
-  for_each_reading([&](const Run& reading) { in_order += index_of(reading) == in_order ? 1 : 0; });
+  for_each_reading([&](const Run& reading) { in_order += index_of(reading, per_case) == in_order ? 1 : 0; });
   if (in_order == values.size() && in_order == grid.cases.size() * per_case) return values;
   std::vector<Complex> ordered(grid.cases.size() * per_case, not_read);
   auto value = values.begin();
   for_each_reading([&](const Run& reading) {
     const Point& point = points_[reading.point];
-    Complex& stored = ordered[index_of(reading)];
+    Complex& stored = ordered[index_of(reading, per_case)];
     if (is_known(stored) && stored != *value)
       throw InputError(
           "{}{}: case {} already has another reading of {} at {} {} and x = {} mm; give each repeat its own "
@@ -264,7 +326,10 @@ std::vector<Complex> SignalBuilder::in_grid_order(std::vector<Complex> values, c
 Signals SignalBuilder::finish(const std::string& source, Repeats repeats) {
   if (runs_.empty()) throw InputError("{}: there are no readings in it", source);
   Signals signals = settle_grid(source);
-  if (repeats == Repeats::keep_as_cases) split_repeats(signals);
+  if (repeats == Repeats::keep_as_cases && has_recurring_point(signals)) {
+    split_repeats(signals);
+    if (has_recurring_point(signals)) average_recurring_points(signals);
+  }
   signals.cases = std::move(cases_);
   signals.base = in_grid_order(std::move(base_), signals);
   signals.delta = in_grid_order(std::move(delta_), signals);

@@ -28,12 +28,14 @@ class SignalBuilder {
     std::optional<double> time_s;  ///< In place of the frequency, in all readings or in none.
   };
 
-  /// What a second, different reading of one point of a case means.
+  /// What a second, different reading of one point of a case means. Where repeats are kept, the readings of
+  /// one pass at one place are averaged; see `repeats_along_line`.
   enum class Repeats { refuse, keep_as_cases };
 
   /// Makes the case if it is new.
   std::size_t case_named(std::string_view name);
   [[nodiscard]] std::size_t case_count() const { return cases_.size(); }
+  [[nodiscard]] bool is_empty() const { return runs_.empty(); }
   CaseInfo& info(std::size_t case_index) { return cases_[case_index]; }
   /// Makes the channel if it is new, as `channel_called` does.
   ChannelInfo& channel(std::string_view name) { return channels_[channel_named(name)]; }
@@ -43,6 +45,8 @@ class SignalBuilder {
 
   /// Repeats become the cases NAME-1, NAME-2... of the group NAME. Without a z other than 0 it is a line.
   Signals finish(const std::string& source, Repeats repeats = Repeats::refuse);
+  /// How many readings `finish` averaged with an earlier one.
+  [[nodiscard]] std::size_t averaged_count() const { return averaged_count_; }
 
  private:
   struct Point {
@@ -67,7 +71,11 @@ class SignalBuilder {
   void add_channels(const Signals& signals);
   Signals settle_grid(const std::string& source);
   void check_size(const Signals& grid, std::size_t case_count) const;
+  [[nodiscard]] std::size_t index_of(const Run& reading, std::size_t values_per_case) const;
+  [[nodiscard]] bool has_recurring_point(const Signals& grid) const;
+  [[nodiscard]] std::vector<std::uint32_t> repeat_of_each_reading(const Signals& grid) const;
   void split_repeats(const Signals& grid);
+  void average_recurring_points(const Signals& grid);
   [[nodiscard]] std::vector<Complex> in_grid_order(std::vector<Complex> values, const Signals& grid) const;
 
   std::vector<CaseInfo> cases_;
@@ -78,6 +86,7 @@ class SignalBuilder {
   std::vector<Run> runs_;
   std::vector<Complex> base_;
   std::vector<Complex> delta_;
+  std::size_t averaged_count_ = 0;
 };
 
 }  // namespace foucault

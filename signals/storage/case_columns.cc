@@ -3,7 +3,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
 
 #include "foucault/support/error.h"
 
@@ -16,11 +15,6 @@ bool needs_apostrophe(std::string_view text) {
 
 std::string_view cell_to_text(std::string_view cell) {
   return cell.starts_with('\'') && needs_apostrophe(cell.substr(1)) ? cell.substr(1) : cell;
-}
-
-bool says_unknown(std::string_view cell) {
-  constexpr std::array<std::string_view, 8> words{"-", "?", "n/a", "#n/a", "na", "nan", "none", "unknown"};
-  return std::ranges::count(words, lower_case(cell)) > 0;
 }
 
 }  // namespace
@@ -93,7 +87,7 @@ void CaseColumns::read_cell(LabTable& table, Column& column, CaseInfo& info) {
   } else if (const auto value = table.try_number(column.index)) {
     if (info.numbers.try_emplace(column.key, *value).first->second != *value)
       column.varies_at_line = table.lines().number();
-  } else if (column.is_length && !says_unknown(text)) {
+  } else if (column.is_length && !says_no_value(text)) {
     table.fail_at(column.index, fmt::format("is {}; it must be a number, or empty", excerpt(text)));
   }
 }

@@ -3,6 +3,8 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <memory>
 
 #include "foucault/support/error.h"
@@ -18,6 +20,12 @@ bool groups_thousands(std::string_view text, char mark) {
   for (std::size_t i = 0; i < text.size(); ++i)
     if ((text.size() - i) % 4 == 0 ? text[i] != mark : text[i] < '0' || text[i] > '9') return false;
   return true;
+}
+
+constexpr Complex no_complex_number{not_a_number, not_a_number};
+
+Complex if_both_numbers(double real, double imaginary) {
+  return std::isunordered(real, imaginary) ? no_complex_number : Complex(real, imaginary);
 }
 
 }  // namespace
@@ -74,9 +82,55 @@ void Cells::cut_quoted(std::string_view line, char separator, Lines* more) {
   cells_.assign(unquoted_.begin(), unquoted_.end());
 }
 
+bool Cells::holds_number(std::size_t column) const {
+  const std::string_view cell = (*this)[column];
+  // "j2" is more often a name than a number.
+  if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell.front())) != 0) return false;
+  return !std::isnan(NumberReader().read_complex(cell, 0).real());
+}
+
 std::size_t Cells::count_numbers() const {
-  return std::ranges::count_if(
-      cells_, [](std::string_view cell) { return !std::isnan(NumberReader().read(cell, 0)); });
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < size(); ++i) count += holds_number(i) ? 1 : 0;
+  return count;
+}
+
+void Cells::join_complex_numbers() {
+  std::vector<std::string> joined;
+  for (std::size_t i = 0; i < size(); ++i) {
+    std::string& cell = joined.emplace_back(cells_[i]);
+    const bool has_lone_sign = (*this)[i + 1] == "+" || (*this)[i + 1] == "-";
+    if (!has_lone_sign && !(cell.starts_with('(') && (*this)[i + 1].ends_with(')'))) continue;
+    std::string whole = has_lone_sign ? fmt::format("{}{}{}", cell, cells_[i + 1], (*this)[i + 2])
+                                      : fmt::format("{},{}", cell, cells_[i + 1]);
+    if (std::isnan(NumberReader().read_complex(whole, 0).real())) continue;
+    cell = std::move(whole);
+    i += has_lone_sign ? 2 : 1;
+  }
+  written_size_ -= size() - joined.size();
+  unquoted_ = std::move(joined);
+  cells_.assign(unquoted_.begin(), unquoted_.end());
+}
+
+void Rounding::add(std::string_view number) {
+  const std::size_t exponent_at = std::min(number.find_first_of("eE"), number.size());
+  const std::string_view mantissa = number.substr(0, exponent_at);
+  const auto digits_from = [&](std::size_t start) {
+    return static_cast<int>(
+        std::ranges::count_if(mantissa.substr(std::min(start, mantissa.size())),
+                              [](char letter) { return letter >= '0' && letter <= '9'; }));
+  };
+  const double exponent =
+      exponent_at < number.size() ? parse_number(number.substr(exponent_at + 1)).value_or(0) : 0;
+  most_digits_ = std::max(most_digits_, digits_from(mantissa.find_first_of("123456789")));
+  lowest_power_ = std::min(lowest_power_, static_cast<int>(std::clamp(exponent, -400.0, 400.0)) -
+                                              digits_from(mantissa.find_last_of(".,")));
+}
+
+double Rounding::of(double value) const {
+  if (most_digits_ == 0) return lowest_power_ < 0 ? 0.5 * std::pow(10, lowest_power_) : 0;
+  return 0.5 * std::pow(10, std::max<double>(lowest_power_,
+                                             std::floor(std::log10(std::abs(value))) + 1 - most_digits_));
 }
 
 double NumberReader::read(std::string_view cell, std::size_t line) {
@@ -111,6 +165,56 @@ double NumberReader::read_grouped(std::string_view cell, std::size_t line) {
     }
   }
   return not_a_number;
+}
+
+Complex NumberReader::read_complex(std::string_view cell, std::size_t line) {
+  if (const double real = read(cell, line); !std::isnan(real)) return real;
+  constexpr std::size_t longest_complex_number = 128;
+  if (cell.size() > longest_complex_number || cell.find_first_of("0123456789") == std::string_view::npos)
+    return no_complex_number;
+  const std::string plain = replaced(replaced(lower_case(cell), "\u2212", "-"), "im", "i");
+  std::string_view text = plain;
+  const bool has_brackets = text.starts_with('(') && text.ends_with(')');
+  if (has_brackets) text = trimmed(text.substr(1, text.size() - 2));
+  if (text.find_first_of("ij") != std::string_view::npos) return read_sum(text, line);
+  constexpr std::string_view angle_sign = "\u2220", degree_sign = "\u00b0";
+  if (const std::size_t at = text.find(angle_sign);
+      at != std::string_view::npos && text.ends_with(degree_sign)) {
+    text.remove_suffix(degree_sign.size());
+    const double magnitude = read_term(text.substr(0, at), line);
+    const double angle = read_term(text.substr(at + angle_sign.size()), line);
+    return magnitude >= 0 && !std::isnan(angle) ? std::polar(magnitude, angle * degree) : no_complex_number;
+  }
+  const std::vector<std::string_view> parts = split(text, ',');
+  if (!has_brackets || parts.size() != 2) return no_complex_number;
+  return if_both_numbers(number_or_nan(parts[0], '.'), number_or_nan(parts[1], '.'));
+}
+
+/// A real term, if any, and then an imaginary one.
+Complex NumberReader::read_sum(std::string_view text, std::size_t line) {
+  std::size_t sign = text.find_first_of("+-", 1);
+  while (sign != std::string_view::npos && text[sign - 1] == 'e') sign = text.find_first_of("+-", sign + 1);
+  const double real = sign == std::string_view::npos ? 0 : read_term(text.substr(0, sign), line);
+  if (sign != std::string_view::npos) text.remove_prefix(sign);
+  double direction = 1;
+  for (; text.starts_with('+') || text.starts_with('-'); text = trimmed(text.substr(1)))
+    if (text.starts_with('-')) direction = -direction;
+  if (text.starts_with('i') || text.starts_with('j'))
+    text = trimmed(text.substr(text.substr(1).starts_with('*') ? 2 : 1));
+  else if (text.ends_with('i') || text.ends_with('j'))
+    text = trimmed(text.substr(0, text.size() - (text.substr(0, text.size() - 1).ends_with('*') ? 2 : 1)));
+  else
+    return no_complex_number;
+  return if_both_numbers(real, direction * (text.empty() ? 1 : read_term(text, line)));
+}
+
+/// No program groups thousands within a complex number, so a mark in one is decimal.
+double NumberReader::read_term(std::string_view term, std::size_t line) {
+  term = trimmed(term);
+  const char mark = decimal_mark_.value_or(contains(term, ",") ? ',' : '.');
+  const double value = read_with(mark, term, line);
+  if (!std::isnan(value) && contains(term, {&mark, 1})) (mark == '.' ? point_ : comma_).is_decimal = true;
+  return value;
 }
 
 void NumberReader::check(std::string_view file, char separator) const {

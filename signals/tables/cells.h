@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "foucault/signals/tables/lines.h"
 #include "foucault/signals/tables/text.h"
+#include "foucault/support/numbers.h"
 
 namespace foucault {
 
@@ -25,7 +27,11 @@ class Cells {
   std::string_view operator[](std::size_t column) const {
     return column < cells_.size() ? cells_[column] : std::string_view();
   }
+  /// Real or complex.
+  [[nodiscard]] bool holds_number(std::size_t column) const;
   [[nodiscard]] std::size_t count_numbers() const;
+  /// Puts together again what the separator has parted of "5 + 2i" or "(5,2)".
+  void join_complex_numbers();
 
  private:
   void cut_quoted(std::string_view line, char separator, Lines* more);
@@ -33,6 +39,18 @@ class Cells {
   std::vector<std::string_view> cells_;
   std::vector<std::string> unquoted_;
   std::size_t written_size_ = 0;
+};
+
+/// How finely numbers were written down, by the finest of them: %g and spreadsheets drop trailing zeros.
+class Rounding {
+ public:
+  void add(std::string_view number);
+  /// How far the true value may lie from one that was so written.
+  [[nodiscard]] double of(double value) const;
+
+ private:
+  int most_digits_ = 0;
+  int lowest_power_ = std::numeric_limits<int>::max();
 };
 
 /// Reads one table's numbers, with a decimal point or a decimal comma. "1.250" and "1,250" could also be
@@ -44,6 +62,8 @@ class NumberReader {
 
   /// NaN if the cell is no number.
   double read(std::string_view cell, std::size_t line);
+  /// Also as Python, MATLAB, Julia, Mathematica, spreadsheets and C++ write complex numbers, or "5∠30°".
+  Complex read_complex(std::string_view cell, std::size_t line);
   void check(std::string_view file, char separator) const;
 
  private:
@@ -55,6 +75,9 @@ class NumberReader {
 
   double read_with(char mark, std::string_view cell, std::size_t line);
   double read_grouped(std::string_view cell, std::size_t line);
+
+  Complex read_sum(std::string_view text, std::size_t line);
+  double read_term(std::string_view term, std::size_t line);
 
   std::optional<char> decimal_mark_;
   MarkUse point_;

@@ -20,10 +20,20 @@ struct Heading {
 Heading parse_heading(std::string_view text);
 
 struct Unit {
-  enum class Dimension { frequency, length, resistance, inductance, angle, voltage, flux_density };
+  enum class Dimension {
+    frequency,
+    length,
+    resistance,
+    inductance,
+    angle,
+    voltage,
+    flux_density,
+    capacitance,
+    conductance
+  };
 
   Dimension dimension;
-  double scale;  ///< To hertz, millimetres, ohms, henries, radians, volts or tesla.
+  double scale;  ///< To hertz, millimetres, ohms, henries, radians, volts, tesla, farads or siemens.
 };
 
 /// Letter case counts only where both readings are plausible, as in mohm and MOhm.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "foucault/signals/tables/foreign_files.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 #include "foucault/support/input_file.h"
@@ -41,7 +42,9 @@ class Lines::Source {
     while (text.size() <= 2 * longest_text_line) {  // else `next` is about to refuse the line
       const std::string piece = next_piece_();
       block->is_last = piece.empty();
-      refuse_binary(piece);
+      if (is_at_start_ && text.empty()) refuse_foreign_file(file_, piece);
+      if (piece.find('\0') != std::string::npos)
+        throw InputError("{}: this is not a text file, or it is in UTF-16; save it as CSV in UTF-8", file_);
       text += piece;
       has_line_feeds_ = has_line_feeds_ || (is_at_start_ && contains(text, "\n"));
       if (block->is_last) break;
@@ -57,13 +60,6 @@ class Lines::Source {
   }
 
  private:
-  void refuse_binary(std::string_view piece) const {
-    if (is_at_start_ && piece.starts_with("PK\x03\x04"))
-      throw InputError("{}: this is a workbook or an archive; save the sheet as CSV", file_);
-    if (piece.find('\0') != std::string_view::npos)
-      throw InputError("{}: this is not a text file, or it is in UTF-16; save it as CSV in UTF-8", file_);
-  }
-
   std::string file_;
   std::function<std::string()> next_piece_;
   std::string cut_line_;
@@ -105,6 +101,12 @@ std::optional<std::string_view> Lines::next() {
   if (line.size() > longest_text_line) fail("the line is over the limit of 1 MiB");
   while (line.ends_with('\r')) line.remove_suffix(1);
   return line;
+}
+
+bool Lines::is_in_last_bytes() const {
+  if (block_->is_last) return true;
+  if (!block_->next) block_->next = source_->read_block();
+  return block_->next->text.size() < near_bytes;
 }
 
 Lines Lines::take_until(const std::function<bool(std::string_view)>& is_end) {

@@ -36,6 +36,11 @@ class Lines {
   /// The lines before the first one that `is_end`, which `next` then gives.
   Lines take_until(const std::function<bool(std::string_view line)>& is_end);
 
+  /// Whether little is left: about a screenful, or less.
+  [[nodiscard]] bool is_near_end() const {
+    return last_line_ - place_.line < near_lines || (ahead_.size() < near_bytes && is_in_last_bytes());
+  }
+
   /// Of the line that `next` last gave, from 1.
   [[nodiscard]] std::size_t number() const { return place_.line; }
   /// False if the file stops within that line.
@@ -53,7 +58,11 @@ class Lines {
   class Source;
   struct Block;
 
+  static constexpr std::size_t near_lines = 40;
+  static constexpr std::size_t near_bytes = 4096;
+
   explicit Lines(std::shared_ptr<Source> source);
+  [[nodiscard]] bool is_in_last_bytes() const;
   void enter(std::shared_ptr<Block> block);
 
   std::shared_ptr<Source> source_;

@@ -5,6 +5,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
@@ -40,6 +41,16 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
+bool is_among(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
+bool says_no_value(std::string_view cell) {
+  return cell.find_first_not_of('-') == std::string_view::npos ||
+         is_among(lower_case(cell),
+                  "nan -nan +nan na n/a n.a. #n/a # ? null none missing unknown \u2013 \u2014");
+}
+
 std::string excerpt(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;  // inside a character
@@ -58,6 +69,12 @@ double number_or_nan(std::string_view text, char decimal_mark) {
       text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return not_a_number;
   return value;
+}
+
+double to_digits(double value, int digits) {
+  std::array<char, 32> text{};
+  return parse_number({text.data(), fmt::format_to(text.data(), "{:.{}e}", value, digits - 1)})
+      .value_or(value);
 }
 
 }  // namespace foucault

@@ -115,6 +115,7 @@ def test_two_coils_in_one_raster(imported):
 
 @pytest.mark.parametrize("form", [
     "{part} {khz}kHz [Ohm]", "{part} (ohm) @ {khz} kHz", "{part}_{khz}khz_ohm", "{khz} kHz {part} (Ω)",
+    "{khz}kHz-{part} (ohm)",
     "{part} (Ohm, {hz} Hz)", "{part} ({khz} KHZ) / ohm", "{part} at {hz}Hz (ohm)", "{part} [ohm] (f = {khz} kHz)"])
 def test_a_pair_of_columns_for_each_frequency(imported, form):
     header = ";".join(form.format(part=part, khz=khz, hz=hz)
