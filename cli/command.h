@@ -3,10 +3,13 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "foucault/inspection/keys/keys.h"
 
 namespace foucault::cli {
 
@@ -16,7 +19,10 @@ struct Option {
   std::string help;
 };
 
-/// A parsed command line. A missing or malformed value is an InputError that names the option.
+using Words = std::vector<std::string_view>;
+
+/// A parsed command line. A missing or malformed value, or one out of bounds, is an InputError that names
+/// the option.
 class Arguments {
  public:
   std::vector<std::string> operands;
@@ -25,8 +31,10 @@ class Arguments {
   [[nodiscard]] bool has(const std::string& name) const { return options.contains(name); }
   [[nodiscard]] std::string required(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
-  [[nodiscard]] std::optional<double> number(const std::string& name) const;
-  [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
+  [[nodiscard]] std::optional<double> number(const std::string& name, const Bounds& bounds = {}) const;
+  [[nodiscard]] std::optional<std::size_t> count(const std::string& name, const Bounds& bounds = {}) const;
+  /// A fraction such as 0.04, or a percentage such as 4%.
+  [[nodiscard]] std::optional<double> share(const std::string& name) const;
   /// Every value of an option that may be repeated.
   [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
   /// The parts of a value such as "a,b", over all uses of the option.
@@ -34,10 +42,19 @@ class Arguments {
   /// Of a value that has a form such as "FROM:TO:STEP" or "A,B".
   [[nodiscard]] std::vector<double> numbers(const std::string& name, std::string_view form) const;
   /// The value's place among the allowed words.
-  [[nodiscard]] std::optional<std::size_t> choice(const std::string& name,
-                                                  const std::vector<std::string>& allowed) const;
-  [[nodiscard]] std::optional<double> number_within(const std::string& name, double low, double high) const;
+  [[nodiscard]] std::optional<std::size_t> choice(const std::string& name, const Words& allowed) const;
+  /// The `words`, each of which must be an allowed one.
+  [[nodiscard]] std::set<std::string> choices(const std::string& name, const Words& allowed) const;
+  [[nodiscard]] std::optional<double> number_within(const std::string& name, double low, double high) const {
+    return number(name, {low, high});
+  }
 };
+
+// For one value of an option that may be repeated, or for a piece of a value.
+
+double option_number(const std::string& name, std::string_view typed, const Bounds& bounds = {});
+/// The parts of a value that has a form such as "COIL,COIL".
+std::vector<std::string> option_parts(const std::string& name, std::string_view typed, std::string_view form);
 
 /// Every command also takes --help, --quiet and --threads.
 struct Command {
@@ -56,10 +73,13 @@ struct CommandEntry {
   Command (*describe)();
 };
 
+/// In place of `describe`: only foucault-solver has the command.
+inline constexpr Command (*in_solver)() = nullptr;
+
 /// Runs the command that argv names, and turns a failure into a message and an exit code.
 int dispatch(std::span<const CommandEntry> commands, int argc, char** argv);
 
 /// Replaces this process by foucault-solver with the same arguments.
-[[noreturn]] Command hand_over_to_solver();
+[[noreturn]] void hand_over_to_solver();
 
 }  // namespace foucault::cli

@@ -10,46 +10,30 @@
 #include "foucault/hardware/read.h"
 #include "foucault/report/comparison_report.h"
 #include "foucault/support/error.h"
-#include "foucault/support/spelling.h"
 
 namespace foucault::cli {
 namespace {
 
 ComparisonOptions comparison_options(const Arguments& arguments) {
+  const std::set<std::string> fits = arguments.choices("fit", {"gain", "phase", "shift", "offset"});
   ComparisonOptions options{.case_name = arguments.text("case")};
-  const std::map<std::string, bool*> fits{{"gain", &options.fit_gain},
-                                          {"phase", &options.fit_phase},
-                                          {"shift", &options.fit_shift},
-                                          {"offset", &options.fit_offset}};
-  for (const std::string& name : arguments.words("fit")) {
-    if (!fits.contains(name))
-      throw InputError("--fit has '{}'{}", name, suggestion(name, {"gain", "phase", "shift", "offset"}));
-    *fits.at(name) = true;
-  }
+  options.fit_gain = fits.contains("gain");
+  options.fit_phase = fits.contains("phase");
+  options.fit_shift = fits.contains("shift");
+  options.fit_offset = fits.contains("offset");
   return options;
-}
-
-std::optional<double> error_limit(const Arguments& arguments) {
-  const auto text = arguments.text("max-error");
-  if (!text) return std::nullopt;
-  const bool is_percent = text->ends_with('%');
-  const auto number =
-      parse_number(trimmed(std::string_view(*text).substr(0, text->size() - (is_percent ? 1 : 0))));
-  // A bare 4 is surely meant as 4 %, and would let everything pass.
-  if (!number || *number < 0 || (!is_percent && *number > 1))
-    throw InputError("--max-error is '{}'; it must be a fraction such as 0.04, or a percentage such as 4%",
-                     *text);
-  return is_percent ? *number / 100 : *number;
 }
 
 Signals signals_to_compare(const std::string& file, const Signals& measured, const ImportPlan& plan,
                            const Progress& progress) {
   Signals signals = read_signals(file, progress);
   if (!needs_simulated_air(signals, measured)) return signals;
-  if (is_simulated(signals) && !signals.scenario.empty())
-    lab_solver().subtract_simulated_air(signals);
-  else if (is_measured(signals))  // of the same coil, so corrected alike
-    correct(signals, plan.corrections);
+  if (is_simulated(signals) && !signals.scenario.empty()) {
+    if (linked_solver() == nullptr) hand_over_to_solver();
+    linked_solver()->subtract_simulated_air(signals);
+  } else if (is_measured(signals)) {
+    correct(signals, plan.corrections);  // of the same coil, so corrected alike
+  }
   return signals;
 }
 
@@ -124,15 +108,16 @@ void hold_to_limit(const Comparison& comparison, double limit) {
 int run_compare(const Arguments& arguments) {
   const std::string& file = arguments.operands[0];
   const ComparisonOptions options = comparison_options(arguments);
-  const std::optional<double> limit = error_limit(arguments);
+  const std::optional<double> limit = arguments.share("max-error");
   const std::string page = arguments.has("output") ? page_file(arguments) : "";
-  const LabSolver* solver = is_scenario_file(file) ? &lab_solver() : nullptr;
+  const bool is_scenario = is_scenario_file(file);
+  if (is_scenario && linked_solver() == nullptr) hand_over_to_solver();
   const Progress progress = console_progress(arguments);
   const ImportPlan plan = measurement_plan(arguments, {arguments.operands[1]}, progress);
   const Signals measured = import_files(plan, progress);
   const Signals simulated =
-      solver != nullptr ? solver->simulate_as_measured(read_scenario(file, progress), measured, options)
-                        : signals_to_compare(file, measured, plan, progress);
+      is_scenario ? linked_solver()->simulate_as_measured(read_scenario(file, progress), measured, options)
+                  : signals_to_compare(file, measured, plan, progress);
   const Comparison comparison = compare(simulated, measured, options, progress);
   if (!page.empty()) report::comparison_page(comparison).write(page);
   (arguments.has("json") ? print_comparison_json : print_comparison)(comparison);

@@ -92,6 +92,7 @@ int run_command(std::span<const CommandEntry> commands, const std::vector<std::s
     for (const CommandEntry& other : commands) known.emplace_back(other.name);
     throw InputError("unknown command '{}'{}", words[0], suggestion(words[0], known));
   }
+  if (entry->describe == in_solver) hand_over_to_solver();
   const Command command = entry->describe();
   const po::options_description description = describe_options(command);
   const Arguments arguments = parse_arguments(description, {words.begin() + 1, words.end()});
@@ -127,7 +128,7 @@ int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
   }
 }
 
-Command hand_over_to_solver() {
+void hand_over_to_solver() {
   const auto solver = std::filesystem::read_symlink("/proc/self/exe").replace_filename("foucault-solver");
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // our own threads already fill the cores
   execv(solver.c_str(), process_arguments);

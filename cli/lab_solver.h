@@ -19,7 +19,8 @@ struct LabSolver {
   Signals (*simulate_specimen)(const Scenario&, const std::optional<std::string>&);
 };
 
-/// Each program defines this: foucault by handing over to foucault-solver.
-const LabSolver& lab_solver();
+/// Each program defines this. It is null in foucault, where a command that needs it calls
+/// `hand_over_to_solver`.
+const LabSolver* linked_solver();
 
 }  // namespace foucault::cli

@@ -37,7 +37,10 @@ VirtualBenchOptions bench_options(const Arguments& arguments) {
 Signals bench_specimen(const Arguments& arguments) {
   const std::string& file = arguments.operands[0];
   const auto name = arguments.text("case");
-  if (is_scenario_file(file)) return lab_solver().simulate_specimen(read_scenario(file), name);
+  if (is_scenario_file(file)) {
+    if (linked_solver() == nullptr) hand_over_to_solver();
+    return linked_solver()->simulate_specimen(read_scenario(file), name);
+  }
   const Signals signals = read_signals(file, console_progress(arguments));
   return name ? select_cases(signals, find_cases(signals, *name)) : signals;
 }

@@ -2,6 +2,6 @@
 
 namespace foucault::cli {
 
-const LabSolver& lab_solver() { hand_over_to_solver(); }
+const LabSolver* linked_solver() { return nullptr; }
 
 }  // namespace foucault::cli

@@ -4,9 +4,9 @@
 
 namespace foucault::cli {
 
-const LabSolver& lab_solver() {
+const LabSolver* linked_solver() {
   static constexpr LabSolver solver{simulate_as_measured, subtract_simulated_air, simulate_specimen};
-  return solver;
+  return &solver;
 }
 
 }  // namespace foucault::cli
