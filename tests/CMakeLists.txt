@@ -16,18 +16,27 @@ foreach(library IN LISTS libraries)
     target_compile_options(test_${folder} PRIVATE -O1)
     target_link_libraries(test_${folder} PRIVATE ${library} test_harness)
     add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES
+      SKIP_REGULAR_EXPRESSION "Skipped a test case: .*(All tests passed|assertions: - none -)")
   endif()
 endforeach()
 target_link_libraries(test_fem_plate PRIVATE foucault::dealii)
 
 # The commands are tested from outside, as users run them.
+function(add_command_test name path selection)
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${path} -m ${selection})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "FOUCAULT=$<TARGET_FILE:foucault-light>;SKIP_RETURN_CODE=77" SKIP_RETURN_CODE 77)
+endfunction()
+
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS command_tests)
   get_filename_component(name ${file} NAME_WE)
   string(REPLACE test_ cli_ name ${name})
-  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${file})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT FOUCAULT=$<TARGET_FILE:foucault-light>)
+  add_command_test(${name} ${file} "not third_party")
 endforeach()
+# Most users lack these files, and their absence should not mark the other tests as skipped.
+add_command_test(cli_third_party_files ${CMAKE_CURRENT_SOURCE_DIR}/cli third_party)
 
 # The fuzz preset builds these with libFuzzer; scripts/fuzz runs them.
 if(FOUCAULT_FUZZ)

@@ -7,9 +7,14 @@ using Catch::Approx;
 #include <catch2/catch.hpp>
 #endif
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <string>
+
+/// Leaves a test case that cannot run here. ctest then shows its program as skipped, unless another case
+/// fails. Catch2 has no SKIP before version 3, and that one still ends in success.
+#define SKIP_TEST(reason) return static_cast<void>(std::puts("Skipped a test case: " reason))
 
 namespace foucault::testing {
 

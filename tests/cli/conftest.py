@@ -8,6 +8,28 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[2]
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "third_party: uses the `shared` fixture")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared" in item.fixturenames:
+            item.add_marker("third_party")
+
+
+def pytest_sessionfinish(session):
+    """pytest ends in success when it skips, so ctest names the exit code by which it wants to be told."""
+    if "SKIP_RETURN_CODE" not in os.environ:
+        return
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and "deselected" in outcomes:
+        session.exitstatus = pytest.ExitCode.OK  # all of this file's tests run with the third-party ones
+    elif session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and "skipped" in outcomes:
+        session.exitstatus = int(os.environ["SKIP_RETURN_CODE"])
+
+
 @pytest.fixture(scope="session")
 def project():
     return PROJECT

@@ -39,12 +39,12 @@ def simulate(foucault, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("name", ["team15-900hz", "team15-7khz"])
-def test_team15_matches_the_reference(foucault, project, bench, tmp_path, name):
+@pytest.mark.parametrize("name, limit", [("team15-900hz", 4e-4), ("team15-7khz", 2e-3)])
+def test_team15_matches_the_reference(foucault, project, bench, tmp_path, name, limit):
     common, _ = bench
     done = foucault("simulate", project / f"scenarios/{name}.toml", "-o", tmp_path / "result.csv", "--verify")
     deviation, base = common.scan_errors(tmp_path / "result.csv", common.CASES / f"{name}.csv")
-    assert deviation <= 1.5e-2 and base <= 1e-5
+    assert deviation <= limit and base <= 1e-5
     assert "verified" in done.stdout
 
 
@@ -55,7 +55,7 @@ def peak_count(values):
 def test_aluminium_slots_match_the_reference_and_the_published_shapes(foucault, bench, tmp_path):
     common, _ = bench
     foucault("simulate", common.CASES / "aluminium-slots.toml", "-o", tmp_path / "result.csv")
-    assert max(common.scan_errors(tmp_path / "result.csv", common.CASES / "aluminium-slots.csv")) <= 1.5e-2
+    assert max(common.scan_errors(tmp_path / "result.csv", common.CASES / "aluminium-slots.csv")) <= 4e-3
     for number, scan in enumerate(deltas(rows_of(tmp_path / "result.csv")).reshape(10, 101)):
         assert peak_count(scan.real) == 2 and scan.real[50] < scan.real.max() / 2
         if number == 0:  # L1 is flat-topped
