@@ -26,15 +26,13 @@ def accuracy_on(model: Path, table: Path) -> float:
     return sum(answer["case"].split("-")[0] == answer["label"] for answer in answers) / len(answers)
 
 
-def report(table: Path, test: Path, scans: int, with_baseline: bool) -> None:
+def report(table: Path, test: Path, scans: int) -> None:
     print(f"\n{scans} scans{'':11}{'fit_s':>8}{'ratio':>8}{'accuracy':>10}{'all, CPU s':>12}{'peak MB':>9}")
-    baseline_s = float("nan")
-    if with_baseline:
-        run = timed(sys.executable, PEERS / "sklearn_baseline.py", table, test)
-        baseline = json.loads(run.stdout)
-        baseline_s = baseline["fit_s"] * min(1.0, run.cpu_s / run.wall_s)
-        print(f"{'scikit-learn':20}{baseline_s:8.4f}{1:8.1f}{baseline['accuracy']:10.4f}"
-              f"{run.cpu_s:12.2f}{run.peak_mb:9.0f}")
+    run = timed(sys.executable, PEERS / "sklearn_baseline.py", table, test)
+    baseline = json.loads(run.stdout)
+    baseline_s = baseline["fit_s"] * min(1.0, run.cpu_s / run.wall_s)
+    print(f"{'scikit-learn':20}{baseline_s:8.4f}{1:8.1f}{baseline['accuracy']:10.4f}"
+          f"{run.cpu_s:12.2f}{run.peak_mb:9.0f}")
     model = table.with_suffix(".h5")
     for method in METHODS:
         run = timed(FOUCAULT, "train", table, "-o", model, "--method", method, "--threads", 1, "--json")
@@ -52,7 +50,7 @@ def main() -> None:
         folder = Path(name)
         test = slot_table(folder, 200, 2)
         for repeats in [10, 500] + ([5000] if "--large" in sys.argv else []):
-            report(slot_table(folder, repeats, 1), test, 10 * repeats, with_baseline=repeats <= 500)
+            report(slot_table(folder, repeats, 1), test, 10 * repeats)
 
 
 if __name__ == "__main__":
