@@ -23,7 +23,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder)
         timed(FOUCAULT, "run", PROJECT / "scenarios/magnetic-plate.toml", "-o", study)
-        save_figures(study / "report.html", RESULTS / "magnetic-plate.png", ["Flux lines", "Class map"])
+        save_figures(study / "report.html", RESULTS / "magnetic-plate.png",
+                     ["Fitted outlines", "Flux lines", "Class map"])
         grid = itertools.product(["real", "imaginary", "magnitude", "both"], ["plain", "shape", "envelope"],
                                  [1, 0.01], [0.001, 0.01, 0.1])
         rows = sorted((error_on_left_out_shapes(study, *settings), *settings) for settings in grid)

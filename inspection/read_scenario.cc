@@ -94,6 +94,54 @@ void check_open_polygons(const Scenario& scenario) {
       for (std::size_t i = 0; i < family.count; ++i) static_cast<void>(scenario.draw(family.first + i));
 }
 
+/// Checks the content's spec, and derives the rest from it.
+Scenario completed(const std::shared_ptr<Scenario::Content>& content) {
+  Scenario scenario(content);
+  ScenarioSpec& spec = content->spec;
+  check_key_combinations(spec);
+  fill_defaults(spec);
+  content->families = make_families(spec);
+  check_case_names(content->families);
+  check_extremes(spec, content->families);
+  check_open_polygons(scenario);
+  content->middle_setup = middle_setup(spec, content->families.front().ranges);
+  for_each_quantity(keys_of(spec.setup.probe), "probe.", [&](const QuantityKey& key, Quantity& quantity) {
+    if (!quantity.is_open()) content->probe_numbers[key.name] = quantity.min;
+  });
+  return scenario;
+}
+
+std::optional<FitPlan> make_fit_plan(const Scenario::Content& whole) {
+  const FitSpec& fit = whole.spec.fit;
+  if (fit.cases.empty() && !fit.noise_of_peak) return std::nullopt;
+  if (fit.cases.empty()) throw KeyError("fit", "has no [[fit.case]]; give at least one candidate to fit");
+  bool has_single_test = false;
+  for (std::size_t i = 0; i < whole.families.size(); ++i)
+    has_single_test |= whole.families[i].count == 1 && whole.spec.cases[i].role == "test";
+  if (!has_single_test)
+    throw KeyError("fit",
+                   "has nothing to be fitted to; it needs a [[case]] of one specimen with role = \"test\"");
+
+  const auto content =
+      std::make_shared<Scenario::Content>(Scenario::Content{whole.source,
+                                                            {.setup = whole.spec.setup,
+                                                             .tolerance = whole.spec.tolerance,
+                                                             .seed = whole.spec.seed,
+                                                             .cases = fit.cases}});
+  try {
+    FitPlan plan{completed(content), fit.noise_of_peak};
+    if (std::ranges::all_of(content->families,
+                            [](const CaseFamily& family) { return family.ranges.empty(); }))
+      throw KeyError("case[0]",
+                     "has no unknown; write each as a range, such as x_mm = {{ min = -5, max = 5 }}");
+    return plan;
+  } catch (const KeyError& fault) {
+    // The set-up has passed already, so the fault is in a candidate.
+    throw KeyError("fit." + fault.path(), "{}",
+                   std::string_view(fault.what()).substr(fault.path().size() + 1));
+  }
+}
+
 }  // namespace
 
 Scenario parse_scenario(std::string_view text, const std::string& source, const Progress& progress) {
@@ -101,16 +149,8 @@ Scenario parse_scenario(std::string_view text, const std::string& source, const 
   Scenario scenario(content);
   ScenarioSpec& spec = content->spec;
   read_toml(text, source, keys_of(spec), [&] {
-    check_key_combinations(spec);
-    fill_defaults(spec);
-    content->families = make_families(spec);
-    check_case_names(content->families);
-    check_extremes(spec, content->families);
-    check_open_polygons(scenario);
-  });
-  content->middle_setup = middle_setup(spec, content->families.front().ranges);
-  for_each_quantity(keys_of(spec.setup.probe), "probe.", [&](const QuantityKey& key, Quantity& quantity) {
-    if (!quantity.is_open()) content->probe_numbers[key.name] = quantity.min;
+    completed(content);
+    content->fit_plan = make_fit_plan(*content);
   });
   for (const std::string& doubt : unit_doubts(spec)) progress.warn(fmt::format("{}: {}", source, doubt));
   return scenario;

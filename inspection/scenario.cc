@@ -23,6 +23,7 @@ bool Scenario::is_3d() const { return content_->spec.is_3d(); }
 double Scenario::tolerance() const { return content_->spec.tolerance.value_or(0); }
 std::uint64_t Scenario::seed() const { return content_->spec.seed; }
 const StudyPlan& Scenario::study() const { return content_->spec.study; }
+const FitPlan* Scenario::fit_plan() const { return content_->fit_plan ? &*content_->fit_plan : nullptr; }
 const std::vector<CaseFamily>& Scenario::families() const { return content_->families; }
 std::map<std::string, double> Scenario::probe_numbers() const { return content_->probe_numbers; }
 std::size_t Scenario::case_count() const { return families().back().first + families().back().count; }
@@ -35,6 +36,7 @@ std::string Scenario::resolved() const {
 std::uint64_t Scenario::fingerprint() const {
   ScenarioSpec spec = content_->spec;
   spec.study = {};
+  spec.fit = {};
   return stable_hash(write_toml(keys_of(spec)));
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,6 +61,8 @@ struct CaseFamily {
   std::vector<Range> ranges;  ///< Those of the set-up, then those of its defects.
 };
 
+struct FitPlan;
+
 /// A checked scenario. Copies are cheap, and any number of threads may use one.
 class Scenario {
  public:
@@ -70,7 +73,7 @@ class Scenario {
   [[nodiscard]] const std::string& source() const;
   /// TOML with the defaults filled in, which reads back as the same scenario.
   [[nodiscard]] std::string resolved() const;
-  /// A hash of all that decides the cases: comments, layout and [study] do not count.
+  /// A hash of all that decides the cases: comments, layout, [study] and [fit] do not count.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
   /// With each open number in the middle of its range. Frequencies, scan and channels hold for all cases.
@@ -84,6 +87,8 @@ class Scenario {
   [[nodiscard]] const StudyPlan& study() const;
   /// Whether the file has a [study] that differs from the defaults.
   [[nodiscard]] bool has_study() const;
+  /// Null if the file has no [fit].
+  [[nodiscard]] const FitPlan* fit_plan() const;
   /// The probe's fixed numbers, by keys such as "probe.coil.0.turns".
   [[nodiscard]] std::map<std::string, double> probe_numbers() const;
 
@@ -104,6 +109,12 @@ class Scenario {
 
  private:
   std::shared_ptr<const Content> content_;
+};
+
+/// The [fit] table: what `run` fits to its single test cases.
+struct FitPlan {
+  Scenario candidates;  ///< The same set-up, with the cases of [fit].
+  std::optional<double> noise_of_peak;
 };
 
 /// Reads and checks all of a scenario. A fault is an InputError that names the file, the line and the key.

@@ -117,6 +117,7 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
     test_model(study);
     study.variants = train_variants(scenario, signals, progress);
   });
+  study.fitted = fit_single_tests(study, signals, progress);
 
   write_results(study, report_html(study, signals, progress), folder);
   return study;

@@ -4,6 +4,7 @@
 
 #include "foucault/inspection/scenario.h"
 #include "foucault/inverse/training.h"
+#include "foucault/study/fitted_tests.h"
 
 namespace foucault::study {
 
@@ -34,6 +35,7 @@ struct Study {
   std::vector<inverse::Answer> test_answers;
   std::vector<TestSet> test_sets;
   std::vector<Variant> variants;
+  std::optional<FittedTests> fitted;
   bool reused_signals = false;
   double simulation_seconds = 0;
   double learning_seconds = 0;

@@ -11,6 +11,7 @@ struct Scenario::Content {
   std::vector<CaseFamily> families;  ///< One for each of its cases.
   Setup middle_setup;
   std::map<std::string, double> probe_numbers;
+  std::optional<FitPlan> fit_plan;
 };
 
 /// The index of the case of that name, if it is one of this family.

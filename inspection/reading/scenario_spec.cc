@@ -281,17 +281,29 @@ Keys keys_of(CaseSpec& specimen) {
   };
 }
 
+Keys keys_of(FitSpec& fit) {
+  return {
+      {"noise_of_peak", &fit.noise_of_peak,
+       "White noise on the scans that are fitted; by default the study's.", zero_or_more},
+      at_most(scenario_limit::case_tables,
+              {"case", tables(fit.cases),
+               "A candidate, with its unknowns as ranges: a `[[case]]` as `invert` takes it."}),
+  };
+}
+
 Keys keys_of(ScenarioSpec& scenario) {
-  return joined(keys_of(scenario.setup),
-                {
-                    {"tolerance", &scenario.tolerance,
-                     "The error of a scan over its peak: 1e-3 if left out, 1e-2 in 3D.", tolerance_bounds},
-                    {"seed", &scenario.seed, "Decides every random draw."},
-                    at_most(scenario_limit::case_tables,
-                            {"case", tables(scenario.cases),
-                             "One specimen, or many drawn ones. With none, the sound specimen."}),
-                    {"study", table(scenario.study), "What `run` does with the simulated cases."},
-                });
+  return joined(
+      keys_of(scenario.setup),
+      {
+          {"tolerance", &scenario.tolerance,
+           "The error of a scan over its peak: 1e-3 if left out, 1e-2 in 3D.", tolerance_bounds},
+          {"seed", &scenario.seed, "Decides every random draw."},
+          at_most(scenario_limit::case_tables,
+                  {"case", tables(scenario.cases),
+                   "One specimen, or many drawn ones. With none, the sound specimen."}),
+          {"study", table(scenario.study), "What `run` does with the simulated cases."},
+          {"fit", table(scenario.fit), "Makes `run` also fit its single test cases, as `invert` would."},
+      });
 }
 
 }  // namespace foucault

@@ -118,12 +118,18 @@ struct CaseSpec {
   std::vector<BodySpec> defects;
 };
 
+struct FitSpec {
+  std::optional<double> noise_of_peak;
+  std::vector<CaseSpec> cases;
+};
+
 struct ScenarioSpec {
   SetupSpec setup;
   std::optional<double> tolerance;
   std::size_t seed = 1;
   std::vector<CaseSpec> cases;
   StudyPlan study;
+  FitSpec fit;
 
   [[nodiscard]] bool is_3d() const;
 };
@@ -140,6 +146,7 @@ Keys keys_of(SetupSpec& setup);
 Keys keys_of(BodySpec& defect);
 Keys keys_of(FeatureSpec& feature);
 Keys keys_of(CaseSpec& specimen);
+Keys keys_of(FitSpec& fit);
 Keys keys_of(ScenarioSpec& scenario);
 
 /// One value for each open quantity of a case.

@@ -5,6 +5,7 @@
 #include "foucault/inverse/output/text.h"
 #include "foucault/study/pages/learning_figures.h"
 #include "foucault/study/pages/published.h"
+#include "foucault/study/pages/test_answers.h"
 
 namespace foucault::study {
 namespace {
@@ -59,6 +60,7 @@ TableRow single_test_row(const Study& study, const CaseInfo& truth, const invers
           in_unit(published.x_mm),
           answer.label.empty() ? "" : truth.label,
           answer.label,
+          answer.label.empty() ? "" : fmt::format("{:.2f}", answer.confidence),
           published.label,
           fmt::format("{}", fmt::join(sizes, "; ")),
           answer.is_sound        ? "sound"
@@ -66,39 +68,82 @@ TableRow single_test_row(const Study& study, const CaseInfo& truth, const invers
                                  : ""};
 }
 
+report::KeyFigure naming_figure(const std::string& by, const Tally& tally, const std::string& unknown) {
+  return {"Test cases named right by " + by, fmt::format("{} of {}", tally.named_right, tally.cases),
+          tally.of_unknown_class > 0 ? fmt::format("{} of a shape that {}", tally.of_unknown_class, unknown)
+                                     : ""};
+}
+
+void add_position_figure(const std::string& by, const Tally& tally, const std::string& note,
+                         std::vector<report::KeyFigure>& figures) {
+  if (tally.mean_position_error_mm)
+    figures.push_back(
+        {"Mean position error of " + by, rounded(*tally.mean_position_error_mm, 2) + " mm", note});
+}
+
+/// Never on the training cases, which any learner can know by heart: on the drawn tests, else on the single
+/// ones, else in validation.
+std::optional<report::KeyFigure> class_figure(const Study& study) {
+  const std::string& method = study.training.method();
+  double right = 0;
+  std::size_t count = 0;
+  for (const TestSet& set : study.test_sets)
+    if (const auto& score = set.scores.classes; score && score->count > 0 && &set != study.single_tests()) {
+      right += score->accuracy * static_cast<double>(score->count);
+      count += score->count;
+    }
+  if (count > 0)
+    return report::KeyFigure{"Classes right", percent(right / static_cast<double>(count)) + " %",
+                             fmt::format("{} test cases; by {}", count, method)};
+  if (study.single_tests() != nullptr && !inverse::classes_of(study.training.model).empty())
+    return naming_figure(method, learner_tally(study), "it was never taught");
+  if (const auto accuracy = accuracy_of(study.training.validation))
+    return report::KeyFigure{"Classes right", percent(accuracy) + " %", "held out; by " + method};
+  return std::nullopt;
+}
+
+report::KeyFigure time_figure(const Study& study) {
+  const auto seconds = [](double time) { return rounded(time, 2) + " s"; };
+  const double fitting = study.fitted ? study.fitted->seconds : 0;
+  return {
+      "Time", seconds(study.simulation_seconds + study.learning_seconds + fitting),
+      (study.reused_signals ? "the signals were there" : seconds(study.simulation_seconds) + " simulating") +
+          (study.fitted ? ", " + seconds(fitting) + " fitting" : "")};
+}
+
 }  // namespace
 
 std::vector<report::KeyFigure> headline_figures(const Study& study) {
   std::vector<report::KeyFigure> figures;
-  const TestSet* singles = study.single_tests();
-  if (const auto* position = singles != nullptr ? singles->scores.find(position_target) : nullptr) {
+  if (const auto classes = class_figure(study)) figures.push_back(*classes);
+  const bool has_singles = study.single_tests() != nullptr;
+  if (has_singles) {
+    const Tally tally = learner_tally(study);
     const auto published = published_position_error(study);
-    const PositionUnit unit = position_unit(study);
-    figures.push_back({"Mean position error", rounded(position->mean_error / unit.mm, 2) + " " + unit.name,
-                       fmt::format("{} test cases{}", position->truths.size(),
-                                   published ? "; published: " + rounded(*published / unit.mm, 2) : "")});
+    add_position_figure(study.training.method(), tally,
+                        fmt::format("{} test cases{}", tally.cases,
+                                    published ? "; published: " + rounded(*published, 2) + " mm" : ""),
+                        figures);
   }
-  if (const auto& known = study.known_scores.classes; known && known->count <= 50)
-    figures.push_back(
-        {"Known cases named right",
-         fmt::format("{:.0f} of {}", known->accuracy * static_cast<double>(known->count), known->count),
-         "by " + study.training.method()});
-  else if (const auto accuracy = accuracy_of(study.training.validation))
-    figures.push_back({"Classes right", percent(accuracy) + " %", "held out; by " + study.training.method()});
   for (const inverse::NumberScore& score : study.training.validation.numbers)
-    if (score.name != position_target || singles == nullptr)
+    if (score.name != position_target || !has_singles)
       figures.push_back({"Mean error of " + score.name, rounded(score.mean_error, 2), "held out"});
-  figures.push_back({"Time", rounded(study.simulation_seconds + study.learning_seconds, 2) + " s",
-                     study.reused_signals ? "learning alone; the signals were there"
-                                          : rounded(study.simulation_seconds, 2) + " s of it simulating"});
+  if (study.fitted) {
+    const Tally tally = fit_tally(study);
+    const double noise = study.fitted->noise_of_peak;
+    figures.push_back(naming_figure("the model fit", tally, "is no candidate"));
+    add_position_figure("the model fit", tally,
+                        noise > 0 ? fmt::format("with {:g} % of noise", 100 * noise) : "", figures);
+  }
+  figures.push_back(time_figure(study));
   return figures;
 }
 
 report::Table single_test_table(const Study& study, const TestSet& singles) {
   report::Table table{
       .title = "Test cases",
-      .header = {"Case", "True x", "Our x", "Published x", "True class", "Our class", "Published class",
-                 "Sizes (true)", "Flag"},
+      .header = {"Case", "True x", "Our x", "Published x", "True class", "Our class", "Confidence",
+                 "Published class", "Sizes (true)", "Flag"},
       .caption = fmt::format(
           "x is in {}. These cases took no part in training or tuning. A shape that was never "
           "taught gets the nearest known class.",

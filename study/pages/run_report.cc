@@ -7,10 +7,10 @@
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/signals_report.h"
-#include "foucault/signals/processing/match.h"
 #include "foucault/study/pages/learning_figures.h"
 #include "foucault/study/pages/learning_tables.h"
 #include "foucault/study/pages/published.h"
+#include "foucault/study/pages/test_answers.h"
 #include "foucault/study/scenario_page.h"
 
 namespace foucault::study {
@@ -20,8 +20,18 @@ void add_if_drawn(report::Page& page, const std::optional<report::Plot>& plot) {
   if (plot) page.figure(*plot);
 }
 
+void add_fit(report::Page& page, const Study& study) {
+  if (!study.fitted) return;
+  page.section("Learner and model fit, side by side");
+  page.paragraph(fit_description(study));
+  if (const std::optional<report::Plot> outlines = fitted_outlines(study))
+    page.figure(*outlines, report::Page::Width::full);
+  page.table(answer_table(study));
+  if (const std::vector<std::string> remarks = answer_remarks(study); !remarks.empty()) page.list(remarks);
+}
+
 void add_results(report::Page& page, const Study& study) {
-  page.section("Results");
+  page.section(study.fitted ? "The learner" : "Results");
   if (const TestSet* singles = study.single_tests()) page.table(single_test_table(study, *singles));
   add_if_drawn(page, class_map(study));
   for (const inverse::Estimator& estimator : study.training.model.estimators)
@@ -114,6 +124,7 @@ std::string report_html(const Study& study, const Signals& signals, const Progre
   report::Page page(plan.title.empty() ? file : plan.title, "A study of simulated signals, from " + file);
   page.key_figures(headline_figures(study));
   for (const std::string& note : plan.notes) page.paragraph(note);
+  add_fit(page, study);
   add_results(page, study);
   add_variants(page, study);
   add_sizing(page, study);
@@ -124,9 +135,7 @@ std::string report_html(const Study& study, const Signals& signals, const Progre
   if (used.channels.size() < signals.channels.size() ||
       used.frequencies_hz.size() < signals.frequencies_hz.size())
     page.paragraph("The figures show only the channels and frequencies that the model takes.");
-  report::add_signal_figures(
-      page, select_shared_readings(select_cases(signals, cases_to_show(signals)), used.frequencies_hz,
-                                   channels_called(used.channels), file));
+  report::add_signal_figures(page, readings_of_model(study, select_cases(signals, cases_to_show(signals))));
   report::add_signal_details(page, signals);
   return page.html();
 }

@@ -5,8 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "foucault/inverse/output/json.h"
-#include "foucault/inverse/output/text.h"
+#include "foucault/study/pages/learning_tables.h"
 #include "foucault/study/pages/published.h"
+#include "foucault/study/pages/test_answers.h"
+#include "foucault/study/pages/text_table.h"
 
 namespace foucault::study {
 namespace {
@@ -31,6 +33,28 @@ Json single_tests_json(const Study& study, const TestSet& set) {
     if (!published.label.empty()) list[i]["published"]["label"] = published.label;
   }
   return list;
+}
+
+Json fit_json(const Study& study, const FittedTests& fitted) {
+  const Tally tally = fit_tally(study);
+  Json json{{"fit_s", fitted.seconds},
+            {"noise_of_peak", fitted.noise_of_peak},
+            {"candidates", fitted.classes},
+            {"named_right", tally.named_right}};
+  if (tally.mean_position_error_mm) json["mean_position_error_mm"] = *tally.mean_position_error_mm;
+  for (std::size_t i = 0; i < fitted.cases.size(); ++i) {
+    const FittedTest& test = fitted.cases[i];
+    Json entry{{"case", study.tests.cases[study.single_tests()->cases[i]].name},
+               {"label", test.label},
+               {"support", test.support},
+               {"doubts", test.doubts}};
+    for (const auto& [name, value, low, high] : test.numbers) {
+      entry[name] = value;
+      entry["intervals"][name] = {{"low", low}, {"high", high}};
+    }
+    json["tests"].push_back(std::move(entry));
+  }
+  return json;
 }
 
 Json variant_json(const Study& study, const Variant& variant) {
@@ -62,28 +86,32 @@ std::string summary_json(const Study& study) {
   }
   if (const auto error = published_position_error(study))
     json["published_mean_position_error_pitch"] = *error / study.pitch_mm();
+  if (study.fitted) json["fit"] = fit_json(study, *study.fitted);
   for (const TestSet& set : study.test_sets) json["test_sets"][set.name] = inverse::as_json(set.scores);
   for (const Variant& variant : study.variants) json["comparisons"].push_back(variant_json(study, variant));
   return inverse::json_text(json);
 }
 
 std::string summary_text(const Study& study) {
-  std::string text = inverse::training_text(study.training);
-  if (const auto& known = study.known_scores.classes)
-    text += fmt::format("{:.0f} of the {} training cases get their own class\n",
-                        known->accuracy * static_cast<double>(known->count), known->count);
-  for (const TestSet& set : study.test_sets)
-    text += fmt::format("Test: {}\n{}", set.name, inverse::scores_text(set.scores));
-  if (const TestSet* singles = study.single_tests()) {
-    text += inverse::answers_text(answers_of(study, *singles));
-    if (const inverse::NumberScore* position = singles->scores.find(inverse::position_target)) {
-      const auto published = published_position_error(study);
-      const PositionUnit unit = position_unit(study);
-      text += fmt::format("Mean position error: {:.3f} {}{}\n", position->mean_error / unit.mm, unit.name,
-                          published ? fmt::format(" (published: {:.2f})", *published / unit.mm) : "");
-    }
+  std::string text =
+      fmt::format("Trained {} on {} simulated cases, and kept {} others for tests.\n\n",
+                  study.training.method(), study.training.case_count, study.tests.cases.size());
+  // The single tests' own table says more than their scores.
+  if (study.single_tests() == nullptr || study.test_sets.size() > 1) {
+    text += table_text(score_table(study));
+    for (const std::string& note : study.training.notes) text += note + "\n";
+    text += "\n";
   }
-  return text;
+  if (!study.training.sizing_fits.empty()) text += table_text(sizing_table(study)) + "\n";
+  if (study.single_tests() != nullptr) {
+    text += table_text(answer_table(study));
+    for (const std::string& remark : answer_remarks(study)) text += remark + "\n";
+    text += "\n";
+  }
+  report::Table headlines{.title = "In short", .header = {"Figure", "Value", "Note"}};
+  for (const auto& [label, value, note] : headline_figures(study))
+    headlines.rows.push_back({label, value, note});
+  return text + table_text(headlines) + "\n";
 }
 
 }  // namespace foucault::study
