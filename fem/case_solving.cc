@@ -1,6 +1,7 @@
 #include "foucault/fem/case_solving.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <mutex>
@@ -29,22 +30,49 @@ class UnitSolver {
     for (std::size_t i = 0; i < unit.cases.size(); ++i)
       solved.push_back({unit.cases[i], std::move(responses.at(i))});
     if (!finer_) return solved;
-    responses = checked(finer_->solve_shifted(inspection, unit.shifts));
+    responses = checked(finer_->cross_check(inspection, unit.shifts));
     for (std::size_t i = 0; i < solved.size(); ++i) {
-      Response& finer = responses.at(i);
-      // A grid that met both tolerances would only confirm itself.
-      if (finer.estimated_error > 0 && finer.delta == solved[i].response.delta) {
-        const auto stricter = factory_(0.9 * finer.estimated_error);
-        finer = checked(stricter->solve_shifted(inspection, {&unit.shifts[i], 1})).front();
-      }
-      solved[i].verified_error =
-          std::max(scan_error(inspection.setup, solved[i].response.delta, finer),
-                   scan_error(inspection.setup, solved[i].response.base, {finer.base, finer.base}));
+      const Response& first = solved[i].response;
+      const Response second = without_repeats(inspection, unit.shifts[i], first, std::move(responses.at(i)));
+      solved[i].verified_error = std::max(scan_error(inspection.setup, first.delta, second),
+                                          base_error(inspection.setup, first.base, second.base));
     }
     return solved;
   }
 
  private:
+  /// A solver with a fixed series of grids may meet both tolerances on one of them, which would only confirm
+  /// itself. Each such frequency is solved again, on the next grid.
+  Response without_repeats(const Inspection& inspection, double shift, const Response& first,
+                           Response second) {
+    const std::vector<double>& frequencies = inspection.setup.drive.frequencies_hz;
+    const std::size_t count = second.delta.size() / frequencies.size();
+    for (std::size_t i = 0; i < frequencies.size() && second.estimated_error > 0; ++i) {
+      const std::span<Complex> scans = std::span(second.delta).subspan(i * count, count);
+      if (!std::ranges::equal(scans, std::span(first.delta).subspan(i * count, count))) continue;
+      Inspection alone = inspection;
+      alone.setup.drive.frequencies_hz = std::vector{frequencies[i]};
+      const auto solved_by = [&](Solver& solver) { return solver.cross_check(alone, {&shift, 1}).front(); };
+      const double reached =
+          frequencies.size() == 1 ? second.estimated_error : solved_by(*finer_).estimated_error;
+      if (reached > 0) std::ranges::copy(solved_by(*factory_(0.9 * reached)).delta, scans.begin());
+    }
+    return second;
+  }
+
+  /// The part of the bare layers counts over itself, and that of any features over its variation.
+  double base_error(const Setup& setup, std::vector<Complex> first, std::vector<Complex> second) {
+    if (setup.specimen.features.empty()) return scan_error(setup, first, {second, second});
+    Inspection bare{setup};
+    bare.setup.specimen.features.clear();
+    const std::vector<Complex> first_bare = solver_->solve(bare).base;
+    const std::vector<Complex> second_bare = finer_->cross_check(bare, std::array{0.0}).front().base;
+    std::ranges::transform(first, first_bare, first.begin(), std::minus());
+    std::ranges::transform(second, second_bare, second.begin(), std::minus());
+    return std::max(scan_error(setup, first_bare, {second_bare, second_bare}),
+                    feature_error(setup, first, {second_bare, second}));
+  }
+
   [[nodiscard]] std::vector<Response> checked(std::vector<Response> responses) const {
     const std::size_t readings = readings_per_case(scenario_.setup());
     const auto is_whole = [&](const std::vector<Complex>& values) {

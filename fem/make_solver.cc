@@ -31,6 +31,10 @@ class PickingSolver : public Solver {
     return picked_for(centre, nearby).solve_nearby(centre, nearby);
   }
 
+  std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) override {
+    return picked_for(inspection).cross_check(inspection, shifts);
+  }
+
  private:
   Solver& picked_for(const Inspection& inspection, std::span<const Inspection> others = {}) {
     for (std::size_t i = 0; i < methods.size(); ++i) {

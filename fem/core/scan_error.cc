@@ -1,11 +1,15 @@
 #include "foucault/fem/core/scan_error.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
 namespace foucault {
+namespace {
 
-double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
+/// Over the largest of `sizes` in each scan.
+double worst_error(const Setup& setup, std::span<const Complex> delta, const Response& reference,
+                   std::span<const Complex> sizes) {
   const std::vector<Channel> channels = channels_of(setup);
   const std::size_t coils = setup.probe.coils.size();
   const std::size_t per_frequency = setup.scan.x_mm.size() * channels.size();
@@ -19,13 +23,31 @@ double scan_error(const Setup& setup, std::span<const Complex> delta, const Resp
       const double gap = std::norm(delta[i] - reference.delta[i]);
       if (!std::isfinite(gap)) return infinity;
       difference[scan] = std::max(difference[scan], gap);
-      peak[scan] = std::max(
-          {peak[scan], std::norm(reference.delta[i]), std::norm(faintest_signal * reference.base[i])});
+      peak[scan] =
+          std::max({peak[scan], std::norm(sizes[i]), std::norm(faintest_signal * reference.base[i])});
     }
     for (std::size_t scan = 0; scan < peak.size(); ++scan)
       if (difference[scan] > 0) worst = std::max(worst, std::sqrt(difference[scan] / peak[scan]));
   }
   return worst;
+}
+
+}  // namespace
+
+double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
+  return worst_error(setup, delta, reference, reference.delta);
+}
+
+double feature_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
+  const std::size_t positions = setup.scan.x_mm.size();
+  const std::size_t channels = channels_of(setup).size();
+  std::vector<Complex> sizes = reference.delta;
+  for (std::size_t first = 0; first < sizes.size() && positions > 1; first += positions * channels) {
+    Eigen::Map<Eigen::ArrayXXcd> scans(&sizes[first], channels, positions);
+    const Eigen::ArrayXcd means = scans.rowwise().mean();
+    scans = (scans.colwise() - means).abs().max(flattest_signal * scans.abs()).cast<Complex>();
+  }
+  return worst_error(setup, delta, reference, sizes);
 }
 
 }  // namespace foucault

@@ -11,6 +11,14 @@ namespace foucault {
 /// `faintest_signal` of the base reading counts as that much.
 double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference);
 
+/// The same for what features add to the base reading, given as `delta`: over its variation along the scan,
+/// its largest distance from its mean. A variation below `flattest_signal` of its peak counts as that much,
+/// and at a single position the peak counts.
+double feature_error(const Setup& setup, std::span<const Complex> delta, const Response& reference);
+
+/// A scan that stays over a tube sheet hardly varies, and the last digits of a constant are of no use.
+inline constexpr double flattest_signal = 0.03;
+
 /// No instrument resolves a smaller part of a reading, and such a signal has no digits to get right.
 inline constexpr double faintest_signal = 1e-10;
 

@@ -47,7 +47,7 @@ class Solver {
   /// The total field round the probe and the defects, with the probe at (x, z).
   virtual FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) = 0;
 
-  // Two abilities that a solver may have. Without them, each inspection is solved by itself.
+  // Abilities that a solver may have. Without them, each inspection is solved by itself.
 
   /// One response for each shift of the defects along x, all from the same factorisations.
   virtual std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts);
@@ -56,6 +56,12 @@ class Solver {
   /// Those are right to first order in the difference, on the centre's mesh morphed, so that difference
   /// quotients are smooth derivatives.
   virtual std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby);
+
+  /// What solve_shifted() gives, from a discretisation that shares no choice with its own: other cells, far
+  /// boundary and incident fields. Their difference shows the errors that a refinement cannot see.
+  virtual std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) {
+    return solve_shifted(inspection, shifts);
+  }
 };
 
 /// A way of solving, and the inspections that it serves.
