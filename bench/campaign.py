@@ -1,8 +1,10 @@
 #!/usr/bin/python3
-"""Holds the 2D solver's tolerance against random scenarios: a much finer solve of each, and FreeFEM on some."""
+"""Holds the 2D solver's tolerance against random scenarios, of which every third is strongly magnetic."""
 import argparse
 import csv
 import math
+import re
+import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -11,7 +13,7 @@ from pathlib import Path
 
 import tomli_w
 
-from common import FOUCAULT, freefem, scan_errors, timed
+from common import FOUCAULT, ONE_THREAD, freefem, scan_errors, timed
 from random_scenarios import random_scenario
 
 FAINTEST_SIGNAL = 1e-10  # of the base reading: the floor of a scan's peak in the definition of the tolerance
@@ -36,10 +38,27 @@ def worst_error(result: Path, reference: Path) -> float:
     return max(error[scan] / peak[scan] for scan in peak)
 
 
-def error_against_finer(seed: int, tolerance: float) -> float:
+def written(seed: int, folder: str, **kind: bool) -> Path:
+    scenario = Path(folder, f"random-{seed}.toml")
+    scenario.write_text(tomli_w.dumps(random_scenario(seed, **kind)))
+    return scenario
+
+
+def error_on_unrelated_mesh(seed: int, tolerance: float, **kind: bool) -> float:
+    """What --verify finds, in delta or in base."""
     with tempfile.TemporaryDirectory() as folder:
-        scenario = Path(folder, f"random-{seed}.toml")
-        scenario.write_text(tomli_w.dumps(random_scenario(seed)))
+        command = ["timeout", "300", FOUCAULT, "simulate", str(written(seed, folder, **kind)),
+                   "-o", f"{folder}/scan.csv", "--tolerance", str(tolerance), "--threads", "1", "--verify"]
+        run = subprocess.run(command, capture_output=True, text=True, env=ONE_THREAD)
+    found = re.search(r"the largest error is (\S+)", run.stdout)
+    if not found:
+        raise RuntimeError(run.stderr)
+    return float(found[1])
+
+
+def error_against_finer(seed: int, tolerance: float, **kind: bool) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        scenario = written(seed, folder, **kind)
         result = simulate(scenario, tolerance)
         try:
             reference = simulate(scenario, max(tolerance / 100, 5e-6))
@@ -53,8 +72,7 @@ def error_against_freefem(seed: int, tolerance: float) -> float:
     """FreeFEM's mesh is refined until it agrees or can go no further. NaN where the script solves nothing."""
     error = math.nan
     with tempfile.TemporaryDirectory() as folder:
-        scenario, reference = Path(folder, f"random-{seed}.toml"), Path(folder, "freefem.csv")
-        scenario.write_text(tomli_w.dumps(random_scenario(seed, plain=True)))
+        scenario, reference = written(seed, folder, plain=True), Path(folder, "freefem.csv")
         result = simulate(scenario, tolerance)
         for size in (0.6, 0.35, 0.2):
             try:
@@ -74,13 +92,20 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=300)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--tolerance", type=float, default=1e-3)
-    parser.add_argument("--freefem", action="store_true", help="compare with FreeFEM, on scenarios that it can mesh")
+    parser.add_argument("--features", action="store_true", help="give each specimen a feature")
+    reference = parser.add_mutually_exclusive_group()
+    reference.add_argument("--finer", action="store_true", help="compare with a tolerance 100 times smaller")
+    reference.add_argument("--freefem", action="store_true", help="compare with FreeFEM, on scenarios it can mesh")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
 
     def share_of_tolerance(seed: int) -> float:
         try:
-            error = (error_against_freefem if args.freefem else error_against_finer)(seed, args.tolerance)
+            if args.freefem:
+                error = error_against_freefem(seed, args.tolerance)
+            else:
+                measure = error_against_finer if args.finer else error_on_unrelated_mesh
+                error = measure(seed, args.tolerance, magnetic=seed % 3 == 0, feature=args.features)
         except RuntimeError as failure:
             print(f"seed {seed}: {failure}", flush=True)
             return math.inf
@@ -94,7 +119,7 @@ def main() -> int:
     within = sum(share <= 1 for share in shares)
     print(f"{within} of {len(shares)} within {args.tolerance:g}; the error over the tolerance has a median of "
           f"{shares[len(shares) // 2]:.2f} and is at most {shares[-1]:.2f}")
-    return int(within < 0.99 * len(shares) or shares[-1] > 3)
+    return int(within < 0.99 * len(shares) or shares[-1] > 1.5)
 
 
 if __name__ == "__main__":

@@ -61,12 +61,32 @@ def defect(rng: random.Random, radius: float, faces: list[float], skin: float, g
     return shape | material(rng, True) if kind == "deposit" or (not plain and rng.random() < 0.2) else shape
 
 
-def random_scenario(seed: int, plain: bool = False) -> Table:
-    """A plain one keeps to what the FreeFEM script reads and can mesh: voids, and skins that are not too thin."""
+def structure(rng: random.Random, radius: float, faces: list[float], skin: float, gap: float) -> Table:
+    """A support behind the wall, a window through it, or a body like any defect."""
+    kind, x = rng.choice(["support", "window", "any"]), round(radius * rng.uniform(-4, 4), 4)
+    width = radius * log_uniform(rng, 0.3, 10)
+    if kind == "any":
+        return defect(rng, radius, faces, skin, gap, False) | {"x_mm": x}
+    top, bottom = 0.0, rng.choice(faces[1:])
+    if kind == "support":
+        top = faces[-1] + (0 if rng.random() < 0.3 else radius * log_uniform(rng, 0.005, 0.3))
+        bottom = top + radius * log_uniform(rng, 0.1, 3)
+    shape = polygon(x, [(-width / 2, top), (width / 2, top), (width / 2, bottom), (-width / 2, bottom)])
+    return shape | material(rng, False) if kind == "support" else shape
+
+
+def random_scenario(seed: int, plain: bool = False, magnetic: bool = False, feature: bool = False) -> Table:
+    """A plain one keeps to what the FreeFEM script reads and can mesh: voids, and skins that are not too thin.
+
+    In a magnetic one the first layer has a permeability of 300 to 5000, and each other has by even odds.
+    """
     rng = random.Random(seed)
     radius, is_tube = log_uniform(rng, 1, 20), rng.random() < 0.35
     layers = [{"thickness_mm": log_uniform(rng, (0.1 if plain else 0.01) * radius, 3 * radius)} | material(rng, i > 0)
               for i in range(rng.choice([1, 1, 2, 3]))]
+    for i, layer in enumerate(layers):
+        if magnetic and (i == 0 or rng.random() < 0.5):
+            layer["relative_permeability"] = log_uniform(rng, 300, 5000)
     skin_at_1_hz = min(1e3 / math.sqrt(4e-7 * math.pi**2 * each["conductivity_s_per_m"] * each["relative_permeability"])
                        for each in layers if each["conductivity_s_per_m"])
     frequency = log_uniform(rng, 1, min(1e7, max(1, (skin_at_1_hz / (0.15 * radius))**2)) if plain else 1e7)
@@ -78,9 +98,11 @@ def random_scenario(seed: int, plain: bool = False) -> Table:
         probe["sensor"] = [{"name": "sensor", "width_mm": 0.2 * radius, "height_mm": 0.1 * radius,
                             "x_mm": round((-1.2 if is_tube else 0.1) * radius, 4)}]
     faces = [0.0, *itertools.accumulate(layer["thickness_mm"] for layer in layers)]
-    defects = [defect(rng, radius, faces, skin_at_1_hz / math.sqrt(frequency), gap, plain)
-               for _ in range(1 if plain else rng.choice([1, 1, 1, 2]))]
+    skin = skin_at_1_hz / math.sqrt(frequency)
+    defects = [defect(rng, radius, faces, skin, gap, plain) for _ in range(1 if plain else rng.choice([1, 1, 1, 2]))]
+    features = {"feature": [{"name": "feature"} | structure(rng, radius, faces, skin, gap)]} if feature else {}
     return {"geometry": "tube" if is_tube else "planar", "frequencies_hz": [frequency],
             **({"tube": {"inner_radius_mm": radius + gap}} if is_tube else {}), "layer": layers, "probe": probe,
+            **features,
             "scan": {"x_mm": [round(radius * i / 2, 3) for i in range(-3 if plain else -7, 4 if plain else 8)]},
             "case": [{"name": f"random-{seed}", "defects": defects}]}

@@ -2,9 +2,12 @@
 """Times the 2D solver beside the FreeFEM script, on one thread, and prints the ratios."""
 import argparse
 import tempfile
+import tomllib
 from pathlib import Path
 
-from common import CASES, FOUCAULT, baseline_seconds_per_void, freefem, scan_errors, timed
+import tomli_w
+
+from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, scan_errors, timed
 
 ACCURACY = 1.5e-3  # our default tolerance plus the references' own error
 
@@ -48,8 +51,28 @@ def reference_cases(folder: Path) -> None:
               f"{theirs:.2f} s ({options}), error {their_error:.1e}; {theirs / (seconds - start_up):.0f} times faster")
 
 
+def supports(folder: Path) -> None:
+    """A long pull past supports and grooves, then the fit of one groove with a support beside it and without."""
+    pull = tomllib.loads((PROJECT / "bench/long-pull.toml").read_text())
+    run = timed(FOUCAULT, "simulate", PROJECT / "bench/long-pull.toml", "-o", folder / "pull.csv", "--threads", 1)
+    print(f"long pull: {run.cpu_s:.2f} s, {run.peak_mb:.0f} MB")
+    ring = pull["case"][0]["defects"][3] | {"x_mm": 0}
+    groove = {"shape": "rectangle", "side": "far", "x_mm": 8, "width_mm": 2.5, "height_mm": 0.508}
+    unknown = groove | {"x_mm": {"min": -15, "max": 15}, "width_mm": {"min": 0.5, "max": 5},
+                        "height_mm": {"min": 0.1, "max": 1.1}}
+    for kind, defects, features in (("no support", [], {}), ("the support as a defect", [ring], {}),
+                                    ("the support as a feature", [], {"feature": [ring | {"name": "ring"}]})):
+        scenario = pull | features | {"scan": {"x_mm": {"from": -20, "to": 25, "step": 0.5}}}
+        for name, first in (("truth", groove), ("fit", unknown)):
+            case = {"name": "groove", "defects": [first, *defects]}
+            (folder / f"{name}.toml").write_text(tomli_w.dumps(scenario | {"case": [case]}))
+        timed(FOUCAULT, "simulate", folder / "truth.toml", "-o", folder / "scan.csv")
+        run = timed(FOUCAULT, "invert", folder / "fit.toml", folder / "scan.csv", "--threads", 1)
+        print(f"fitting a groove with {kind}: {run.cpu_s:.2f} s\n{run.stdout}")
+
+
 if __name__ == "__main__":
-    parts = {"voids": training_set, "references": reference_cases}
+    parts = {"voids": training_set, "references": reference_cases, "supports": supports}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

@@ -1,10 +1,11 @@
 #include "foucault/fem/core/spectral_table.h"
 
-#include <cblas.h>
-
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
+
+#include "foucault/support/dense/products.h"
+#include "foucault/support/vector_clones.h"
 
 namespace foucault {
 namespace {
@@ -37,6 +38,17 @@ std::vector<Value> panel_coefficients(const std::function<std::vector<Value>(dou
 
 std::size_t panel_holding(const std::vector<double>& breaks, double value) {
   return std::upper_bound(breaks.begin() + 1, breaks.end() - 1, value) - breaks.begin() - 1;
+}
+
+using TableRow = std::array<Complex, SpectralTable::terms>;
+
+/// Horner's rule for a row of polynomials at once.
+FOUCAULT_VECTOR_CLONES TableRow sum_powers(const std::array<TableRow, SpectralTable::terms>& coefficients,
+                                           double place) {
+  TableRow sum = coefficients.back();
+  for (std::size_t power = SpectralTable::terms - 1; power-- > 0;)
+    for (std::size_t n = 0; n < sum.size(); ++n) sum[n] = sum[n] * place + coefficients[power][n];
+  return sum;
 }
 
 double distance_to_nearest(const std::vector<double>& places, double value) {
@@ -107,11 +119,7 @@ std::pair<std::size_t, double> SpectralTable::row_at(double depth) const {
 
 std::array<Complex, SpectralTable::terms> SpectralTable::polynomial(std::size_t panel, std::size_t row,
                                                                     double down) {
-  const Tile& coefficients = tile(panel, row);
-  std::array<Complex, terms> sum = coefficients.back();
-  for (std::size_t power = terms - 1; power-- > 0;)
-    for (std::size_t n = 0; n < terms; ++n) sum[n] = sum[n] * down + coefficients[power][n];
-  return sum;
+  return sum_powers(tile(panel, row), down);
 }
 
 const SpectralTable::Tile& SpectralTable::tile(std::size_t lateral_panel, std::size_t depth_panel) {
@@ -131,12 +139,11 @@ void SpectralTable::compute_tile(std::size_t lateral_panel, std::size_t depth_pa
   std::vector<Complex>& profile = panel_profiles_[depth_panel];
   if (profile.empty())
     profile = panel_coefficients(profile_, depth_breaks_[depth_panel], depth_breaks_[depth_panel + 1]);
-  Tile transposed;
-  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, terms, 2 * terms, weights.size() / terms, 1,
-              weights.data(), terms, reinterpret_cast<const double*>(profile.data()), 2 * terms, 0,
-              reinterpret_cast<double*>(&transposed), 2 * terms);
+  const Eigen::Index wavenumbers = std::ssize(weights) / terms;
+  const ComplexRows transposed = transposed_times(RealRows::Map(weights.data(), wavenumbers, terms),
+                                                  ComplexRows::Map(profile.data(), wavenumbers, terms));
   for (std::size_t i = 0; i < terms; ++i)
-    for (std::size_t j = 0; j < terms; ++j) result[i][j] = transposed[j][i];
+    for (std::size_t j = 0; j < terms; ++j) result[i][j] = transposed(j, i);
 }
 
 std::vector<double> lateral_breaks(const std::vector<double>& edges, double clearance) {

@@ -13,10 +13,10 @@ Problem with_windings(Problem problem, double x) {
     if (part.current == 0) continue;
     const auto add = [&](double left, double right) {
       const double centre = x + part.x;
-      problem.flaws.push_back({{{{centre + left, part.spread.top},
-                                 {centre + right, part.spread.top},
-                                 {centre + right, part.spread.bottom},
-                                 {centre + left, part.spread.bottom}}}});
+      problem.bodies.push_back({{{{centre + left, part.spread.top},
+                                  {centre + right, part.spread.top},
+                                  {centre + right, part.spread.bottom},
+                                  {centre + left, part.spread.bottom}}}});
     };
     add(part.is_odd ? part.edges[0] : -part.edges[0], part.edges.back());
     if (part.is_odd) add(-part.edges[1], -part.edges[0]);
@@ -90,9 +90,10 @@ void add_node_triangles(const ReferenceTriangle& reference, int order, std::size
 
 FieldMap total_fields(const Problem& problem, double frequency_hz, double x, double tolerance,
                       AirCoreFields& fields) {
-  const Problem pictured = with_windings(problem, x);
+  Problem pictured = with_windings(problem, x);
+  pictured.features = 0;  // all bodies scatter alike
   // Fields at a point converge more slowly than signals do.
-  MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency_hz, tolerance, 1);
+  MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency_hz, {tolerance}, 1);
   plan.growth *= 0.7;
   const Mesh mesh = make_mesh(pictured, plan);
   const FeSpace space(mesh, plan.order);
@@ -119,9 +120,10 @@ FieldMap total_fields(const Problem& problem, double frequency_hz, double x, dou
   std::erase_if(scattering,
                 [&](std::size_t cell) { return !scatters(mesh.region(mesh.cells[cell]), pictured); });
   const ContrastSource source =
-      contrast_source(discrete, interpolate(discrete, scattering, driven, 1), plan.order);
+      contrast_sources(discrete, interpolate(discrete, scattering, driven, 1), plan.order).front();
   Eigen::VectorXcd scattered = Eigen::VectorXcd::Zero(space.size());
-  scattered.head(space.unknowns()) = -SymmetricSolver(assemble_system(discrete)).solve(source.loads);
+  scattered.head(space.unknowns()) =
+      -SymmetricSolution(assemble_system(discrete), {source.loads}).combined(Eigen::VectorXcd::Ones(1));
 
   const InterpolatedFields incident = interpolate(discrete, visible_cells(mesh, plan), driven, 1);
   FieldMap map;

@@ -1,141 +1,199 @@
 #include "foucault/fem/section/section_solver.h"
 
 #include "foucault/fem/core/scan_error.h"
+#include "foucault/fem/section/features/large_body.h"
+#include "foucault/fem/section/features/solved_features.h"
 #include "foucault/fem/section/section_fields.h"
-#include "foucault/fem/section/system/scattering.h"
-#include "foucault/support/error.h"
 
 namespace foucault::section {
 namespace {
 
-/// Moving the defects one way is moving the probe the other, so all shifts are one longer scan.
-struct MergedScan {
-  std::vector<double> positions;                ///< Ascending and distinct.
-  std::vector<std::vector<Eigen::Index>> rows;  ///< For each shift, where its positions stand among them.
+using ErrorMeasure = double (*)(const Setup&, std::span<const Complex>, const Response&);
 
-  MergedScan(const Scan& scan, std::span<const double> shifts) {
-    constexpr double same_place = 1e-12;
-    for (const double shift : shifts)
-      for (const double x_mm : scan.x_mm) positions.push_back(x_mm * millimetre - shift);
-    std::ranges::sort(positions);
-    positions.erase(std::unique(positions.begin(), positions.end(),
-                                [](double a, double b) { return b - a < same_place; }),
-                    positions.end());
-    for (const double shift : shifts) {
-      rows.emplace_back();
-      for (const double x_mm : scan.x_mm)
-        rows.back().push_back(
-            std::ranges::upper_bound(positions, x_mm * millimetre - shift + same_place / 2) -
-            positions.begin() - 1);
+/// The bare layers' readings as `base` and a scan's rows of `readings` as `delta`, both as flux linkages.
+Response fluxes(const Setup& setup, const Task& task, const ComplexRows& readings,
+                const std::vector<Eigen::Index>& rows) {
+  const std::shared_ptr<SoundSection> sound = task.fields.field(setup, task.frequency_hz, 0);
+  Response response;
+  for (const Eigen::Index row : rows) {
+    for (Eigen::Index channel = 0; channel < readings.cols(); ++channel) {
+      response.base.push_back(sound->reading(channel));
+      response.delta.push_back(readings(row, channel));
     }
   }
-};
+  return response;
+}
+
+/// Holds each shift's scan to the tolerance.
+Judge judge_by(ErrorMeasure measure, const Setup& setup, const MergedScan& scan, const Task& task) {
+  return {[measure, &setup, &scan, &task](const ComplexRows& coarser, const ComplexRows& finer) {
+            double worst = 0;
+            for (const std::vector<Eigen::Index>& rows : scan.rows)
+              worst = std::max(worst, measure(setup, fluxes(setup, task, coarser, rows).delta,
+                                              fluxes(setup, task, finer, rows)));
+            return worst;
+          },
+          task.accuracy.tolerance};
+}
+
+/// From the flux linkages of one of the refined problems to impedances and voltages.
+Response to_response(const Setup& setup, const Task& task, const Refined& refined, std::size_t problem,
+                     const std::vector<Eigen::Index>& rows) {
+  Response response = fluxes(setup, task, refined.readings[problem], rows);
+  const std::vector<Channel> channels = channels_of(setup);
+  for (std::size_t i = 0; i < response.delta.size(); ++i) {
+    const Complex scale = reading_per_flux(setup.probe, channels[i % channels.size()], task.frequency_hz);
+    response.base[i] *= scale;
+    response.delta[i] *= scale;
+  }
+  response.estimated_error = refined.error;
+  response.unknowns = refined.unknowns;
+  return response;
+}
+
+/// From the response of the defects and that of the features, as if they were defects.
+Response with_features_in_base(Response response, const Response& features) {
+  std::ranges::transform(response.base, features.delta, response.base.begin(), std::plus());
+  response.estimated_error = std::max(response.estimated_error, features.estimated_error);
+  response.unknowns = std::max(response.unknowns, features.unknowns);
+  return response;
+}
 
 class SectionSolver : public Solver {
  public:
-  explicit SectionSolver(double tolerance) : tolerance_(tolerance) {}
+  explicit SectionSolver(Accuracy accuracy) : accuracy_(accuracy), fields_(accuracy.is_cross_check) {}
 
   Response solve(const Inspection& inspection) override { return solve_nearby(inspection, {}).front(); }
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
-    return solve_all(problem_of(inspection), shifts, {});
+    const Problem problem = problem_of(inspection);
+    // Defects that move past features meet them differently at each shift.
+    const bool is_one_scan =
+        problem.features == 0 && (shifts.size() > 1 || with_large_body_as_feature({&problem, 1}).empty());
+    return at_all_frequencies(problem, [&](const Task& task) {
+      if (is_one_scan) return in_bare_layers({&problem, 1}, shifts, task);
+      std::vector<Response> responses;
+      for (const double shift : shifts)
+        responses.push_back(in_place(std::array{problem_of(shifted(inspection, shift))}, task).front());
+      return responses;
+    });
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    std::vector<Problem> others(nearby.size());
-    std::ranges::transform(nearby, others.begin(), problem_of);
-    return solve_all(problem_of(centre), std::array{0.0}, others);
+    std::vector<Problem> problems{problem_of(centre)};
+    for (const Inspection& other : nearby) problems.push_back(problem_of(other));
+    return at_all_frequencies(problems.front(), [&](const Task& task) { return in_place(problems, task); });
+  }
+
+  std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) override {
+    if (!checker_) checker_ = std::make_unique<SectionSolver>(Accuracy{accuracy_.tolerance, true});
+    return checker_->solve_shifted(inspection, shifts);
   }
 
   FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double /*z*/) override {
-    return total_fields(problem_of(inspection), frequency_hz, x, tolerance_, fields_);
+    return total_fields(problem_of(inspection), frequency_hz, x, accuracy_.tolerance, fields_);
   }
 
  private:
-  /// A response for each shift, then for each nearby problem.
-  std::vector<Response> solve_all(const Problem& problem, std::span<const double> shifts,
-                                  std::span<const Problem> nearby) {
-    const MergedScan scan(problem.setup.scan, shifts);
-    std::vector<Response> responses(shifts.size() + nearby.size());
+  std::vector<Response> at_all_frequencies(
+      const Problem& problem, const std::function<std::vector<Response>(const Task&)>& solve_at) {
+    std::vector<Response> responses;
     for (const double frequency_hz : problem.setup.drive.frequencies_hz) {
-      const std::vector<Response> parts = solve_at(frequency_hz, problem, scan, nearby);
-      for (std::size_t i = 0; i < responses.size(); ++i) responses[i].append(parts[i]);
+      const std::vector<Response> parts = solve_at({frequency_hz, accuracy_, fields_});
+      responses.resize(parts.size());
+      for (std::size_t i = 0; i < parts.size(); ++i) responses[i].append(parts[i]);
     }
     return responses;
   }
 
-  /// Refines until two solutions agree. The finer is returned; its error is mostly a tenth of their
-  /// difference.
-  std::vector<Response> solve_at(double frequency_hz, const Problem& problem, const MergedScan& scan,
-                                 std::span<const Problem> nearby) {
-    const auto responses_of = [&](const ComplexRows& readings) {
-      std::vector<Response> responses;
-      for (const std::vector<Eigen::Index>& rows : scan.rows)
-        responses.push_back(to_response(problem.setup, frequency_hz, readings, rows));
-      return responses;
+  /// A response for each shift of the first problem, then for each of the others, which are nearby.
+  static std::vector<Response> in_bare_layers(std::span<const Problem> problems,
+                                              std::span<const double> shifts, const Task& task) {
+    const Setup& setup = problems.front().setup;
+    const MergedScan scan(setup.scan, shifts);
+    const Refined refined = solve_together(problems, scan, task, judge_by(scan_error, setup, scan, task));
+    std::vector<Response> responses;
+    for (const std::vector<Eigen::Index>& rows : scan.rows)
+      responses.push_back(to_response(setup, task, refined, 0, rows));
+    for (std::size_t i = 1; i < problems.size(); ++i)
+      responses.push_back(to_response(problems[i].setup, task, refined, i, scan.rows.front()));
+    return responses;
+  }
+
+  /// A response for each problem. Those after the first are nearby. Likewise the next two.
+  std::vector<Response> in_place(std::span<const Problem> problems, const Task& task) {
+    if (problems.front().features > 0) return beside_features(problems, task);
+    const std::vector<Problem> split = with_large_body_as_feature(problems);
+    std::vector<Response> responses;
+    if (!split.empty() && !accuracy_.is_cross_check) responses = beside_large_body(split, task);
+    return responses.empty() ? in_bare_layers(problems, std::array{0.0}, task) : responses;
+  }
+
+  /// The one feature counts as a defect. None if the bodies need one mesh after all.
+  std::vector<Response> beside_large_body(std::span<const Problem> problems, const Task& task) {
+    const Setup& setup = problems.front().setup;
+    const MergedScan scan(setup.scan);
+    const Judge judge = judge_by(scan_error, setup, scan, task);
+    SolvedFeatures& solved = features_.of(features_alone(problems.front()), task);
+    const Refined& large = solved.signal(judge);
+    const auto error_of_sum = [&](const ComplexRows& coarser, const ComplexRows& finer) {
+      return judge.error(large.readings.front() + coarser, large.readings.front() + finer);
     };
-    if (problem.flaws.empty()) {
-      const ComplexRows none =
-          ComplexRows::Zero(std::ssize(scan.positions), std::ssize(channels_of(problem.setup)));
-      std::vector<Response> responses = responses_of(none);
-      for (const Problem& other : nearby)
-        responses.push_back(to_response(other.setup, frequency_hz, none, scan.rows.front()));
-      return responses;
+    Refined sum = solved.defects(problems, task, {error_of_sum, judge.tolerance});
+    sum.error = std::max(sum.error, large.error);
+    std::vector<Response> responses;
+    for (std::size_t i = 0; i < sum.readings.size(); ++i) {
+      sum.readings[i] += large.readings.front();
+      responses.push_back(to_response(setup, task, sum, i, scan.rows.front()));
     }
-    std::vector<Response> coarser;
-    for (int level = 0;; ++level) {
-      const MeshPlan plan = plan_mesh(problem, scan.positions, frequency_hz, tolerance_, level);
-      Scattering scattering(problem, nearby, scan.positions, plan, fields_);
-      if (level == 0) coarser = responses_of(scattering.coarser_readings());
-      std::vector<Response> responses = responses_of(scattering.readings());
-      double worst = 0;
-      for (std::size_t i = 0; i < responses.size(); ++i) {
-        responses[i].estimated_error = scan_error(problem.setup, coarser[i].delta, responses[i]);
-        responses[i].unknowns = scattering.unknowns();
-        worst = std::max(worst, responses[i].estimated_error);
-      }
-      if (worst <= tolerance_) {
-        const std::vector<ComplexRows> readings = scattering.nearby_readings();
-        for (std::size_t i = 0; i < nearby.size(); ++i)
-          responses.push_back(to_response(nearby[i].setup, frequency_hz, readings[i], scan.rows.front()));
-        return responses;
-      }
-      if (level == finest_level)
-        throw Error(
-            "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
-            tolerance_, frequency_hz, worst);
-      coarser = std::move(responses);
-    }
+    return responses;
   }
 
-  /// From flux linkages to impedances and voltages.
-  Response to_response(const Setup& setup, double frequency_hz, const ComplexRows& readings,
-                       const std::vector<Eigen::Index>& rows) {
-    const std::shared_ptr<SoundSection> sound = fields_.field(setup, frequency_hz, 0);
-    const std::vector<Channel> channels = channels_of(setup);
-    Response response;
-    for (const Eigen::Index row : rows) {
-      for (std::size_t i = 0; i < channels.size(); ++i) {
-        const Complex scale = reading_per_flux(setup.probe, channels[i], frequency_hz);
-        response.base.push_back(scale * sound->reading(i));
-        response.delta.push_back(scale * readings(row, i));
-      }
+  std::vector<Response> beside_features(std::span<const Problem> problems, const Task& task) {
+    const Problem& centre = problems.front();
+    const MergedScan scan(centre.setup.scan);
+    std::vector<Problem> sound(problems.size());
+    std::ranges::transform(problems, sound.begin(), features_alone);
+    const Judge of_features = judge_by(feature_error, centre.setup, scan, task);
+    const Judge of_defects = judge_by(scan_error, centre.setup, scan, task);
+    // Their signal may vary by a small part of itself, and their field is needed point by point.
+    const Task finer{task.frequency_hz, {accuracy_.tolerance / 10, accuracy_.is_cross_check}, fields_};
+
+    Refined features;
+    Refined defects;
+    if (!accuracy_.is_cross_check && std::ranges::count(sound, sound.front()) == std::ssize(sound)) {
+      SolvedFeatures& solved = features_.of(sound.front(), finer);
+      features = solved.signal(of_features);
+      features.readings.resize(problems.size(), features.readings.front());
+      if (centre.has_defects()) defects = solved.defects(problems, task, of_defects);
+    } else {
+      features = solve_together(sound, scan, finer, of_features);
     }
-    return response;
+    if (defects.readings.empty()) defects = solve_together(problems, scan, task, of_defects);
+
+    std::vector<Response> responses;
+    for (std::size_t i = 0; i < problems.size(); ++i)
+      responses.push_back(
+          with_features_in_base(to_response(problems[i].setup, task, defects, i, scan.rows.front()),
+                                to_response(problems[i].setup, task, features, i, scan.rows.front())));
+    return responses;
   }
 
-  double tolerance_;
+  Accuracy accuracy_;
   AirCoreFields fields_;
+  KnownFeatures features_;
+  std::unique_ptr<SectionSolver> checker_;
 };
+
+bool is_two_dimensional(const Inspection& inspection) {
+  return !inspection.setup.specimen.has_z() && !inspection.has_3d_bodies();
+}
+
+std::unique_ptr<Solver> make_section_solver(double tolerance) {
+  return std::make_unique<SectionSolver>(Accuracy{tolerance});
+}
 
 }  // namespace
 }  // namespace foucault::section
 
-const foucault::Method foucault::section_method{[](const Inspection& inspection) {
-                                                  const Specimen& specimen = inspection.setup.specimen;
-                                                  return !specimen.has_z() && !inspection.has_3d_bodies() &&
-                                                         specimen.features.empty();
-                                                },
-                                                [](double tolerance) -> std::unique_ptr<Solver> {
-                                                  return std::make_unique<section::SectionSolver>(tolerance);
-                                                }};
+const foucault::Method foucault::section_method{section::is_two_dimensional, section::make_section_solver};

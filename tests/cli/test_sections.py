@@ -18,12 +18,14 @@ def bench(project):
     return common, campaign
 
 
-@pytest.mark.parametrize("name", ["magnetic-plate", "magnetic-plate-unknown", "random-voids", "tube-bobbin",
-                                  "lap-joint", "thin-skin-slots"])
-def test_default_settings_match_the_freefem_reference(foucault, bench, tmp_path, name):
+@pytest.mark.parametrize("name, of_delta, of_base", [
+    ("magnetic-plate", 6e-4, 2e-5), ("magnetic-plate-unknown", 7e-4, 2e-5), ("random-voids", 6e-4, 2e-5),
+    ("tube-bobbin", 4e-5, 2e-6), ("lap-joint", 1.5e-4, 3e-7), ("thin-skin-slots", 2.5e-4, 1.2e-4)])
+def test_default_settings_match_the_freefem_reference(foucault, bench, tmp_path, name, of_delta, of_base):
     common, _ = bench
     foucault("simulate", common.CASES / f"{name}.toml", "-o", tmp_path / "result.csv")
-    assert max(common.scan_errors(tmp_path / "result.csv", common.CASES / f"{name}.csv")) <= 1.5e-3
+    delta, base = common.scan_errors(tmp_path / "result.csv", common.CASES / f"{name}.csv")
+    assert delta <= of_delta and base <= of_base
 
 
 @pytest.mark.parametrize("tolerance", [1e-2, 1e-3, 1e-4])
@@ -31,6 +33,18 @@ def test_random_scenarios_are_within_tolerance(bench, tolerance):
     _, campaign = bench
     first = round(-10 * np.log10(tolerance))
     assert max(campaign.error_against_finer(seed, tolerance) for seed in range(first, first + 8)) <= tolerance
+
+
+def test_a_strongly_magnetic_tube_holds_the_tolerance_and_verify_finds_its_true_error(bench):
+    _, campaign = bench
+    error = campaign.error_against_finer(5157, 1e-3)
+    assert error <= 5e-4
+    assert campaign.error_on_unrelated_mesh(5157, 1e-3) == pytest.approx(error, rel=0.3)
+
+
+def test_random_features_are_within_tolerance(bench):
+    _, campaign = bench
+    assert max(campaign.error_on_unrelated_mesh(seed, 1e-3, feature=True) for seed in range(4)) <= 1e-3
 
 
 def base_impedance(foucault, folder, scenario):

@@ -1,5 +1,6 @@
 #include "foucault/fem/section/mesh/singularity.h"
-#include "foucault/fem/section/system/symmetric_solver.h"
+#include "foucault/fem/section/system/radial_rule.h"
+#include "foucault/fem/section/system/symmetric_solution.h"
 #include "sections.h"
 
 namespace foucault::testing {
@@ -67,13 +68,48 @@ TEST_CASE("corner exponents match their closed forms") {
 TEST_CASE("a spoiled solution trips the residual check") {
   using namespace section;
   const SymmetricMatrix matrix{{0, 1, 3, 5}, {0, 0, 1, 2, 1}, {{4, 1}, {1, 0.5}, {3, 2}, {5, 0}, {-1, 0.2}}};
-  const ComplexRows right_side{{Complex(1, 2)}, {Complex(0, -1)}, {Complex(3, 0)}};
-  const SymmetricSolver solver(matrix);
-  ComplexRows solution = solver.solve(right_side);
-  CHECK(std::abs(Complex(4, 1) * solution(0, 0) + Complex(1, 0.5) * solution(1, 0) - Complex(1, 2)) < 1e-14);
-  CHECK(relative_gap(solver.inverse_form(right_side)(0, 0), right_side.cwiseProduct(solution).sum()) < 1e-14);
-  solution(1, 0) *= 1 + 1e-7;
+  const Eigen::Vector3cd right_side(Complex(1, 2), Complex(0, -1), Complex(3, 0));
+  // In two groups, whose sum it is.
+  SymmetricSolution solved(
+      matrix, {{{1, 0}, ComplexRows{{right_side[1]}, {right_side[0]}}}, {{2}, ComplexRows{{right_side[2]}}}});
+  Eigen::VectorXcd solution = solved.combined(Eigen::Vector2cd::Ones());
+  CHECK(std::abs(Complex(4, 1) * solution[0] + Complex(1, 0.5) * solution[1] - Complex(1, 2)) < 1e-14);
+  CHECK(relative_gap(solved.inverse_form().sum(), right_side.cwiseProduct(solution).sum()) < 1e-14);
+  CHECK(relative_gap(solved.row(0).sum(), solution[0]) < 1e-14);
+  solution[1] *= 1 + 1e-7;
   CHECK(mentions(failure_of([&] { check_residual(matrix, solution, right_side); }), "residual"));
+}
+
+TEST_CASE("the rule of a tube's wide cell integrates 1/r") {
+  Random random(7, GENERATE(range(0, 20)));
+  std::array<double, 3> radii{1, random.log_uniform(1.01, 1e6), random.log_uniform(4, 1e6)};
+  // The integral over the reference triangle is the second divided difference of r log r.
+  double exact = 0;
+  for (int i = 0; i < 3; ++i)
+    exact +=
+        radii[i] * std::log(radii[i]) / ((radii[i] - radii[(i + 1) % 3]) * (radii[i] - radii[(i + 2) % 3]));
+  std::rotate(radii.begin(), radii.begin() + random.below(3), radii.end());
+  const section::TriangleRule rule = section::radial_rule(radii, 5);
+  double sum = 0;
+  for (std::size_t i = 0; i < rule.points.size(); ++i)
+    sum += rule.weights[i] / (radii[0] + rule.points[i].real() * (radii[1] - radii[0]) +
+                              rule.points[i].imag() * (radii[2] - radii[0]));
+  CHECK(sum == Approx(exact).epsilon(1e-6));
+}
+
+TEST_CASE("a long void in a strongly magnetic tube reads as an independent solver has it") {
+  const SectionInspection inspection{
+      {{Geometry::tube,
+        2.317 * mm,
+        {{0.8716 * mm, {753500, 1049}}, {0.0242 * mm, {1.519e7, 1525}}, {0.5358 * mm, {1.651e6}}}},
+       {0.133 * mm,
+        {{"driver", 1.0512 * mm, 2.184 * mm, 0.3167 * mm, 100, 0.1},
+         {"pickup", 1.3548 * mm, 2.184 * mm, 1.166 * mm, 100, 0, 4.8048 * mm}}},
+       {{40.11}},
+       {{-4.368}}},
+      {rectangle(-7.301532 * mm, 4.155732 * mm, 0.24738048 * mm, 1.30252007 * mm)}};
+  // A Gauss rule in the far cells leaves 1.5e-3.
+  CHECK(relative_gap(solve_section(inspection).delta[1], {1.16175e-8, 5.61323e-8}) < 3e-4);
 }
 
 TEST_CASE("a tolerance out of reach is an error, not a number") {

@@ -85,6 +85,17 @@ TEST_CASE("a result does not depend on what the solver solved before") {
   CHECK(solver->solve(inspection).delta == solve_section(inspection).delta);
 }
 
+TEST_CASE("a cross-check at the same tolerance shares neither mesh nor incident field, and agrees") {
+  Random random(8, GENERATE(range(0, 4)));
+  const SectionInspection inspection = random_inspection(random);
+  const Response first = solve_section(inspection);
+  const Response second = section_method.make(1e-3)->cross_check(inspection, std::array{0.0}).front();
+  CHECK(second.unknowns != first.unknowns);
+  CHECK(second.base != first.base);
+  CHECK(relative_gap(second.base[0], first.base[0]) < 1e-6);
+  CHECK(scan_error(inspection.setup, first.delta, second) < 1e-3);
+}
+
 TEST_CASE("a defect in two overlapping pieces is the defect in one") {
   SectionInspection whole = simple_inspection(Geometry::planar, {1e7, 50}, 300);
   whole.defects = {rectangle(-2 * mm, 2 * mm, 0.5 * mm, 1.5 * mm)};
@@ -122,6 +133,21 @@ TEST_CASE("a long scan over a pointed void in a thin skin equals its positions s
   many.resize(few.delta.size());
   inspection.setup.scan.x_mm.resize(few.delta.size());
   CHECK(scan_error(inspection.setup, many, few) < 1e-4);
+}
+
+TEST_CASE("a speck of iron behind the wall keeps its digits beside a speck in the probe's full field") {
+  SectionInspection inspection{
+      {{Geometry::planar,
+        0,
+        {{0.3383 * mm, {2.358e6}}, {0.9547 * mm, {1.362e5, 2}}, {0.035 * mm, {2.4e5, 55}}}},
+       {0.03 * mm, {{"driver", 0.7 * mm, 1.126 * mm, 0.3 * mm, 100, 0.1}}},
+       {{11650}}},
+      {rectangle(1.09 * mm, 1.14 * mm, 0, 0.05 * mm, {7e5}),
+       rectangle(-0.09 * mm, -0.04 * mm, 1.328 * mm, 1.374 * mm, {8e6, 2695})}};
+  inspection.setup.scan.x_mm.clear();
+  for (int i = -7; i <= 7; ++i) inspection.setup.scan.x_mm.push_back(0.563 * i);
+  CHECK(scan_error(inspection.setup, solve_section(inspection).delta, solve_section(inspection, 2e-5)) <
+        5e-4);
 }
 
 TEST_CASE("nearby responses give the derivatives of finite differences") {

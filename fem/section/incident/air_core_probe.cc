@@ -31,12 +31,14 @@ struct ProbeExtent {
   }
 
   /// Reaches as far as the waves that cross the clearance, or that the parts' size leaves.
-  [[nodiscard]] FilonRule rule(const Setup& setup, double clearance) const {
+  [[nodiscard]] FilonRule rule(const Setup& setup, double clearance, bool is_fine) const {
     // In a tube's remote field the wall's answer cancels all but a trace of the direct field, so both need
     // more digits.
     const bool is_remote =
         setup.specimen.geometry == Geometry::tube && spacing > 2 * largest_radius(setup.probe);
-    return {size, 20 / std::max(clearance, 0.01 * smallest), is_remote ? 1.3 : 2};
+    const double highest = 20 / std::max(clearance, 0.01 * smallest);
+    const double growth = is_remote ? 1.3 : 2;
+    return is_fine ? FilonRule(size, 2 * highest, std::pow(growth, 0.7)) : FilonRule(size, highest, growth);
   }
 };
 
@@ -45,14 +47,23 @@ Value weighted_sum(const std::vector<double>& weights, const std::vector<Value>&
   return std::inner_product(weights.begin(), weights.end(), spectrum.begin(), Value{});
 }
 
+std::vector<double> with_midpoints(const std::vector<double>& breaks) {
+  std::vector<double> finer{breaks.front()};
+  for (std::size_t i = 1; i < breaks.size(); ++i)
+    finer.insert(finer.end(), {(breaks[i - 1] + breaks[i]) / 2, breaks[i]});
+  return finer;
+}
+
 class LayeredField : public SoundSection {
  public:
-  LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air)
+  LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air,
+               bool is_fine)
       : setup_(setup),
         first_depth_(first_depth),
+        is_fine_(is_fine),
         parts_(probe_parts(setup)),
         extent_(parts_),
-        rule_(extent_.rule(setup, first_depth - extent_.underside)),
+        rule_(extent_.rule(setup, first_depth - extent_.underside, is_fine)),
         arriving_(parts_.size()),
         readings_(readings_in_air.begin(), readings_in_air.end()) {
     for (const double k : rule_.nodes()) {
@@ -98,12 +109,15 @@ class LayeredField : public SoundSection {
     const double finest = std::max(first_depth_ - extent_.underside, 0.02 * extent_.smallest);
     std::vector<double> faces;
     for (const ProbePart& part : parts_) faces.insert(faces.end(), {part.spread.top, part.spread.bottom});
+    const auto refined = [&](const std::vector<double>& breaks) {
+      return is_fine_ ? with_midpoints(breaks) : breaks;
+    };
     const std::vector<double> depths =
-        depth_breaks(setup_, setup_.drive.frequencies_hz.front(), first_depth_, faces, finest);
+        refined(depth_breaks(setup_, setup_.drive.frequencies_hz.front(), first_depth_, faces, finest));
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       const double clearance = std::max(first_depth_ - parts_[i].spread.bottom, finest);
       tables_.emplace_back(
-          lateral_breaks(parts_[i].edges, clearance), depths,
+          refined(lateral_breaks(parts_[i].edges, clearance)), depths,
           [this, i](double lateral) { return rule_.weights(parts_[i].pattern, lateral); },
           [this, i](double depth) { return profile(i, depth); });
     }
@@ -123,6 +137,7 @@ class LayeredField : public SoundSection {
 
   Setup setup_;
   double first_depth_;
+  bool is_fine_;
   std::vector<ProbePart> parts_;
   ProbeExtent extent_;
   FilonRule rule_;
@@ -158,7 +173,8 @@ std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, double fr
   }
   constexpr std::size_t most_kept = 32;
   if (known_.size() == most_kept) known_.erase(known_.begin());
-  wanted.field = std::make_shared<LayeredField>(wanted.setup, wanted.first_depth, readings_in_air(setup));
+  wanted.field =
+      std::make_shared<LayeredField>(wanted.setup, wanted.first_depth, readings_in_air(setup), is_fine_);
   return known_.emplace_back(std::move(wanted)).field;
 }
 
@@ -171,7 +187,7 @@ const std::vector<double>& AirCoreFields::readings_in_air(const Setup& setup) {
   if (!air_readings_.empty() && in_air == air_setup_) return air_readings_;
 
   const std::vector<ProbePart> parts = probe_parts(in_air);
-  const FilonRule rule = ProbeExtent(parts).rule(in_air, 0);
+  const FilonRule rule = ProbeExtent(parts).rule(in_air, 0, is_fine_);
   air_readings_.assign(parts.size(), 0);
   for (const ProbePart& source : parts) {
     if (source.current == 0) continue;

@@ -19,6 +19,9 @@ class SoundSection : public IncidentField {
 /// It keeps the latest ones, as a training set asks for the same one thousands of times.
 class AirCoreFields {
  public:
+  /// Fine fields have other wavenumbers and tables, and more of both, for checking the usual ones.
+  explicit AirCoreFields(bool is_fine = false) : is_fine_(is_fine) {}
+
   /// A field that is accurate from the depth `shallowest` on. One inside the probe is good for pictures only.
   std::shared_ptr<SoundSection> field(const Setup& setup, double frequency_hz, double shallowest);
 
@@ -30,6 +33,7 @@ class AirCoreFields {
     double first_depth;
     std::shared_ptr<SoundSection> field;
   };
+  bool is_fine_;
   std::vector<Known> known_;  // the most recently used last
   Setup air_setup_;
   std::vector<double> air_readings_;

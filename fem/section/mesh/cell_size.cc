@@ -5,6 +5,36 @@
 namespace foucault::section {
 namespace {
 
+// The sizes are those at a growth of 1. They were tuned on the first 300 seeds of bench/campaign.py, for the
+// least time at which the first mesh mostly meets the tolerance; the refinement checks each case.
+
+/// The cell at a corner, over the distance to the next line. Below 1, so that its rings hold no other detail.
+constexpr double corner_cell_per_clearance = 0.8;
+/// A driven cell, over its distance from the probe: about as far as the elements can follow that field.
+constexpr double cell_per_probe_distance = 1.2;
+/// Cells may be this much longer than a body's edge beside them before their angles grow blunt.
+constexpr double cell_per_edge = 1.5;
+
+/// The first far ring is 1 + this times as wide as the near zone: little more than the cells within it.
+constexpr double first_ring_growth = 1.6;
+/// The field's energy falls outwards, so each ring's ratio may be this much above the last,
+constexpr double ring_widening = 1.3;
+/// up to 1 + this, beyond which the elements cannot follow 1/distance across one ring.
+constexpr double widest_ring_growth = 7;
+/// The last ring lies within this share of the domain's width, which leaves room for one more.
+constexpr double last_ring_per_width = 0.25;
+/// A ring cuts no interface much further off than its radius, where it would leave needlessly short edges.
+constexpr double least_radius_per_offset = 0.6;
+
+/// An edge that rises by less than this per run is shallow; a steeper one crosses the skin layers instead.
+constexpr double shallow_slope = 0.7;
+/// A piece of a shallow edge may rise by a skin depth, and this share of its cover, as the field fades there.
+constexpr double rise_per_cover = 0.7;
+/// The radians that an arc may turn: a polynomial of degree 5 then follows it to 1e-7 of its radius.
+constexpr double widest_arc = 0.8;
+/// A gap narrower than this share of an edge's length would fill with blunt triangles, unless it is matched.
+constexpr double narrow_gap = 0.25;
+
 double clear_distance(const Outline& outline, int point) {
   double distance = infinity;
   for (const Outline::Edge& edge : outline.edges) {
@@ -25,7 +55,8 @@ double curvature_radius(const Ellipse& ellipse, Point point) {
 /// The fractions that cut an edge into pieces of the wanted size.
 template <class Size>
 std::vector<double> even_cuts(double edge_length, const Size& size_at_fraction) {
-  constexpr double pieces_per_step = 0.25;
+  constexpr double pieces_per_step = 0.25;  // of the midpoint rule that counts the pieces
+  constexpr double spare_piece = 0.25;      // what is left over below this stretches the others instead
   std::vector<double> steps{0};
   double step = 0;
   while (steps.back() < 1) {
@@ -34,7 +65,7 @@ std::vector<double> even_cuts(double edge_length, const Size& size_at_fraction) 
     steps.push_back(steps.back() + step);
   }
   const double total_steps = static_cast<double>(steps.size() - 1) - (steps.back() - 1) / step;
-  const int pieces = static_cast<int>(std::ceil(total_steps * pieces_per_step - 0.25));
+  const int pieces = static_cast<int>(std::ceil(total_steps * pieces_per_step - spare_piece));
   std::vector<double> cuts;
   for (int piece = 1; piece < pieces; ++piece) {
     const double place = total_steps * piece / pieces;
@@ -49,7 +80,7 @@ void divide_by_size(const Problem& problem, const CellSize& size, Outline& outli
   const Point from = outline.points[edge.from];
   const Point to = outline.points[edge.to];
   const std::vector<double> cuts = even_cuts(length(to - from), [&](double fraction) {
-    return size.at(from + fraction * (to - from), edge.flaw >= 0);
+    return size.at(from + fraction * (to - from), edge.body >= problem.first_driven());
   });
   double remaining = 1;
   for (auto cut = cuts.rbegin(); cut != cuts.rend(); remaining = *cut++)
@@ -65,30 +96,36 @@ bool spans_too_many_skins(const Problem& problem, const MeshPlan& plan, const Ou
   const double rise = std::abs(to.imag() - from.imag());
   const double skin =
       problem.setup.specimen.material_at((from + to).imag() / 2).skin_depth(plan.frequency_hz);
-  if (edge.flaw < 0 || rise > 0.7 * std::abs(to.real() - from.real()) || rise < plan.growth * skin)
+  if (edge.body < problem.first_driven() || rise > shallow_slope * std::abs(to.real() - from.real()) ||
+      rise < plan.growth * skin)
     return false;
   std::vector<double> faces = problem.setup.specimen.interface_depths();
-  faces.push_back(bounding_box(problem.flaws[edge.flaw]).top);
+  faces.push_back(bounding_box(problem.bodies[edge.body]).top);
   double cover = infinity;
   for (const double face : faces)
     cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
-  return cover < 0.5 * std::log(1 / plan.tolerance) * skin && rise > plan.growth * (skin + 0.7 * cover);
+  // The energy falls by two nepers per skin depth of cover.
+  const bool is_felt = 2 * cover / skin < std::log(1 / plan.tolerance);
+  return is_felt && rise > plan.growth * (skin + rise_per_cover * cover);
 }
 
 bool bends_too_far(const Problem& problem, const Outline& outline, const Outline::Edge& edge) {
   if (!edge.is_arc) return false;
-  const Arc arc(*problem.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
-  return std::max(arc.turn(), std::abs(arc.sweep)) > 0.8;
+  const Arc arc(*problem.bodies[edge.body].ellipse, outline.points[edge.from], outline.points[edge.to]);
+  return std::max(arc.turn(), std::abs(arc.sweep)) > widest_arc;
 }
 
 /// The fraction of an edge that lies over a fraction of its chord. They differ along a flat ellipse.
 double fraction_facing(const Problem& problem, const Outline& outline, const Outline::Edge& edge,
                        double of_chord) {
+  // A damped iteration, as the chord's fraction can run faster than the arc's. It need only come close.
+  constexpr int steps = 12;
+  constexpr double damping = 0.8;
   double fraction = of_chord;
-  for (int step = 0; step < 12 && edge.is_arc; ++step) {
+  for (int step = 0; step < steps && edge.is_arc; ++step) {
     const double reached = fraction_along(point_on(problem, outline, edge, fraction),
                                           outline.points[edge.from], outline.points[edge.to]);
-    fraction = std::clamp(fraction + 0.8 * (of_chord - reached), fraction / 2, (1 + fraction) / 2);
+    fraction = std::clamp(fraction + damping * (of_chord - reached), fraction / 2, (1 + fraction) / 2);
   }
   return fraction;
 }
@@ -97,11 +134,12 @@ void cut_at_far_rings(const Problem& problem, const MeshPlan& plan, Outline& out
   const Point centre = plan.centre();
   const std::vector<double> radii = far_radii(plan);
   for (std::size_t index = 0; index < outline.edges.size(); ++index) {
-    for (auto radius = radii.rbegin(); radius != radii.rend() && outline.edges[index].flaw < 0; ++radius) {
+    for (auto radius = radii.rbegin(); radius != radii.rend() && outline.edges[index].body < 0; ++radius) {
       for (const double x : {centre.real() + *radius, centre.real() - *radius}) {
         const Point from = outline.points[outline.edges[index].from];
         const Point to = outline.points[outline.edges[index].to];
-        if (from.real() >= x || to.real() <= x || *radius < 0.6 * std::abs(from.imag() - centre.imag()))
+        if (from.real() >= x || to.real() <= x ||
+            *radius < least_radius_per_offset * std::abs(from.imag() - centre.imag()))
           continue;
         cut_edge(problem, outline, index, (x - from.real()) / (to.real() - from.real()));
         outline.points.back().real(x);
@@ -113,13 +151,17 @@ void cut_at_far_rings(const Problem& problem, const MeshPlan& plan, Outline& out
 }  // namespace
 
 CellSize::CellSize(const Problem& problem, const MeshPlan& plan, const Outline& outline) : plan_(plan) {
-  for (int corner = 0; corner < outline.corners; ++corner)
-    details_.push_back({outline.points[corner], 0.8 * plan.growth * clear_distance(outline, corner)});
+  for (int corner = 0; corner < outline.corners; ++corner) {
+    // The less of the field reaches a corner, the less its details count.
+    const double clearance =
+        clear_distance(outline, corner) * std::exp(plan.spreading_at(outline.points[corner]));
+    details_.push_back({outline.points[corner], corner_cell_per_clearance * plan.growth * clearance});
+  }
   const std::vector<double> depths = problem.setup.specimen.interface_depths();
   for (const Outline::Edge& edge : outline.edges) {
     if (!edge.is_arc) continue;
     const Point point = outline.points[edge.from];
-    const double radius = curvature_radius(*problem.flaws[edge.flaw].ellipse, point);
+    const double radius = curvature_radius(*problem.bodies[edge.body].ellipse, point);
     // The ligament between a curve and a face is √(radius · thickness) long.
     double thickness = radius;
     for (const double depth : depths)
@@ -130,28 +172,29 @@ CellSize::CellSize(const Problem& problem, const MeshPlan& plan, const Outline& 
 
 void CellSize::follow_edges(const Outline& outline) {
   for (const Outline::Edge& edge : outline.edges) {
-    if (edge.flaw < 0) continue;
+    if (edge.body < 0) continue;
     const Point from = outline.points[edge.from];
     const Point to = outline.points[edge.to];
-    if (at((from + to) / 2.0, false) > 1.5 * length(to - from))
+    if (at((from + to) / 2.0, false) > cell_per_edge * length(to - from))
       details_.push_back({(from + to) / 2.0, length(to - from)});
   }
 }
 
-double CellSize::at(Point point, bool in_flaw) const {
-  double size = in_flaw ? 1.2 * plan_.growth * (plan_.probe_detail + distance_to_box(point, plan_.probe_path))
-                        : infinity;
+double CellSize::at(Point point, bool is_driven) const {
+  double size = is_driven ? cell_per_probe_distance * plan_.growth *
+                                (plan_.probe_detail + distance_to_box(point, plan_.probe_path))
+                          : infinity;
   for (const Detail& detail : details_)
     size = std::min(size, detail.size + plan_.growth * length(point - detail.place));
   return size;
 }
 
 std::vector<double> far_radii(const MeshPlan& plan) {
-  // The field's energy falls outwards, so each ring may be wider than the last.
   std::vector<double> radii;
-  double ratio = 1 + 1.6 * plan.growth;
-  for (double radius = plan.near_radius(); radius < plan.domain.width() / 4; radius *= ratio) {
-    if (!radii.empty()) ratio = std::min(ratio * 1.3, 1 + 7 * plan.growth);
+  double ratio = 1 + first_ring_growth * plan.growth;
+  for (double radius = plan.near_radius(); radius < last_ring_per_width * plan.domain.width();
+       radius *= ratio) {
+    if (!radii.empty()) ratio = std::min(ratio * ring_widening, 1 + widest_ring_growth * plan.growth);
     radii.push_back(radius);
   }
   return radii;
@@ -166,17 +209,18 @@ void divide_edges(const Problem& problem, const MeshPlan& plan, CellSize& size, 
   cut_at_far_rings(problem, plan, outline);
   match_across_gaps(problem, outline, 0);
   // Each edge's new points are matched at once, so that the edge opposite needs none of its own.
-  for (const bool of_flaws : {true, false}) {
+  for (const bool of_bodies : {true, false}) {
     for (std::size_t index = 0; index < outline.edges.size(); ++index) {
       const Outline::Edge edge = outline.edges[index];
       const double distance =
           distance_to_segment(plan.centre(), outline.points[edge.from], outline.points[edge.to]);
-      if ((edge.flaw >= 0) != of_flaws || distance > 0.99 * plan.near_radius()) continue;
+      constexpr double clearly_within = 0.99;  // an edge that starts on the first far ring is not near
+      if ((edge.body >= 0) != of_bodies || distance > clearly_within * plan.near_radius()) continue;
       const std::size_t first_new = outline.points.size();
       divide_by_size(problem, size, outline, index);
       match_across_gaps(problem, outline, first_new);
     }
-    if (of_flaws) size.follow_edges(outline);
+    if (of_bodies) size.follow_edges(outline);
   }
 }
 
@@ -190,7 +234,7 @@ void match_across_gaps(const Problem& problem, Outline& outline, std::size_t fir
       const double foot = dot(point - from, along);
       const double to_nearer_end = std::min(foot, std::norm(along) - foot);
       const double gap = std::abs(cross(along, point - from));
-      if (to_nearer_end > gap && gap < 0.25 * std::norm(along) && point != from + along && gap > 0)
+      if (to_nearer_end > gap && gap < narrow_gap * std::norm(along) && point != from + along && gap > 0)
         cut_edge(problem, outline, edge,
                  fraction_facing(problem, outline, outline.edges[edge], foot / std::norm(along)));
     }

@@ -7,16 +7,16 @@
 namespace foucault::section {
 
 /// The wanted size of coarse cells: small at each detail and growing with the distance from it, and within
-/// the defects small enough for the probe's field.
+/// the driven bodies small enough for the probe's field.
 class CellSize {
  public:
-  /// The details are the defects' corners and tight bends.
+  /// The details are the bodies' corners and tight bends.
   CellSize(const Problem& problem, const MeshPlan& plan, const Outline& outline);
 
-  /// Also makes the cells beside the defects' edges follow the length of those edges.
+  /// Also makes the cells beside the bodies' edges follow the length of those edges.
   void follow_edges(const Outline& outline);
 
-  [[nodiscard]] double at(Point point, bool in_flaw) const;
+  [[nodiscard]] double at(Point point, bool is_driven) const;
 
  private:
   struct Detail {

@@ -34,7 +34,7 @@ void add_far_rings(const MeshPlan& plan, Outline& outline) {
 class InnerPoints {
  public:
   InnerPoints(const Problem& problem, const MeshPlan& plan, const CellSize& size, CoarseMesh& mesh)
-      : inspection_(problem), plan_(plan), size_(size), mesh_(mesh) {}
+      : problem_(problem), plan_(plan), size_(size), mesh_(mesh) {}
 
   bool add_where_needed() {
     bool added = false;
@@ -56,7 +56,8 @@ class InnerPoints {
     const Point circumcentre = mesh_.corner(triangle, 0) + to_centre;
     const double radius = length(to_centre);
     return length(circumcentre - plan_.centre()) < plan_.near_radius() &&
-           radius > 0.65 * size_.at(circumcentre, mesh_.regions[triangle.region].flaw >= 0) &&
+           radius > 0.65 * size_.at(circumcentre,
+                                    mesh_.regions[triangle.region].body >= problem_.first_driven()) &&
            try_point(circumcentre, 0.9 * radius, 0.35 * radius);
   }
 
@@ -88,7 +89,7 @@ class InnerPoints {
   bool reach_under_skin(const CoarseMesh::Triangle& triangle) {
     return std::ranges::count(triangle.edges, -1) <= 1 && std::ranges::min(triangle.neighbours) >= 0 &&
            inradius(mesh_, triangle) >
-               skin_depth_in(mesh_.regions[triangle.region], inspection_, plan_.frequency_hz) &&
+               skin_depth_in(mesh_.regions[triangle.region], problem_, plan_.frequency_hz) &&
            try_point(incentre(mesh_, triangle), inradius(mesh_, triangle), 0);
   }
 
@@ -104,7 +105,7 @@ class InnerPoints {
     return fits;
   }
 
-  const Problem& inspection_;
+  const Problem& problem_;
   const MeshPlan& plan_;
   const CellSize& size_;
   CoarseMesh& mesh_;
@@ -132,7 +133,7 @@ std::vector<int> folding_arcs(const Problem& problem, const CoarseMesh& mesh) {
     std::array<double, 3> angle_taken{};
     for (int side = 0; side < 3; ++side) {
       if (!mesh.is_arc(triangle, side)) continue;
-      const Arc arc(*problem.flaws[mesh.outline.edges[triangle.edges[side]].flaw].ellipse,
+      const Arc arc(*problem.bodies[mesh.outline.edges[triangle.edges[side]].body].ellipse,
                     mesh.corner(triangle, side), mesh.corner(triangle, side + 1));
       const Point chord = arc.at(1) - arc.at(0);
       angle_taken[side] += std::arg(arc.direction(0) / chord);
@@ -164,7 +165,7 @@ CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan) {
     const std::size_t first_new = outline.points.size();
     for (const int index : arcs) {
       Outline::Edge& edge = outline.edges[index];
-      const Arc arc(*problem.flaws[edge.flaw].ellipse, outline.points[edge.from], outline.points[edge.to]);
+      const Arc arc(*problem.bodies[edge.body].ellipse, outline.points[edge.from], outline.points[edge.to]);
       // Where an ellipse touches a face no arc is short enough, and the last one is left straight.
       if (arc.turn() < plan.shortest_arc && arc.area() < plan.least_area)
         edge.is_arc = false;
@@ -176,8 +177,9 @@ CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan) {
 }
 
 double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz) {
-  return std::min(region.host(problem).skin_depth(frequency_hz),
-                  region.material(problem).skin_depth(frequency_hz));
+  return std::min({region.host(problem).skin_depth(frequency_hz),
+                   region.sound(problem).skin_depth(frequency_hz),
+                   region.material(problem).skin_depth(frequency_hz)});
 }
 
 }  // namespace foucault::section

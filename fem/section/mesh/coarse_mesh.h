@@ -9,16 +9,22 @@ namespace foucault::section {
 
 /// A connected piece of one material. It names that by index, so that a mesh serves nearby problems too.
 struct Region {
-  int layer = -1;  ///< -1 in the air on either side.
-  int flaw = -1;   ///< -1 in the sound specimen.
-  int island =
-      -1;  ///< Numbers the planar conductors that are cut off from infinity and carry no net current.
+  int layer = -1;    ///< -1 in the air on either side.
+  int body = -1;     ///< The last that covers it; -1 if none does.
+  int feature = -1;  ///< Likewise among the features.
+  /// Numbers the planar conductors that are cut off from infinity and carry no net current.
+  int island = -1;
 
+  /// That of the bare layers.
   [[nodiscard]] Material host(const Problem& problem) const {
     return layer < 0 ? Material{} : problem.setup.specimen.layers[layer].material;
   }
+  /// That of the specimen without its defects.
+  [[nodiscard]] Material sound(const Problem& problem) const {
+    return feature < 0 ? host(problem) : problem.bodies[feature].material;
+  }
   [[nodiscard]] Material material(const Problem& problem) const {
-    return flaw < 0 ? host(problem) : problem.flaws[flaw].material;
+    return body < 0 ? host(problem) : problem.bodies[body].material;
   }
 };
 
@@ -51,7 +57,7 @@ struct CoarseMesh {
 
 CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan);
 
-/// The thinner of the skin depths of a region's material and of its host, whose field is the incident one.
+/// The thinnest skin that a field has in a region: in its material, or in one that this replaces.
 double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz);
 
 }  // namespace foucault::section

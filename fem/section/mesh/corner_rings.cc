@@ -35,23 +35,27 @@ struct Rings {
 Rings rings_needed(const Problem& problem, const MeshPlan& plan, const Mesh& mesh,
                    const std::vector<Patch>& patches, int corner, const std::vector<Sector>& sectors) {
   std::vector<Wedge> wedges;
+  std::vector<Wedge> sound_wedges;  // a defect may cover a feature's corner
   double skins_across = 0;
   for (const Sector& sector : sectors) {
     const Region& region = mesh.coarse.regions[mesh.coarse.triangles[patches[sector.patch].parent].region];
     const Point next = mesh.vector(corner, sector.next);
     const Point previous = mesh.vector(corner, sector.previous);
     wedges.push_back({std::arg(previous / next), region.material(problem).relative_permeability});
+    sound_wedges.push_back({wedges.back().angle, region.sound(problem).relative_permeability});
     skins_across = std::max(skins_across, std::max(length(next), length(previous)) /
                                               skin_depth_in(region, problem, plan.frequency_hz));
   }
-  const double exponent = singular_exponent(wedges);
+  const double exponent =
+      std::min(singular_exponent(wedges), problem.features > 0 ? singular_exponent(sound_wedges) : 1);
   // At a pinch every ring holds about the same energy, so each must be accurate; and wide rings would
   // skew the layers of a thin skin.
   const double ratio = exponent < 0.4 || skins_across > 4 ? 0.35 : 0.19;
   // The innermost cells miss about this share of the corner's energy, which falls as r^2λ.
   const double missed = 60 * std::pow(1 - exponent, 2) * std::pow(plan.order - 1, -4 * exponent);
-  const double shrinking = std::max(std::log(missed / plan.tolerance), 0.0) / (2 * exponent) +
-                           std::max(std::log(skins_across / 1.5), 0.0);
+  const double spreading = plan.spreading_at(mesh.position(corner));
+  const double shrinking = std::max(std::log(missed / plan.tolerance) - 2 * spreading, 0.0) / (2 * exponent) +
+                           std::max(std::log(skins_across / 1.5) - spreading, 0.0);
   constexpr double most_shrinking = 270;  // areas stay far above the smallest double
   return {static_cast<int>(std::ceil(std::min(shrinking, most_shrinking) / -std::log(ratio) - 0.2)), ratio};
 }

@@ -35,7 +35,7 @@ Delaunay::Delaunay(const Outline& outline) : state_(std::make_unique<State>()) {
       state_->edge_between[std::minmax(edge.from, edge.to)] = index;
     }
   } catch (const State::Triangulation::Intersection_of_constraints_exception&) {
-    throw Error("two boundaries graze each other too closely to mesh; move one of the defects slightly");
+    throw Error("two boundaries graze each other too closely to mesh; move one of the bodies slightly");
   }
 }
 

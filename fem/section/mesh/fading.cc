@@ -3,18 +3,18 @@
 namespace foucault::section {
 
 IncidentFading::IncidentFading(const Problem& problem, double frequency_hz)
-    : depths_(problem.setup.specimen.interface_depths()) {
+    : first_driven_(problem.first_driven()), depths_(problem.setup.specimen.interface_depths()) {
   for (const Layer& layer : problem.setup.specimen.layers)
     skins_.push_back(layer.material.skin_depth(frequency_hz));
-  for (const Flaw& flaw : problem.flaws) at_flaw_top_.push_back(from_surface(bounding_box(flaw).top));
+  for (const SectionBody& body : problem.bodies) at_body_top_.push_back(from_surface(bounding_box(body).top));
 }
 
 double IncidentFading::skin(const Region& region) const {
-  return region.layer >= 0 && region.flaw >= 0 ? skins_[region.layer] : infinity;
+  return region.layer >= 0 && region.body >= first_driven_ ? skins_[region.layer] : infinity;
 }
 
 double IncidentFading::at(Point point, const Region& region) const {
-  return from_surface(point.imag()) - at_flaw_top_[region.flaw];
+  return from_surface(point.imag()) - at_body_top_[region.body];
 }
 
 double IncidentFading::from_surface(double depth) const {
@@ -25,18 +25,27 @@ double IncidentFading::from_surface(double depth) const {
 }
 
 ScatteredFading::ScatteredFading(const Problem& problem, const MeshPlan& plan, const Outline& outline)
-    : inspection_(problem), plan_(plan), depths_(problem.setup.specimen.interface_depths()) {
+    : problem_(problem),
+      plan_(plan),
+      source_x_(centre_of(plan.source).real()),
+      source_reach_(plan.near_radii * radius_of(plan.source)),
+      depths_(problem.setup.specimen.interface_depths()) {
   const IncidentFading sound(problem, plan.frequency_hz);
   for (const double depth : depths_)
     to_interface_.push_back(
         std::abs(sound.from_surface(depth) -
-                 sound.from_surface(std::clamp(depth, plan.focus.top, plan.focus.bottom))));
+                 sound.from_surface(std::clamp(depth, plan.source.top, plan.source.bottom))));
   for (const Outline::Edge& edge : outline.edges)
-    if (edge.flaw >= 0) flaw_edges_.push_back({outline.points[edge.from], outline.points[edge.to]});
+    if (edge.body >= 0)
+      (edge.body < problem.first_driven() ? echoing_edges_ : driven_edges_)
+          .push_back({outline.points[edge.from], outline.points[edge.to]});
 }
 
 double ScatteredFading::skin(const Region& region) const {
-  return region.material(inspection_).skin_depth(plan_.frequency_hz);
+  const double own = region.material(problem_).skin_depth(plan_.frequency_hz);
+  // Where features are driven, the same mesh is also solved without the defects.
+  return problem_.drives_features() ? std::min(own, region.sound(problem_).skin_depth(plan_.frequency_hz))
+                                    : own;
 }
 
 double ScatteredFading::at(Point point, const Region& region) const {
@@ -45,12 +54,17 @@ double ScatteredFading::at(Point point, const Region& region) const {
   for (std::size_t i = 0; i < depths_.size(); ++i)
     least = std::min(least, std::abs(point.imag() - depths_[i]) * per_length + to_interface_[i]);
   // Along a face the energy falls at least as 1/distance.
-  const double radii_away = std::abs(point.real() - plan_.centre().real()) / plan_.near_radius();
+  const double radii_away = std::abs(point.real() - source_x_) / source_reach_;
   if (radii_away > 1) least += 0.5 * std::log(radii_away);
   if (distance_to_box(point, plan_.focus) * per_length > least) return least;
-  for (const auto& [from, to] : flaw_edges_)
-    least = std::min(least, distance_to_segment(point, from, to) * per_length);
-  return least;
+  const auto skins_from = [&](const std::vector<std::array<Point, 2>>& edges) {
+    double nearest = infinity;
+    for (const auto& [from, to] : edges) nearest = std::min(nearest, distance_to_segment(point, from, to));
+    return nearest * per_length;
+  };
+  least = std::min(least, skins_from(driven_edges_));
+  return echoing_edges_.empty() ? least
+                                : std::min(least, skins_from(echoing_edges_) + plan_.spreading_at(point));
 }
 
 }  // namespace foucault::section

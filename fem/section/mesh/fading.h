@@ -17,7 +17,7 @@ class Fading {
   [[nodiscard]] virtual double at(Point point, const Region& region) const = 0;
 };
 
-/// Of the incident field within a defect, from that defect's top.
+/// Of the incident field within a body, from that body's top.
 class IncidentFading : public Fading {
  public:
   IncidentFading(const Problem& problem, double frequency_hz);
@@ -28,13 +28,14 @@ class IncidentFading : public Fading {
   [[nodiscard]] double from_surface(double depth) const;
 
  private:
+  int first_driven_;
   std::vector<double> depths_;
   std::vector<double> skins_;        // by layer
-  std::vector<double> at_flaw_top_;  // by flaw
+  std::vector<double> at_body_top_;  // by body
 };
 
 /// Of the scattered field in a conductor: the skin depths from the nearest face, plus what the field has lost
-/// on its way from the defects to that face.
+/// on its way from the driven bodies to that face.
 class ScatteredFading : public Fading {
  public:
   ScatteredFading(const Problem& problem, const MeshPlan& plan, const Outline& outline);
@@ -43,11 +44,14 @@ class ScatteredFading : public Fading {
   [[nodiscard]] double at(Point point, const Region& region) const override;
 
  private:
-  const Problem& inspection_;
+  const Problem& problem_;
   const MeshPlan& plan_;
+  double source_x_;
+  double source_reach_;
   std::vector<double> depths_;
   std::vector<double> to_interface_;
-  std::vector<std::array<Point, 2>> flaw_edges_;
+  std::vector<std::array<Point, 2>> driven_edges_;
+  std::vector<std::array<Point, 2>> echoing_edges_;
 };
 
 }  // namespace foucault::section

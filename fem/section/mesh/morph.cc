@@ -7,12 +7,12 @@
 namespace foucault::section {
 namespace {
 
-/// Points of the defects' boundaries, in the same order for any values of their numbers.
+/// Points of the bodies' boundaries, in the same order for any values of their numbers.
 std::vector<Point> landmarks(const Problem& problem) {
   std::vector<Point> points;
-  for (const Flaw& flaw : problem.flaws) {
-    for (const SectionPoint& vertex : flaw.polygon) points.push_back(to_point(vertex));
-    for (int i = 0; i < 8 && flaw.ellipse; ++i) points.push_back(to_point(flaw.ellipse->at(i * pi / 4)));
+  for (const SectionBody& body : problem.bodies) {
+    for (const SectionPoint& vertex : body.polygon) points.push_back(to_point(vertex));
+    for (int i = 0; i < 8 && body.ellipse; ++i) points.push_back(to_point(body.ellipse->at(i * pi / 4)));
   }
   return points;
 }
@@ -52,7 +52,7 @@ class Sliding {
   Eigen::Vector2d right_side_ = Eigen::Vector2d::Zero();
 };
 
-void stay_on_flaw(Point point, const Flaw& before, const Flaw& after, Sliding& sliding) {
+void stay_on_body(Point point, const SectionBody& before, const SectionBody& after, Sliding& sliding) {
   const double touching = 3 * touching_distance(before);
   if (before.ellipse) {
     const double parameter = parameter_towards(*before.ellipse, point);
@@ -85,11 +85,11 @@ Mesh morph(Mesh mesh, const Problem& centre, const Problem& nearby) {
   const std::vector<double> levels = level_depths(centre.setup);
   const std::vector<double> new_levels = level_depths(nearby.setup);
   if (before.size() != after.size() || levels.size() != new_levels.size())
-    throw Error("a nearby problem must have the same layers and the same kinds of defect");
+    throw Error("a nearby problem must have the same layers and the same kinds of body");
   for (Point& point : mesh.coarse.outline.points) {
     Sliding sliding(blended_motion(point, before, after));
-    for (std::size_t i = 0; i < centre.flaws.size(); ++i)
-      stay_on_flaw(point, centre.flaws[i], nearby.flaws[i], sliding);
+    for (std::size_t i = 0; i < centre.bodies.size(); ++i)
+      stay_on_body(point, centre.bodies[i], nearby.bodies[i], sliding);
     const std::size_t level = std::ranges::find(levels, point.imag()) - levels.begin();
     if (level < levels.size()) sliding.stay_on(1, {0, new_levels[level] - levels[level]}, 1e3);
     point += sliding.motion();

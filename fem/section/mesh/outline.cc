@@ -8,7 +8,7 @@ namespace {
 struct Segment {
   Point from;
   Point to;
-  int flaw;
+  int body;
 };
 
 /// First finds every point where lines bend or meet, then joins the points that lie along each line.
@@ -16,23 +16,23 @@ struct Segment {
 class OutlineTracer {
  public:
   OutlineTracer(const Problem& problem, const MeshPlan& plan)
-      : flaws_(problem.flaws), plan_(plan), levels_(problem.setup.specimen.interface_depths()) {
+      : bodies_(problem.bodies), plan_(plan), levels_(problem.setup.specimen.interface_depths()) {
     levels_.insert(levels_.begin(), plan.domain.top);
     levels_.push_back(plan.domain.bottom);
-    for (const Flaw& flaw : flaws_) touching_ = std::min(touching_, touching_distance(flaw));
+    for (const SectionBody& body : bodies_) touching_ = std::min(touching_, touching_distance(body));
   }
 
   Outline trace() {
-    for (int flaw = 0; flaw < std::ssize(flaws_); ++flaw) add_polygon(flaw);
+    for (int body = 0; body < std::ssize(bodies_); ++body) add_polygon(body);
     for (std::size_t i = 0; i < segments_.size(); ++i) add_crossings(i);
-    for (int flaw = 0; flaw < std::ssize(flaws_); ++flaw)
-      if (flaws_[flaw].ellipse) add_ellipse_crossings(flaw);
+    for (int body = 0; body < std::ssize(bodies_); ++body)
+      if (bodies_[body].ellipse) add_ellipse_crossings(body);
     outline_.corners = static_cast<int>(outline_.points.size());
-    for (const Flaw& flaw : flaws_)
-      if (flaw.ellipse) add_ellipse_ends(*flaw.ellipse);
+    for (const SectionBody& body : bodies_)
+      if (body.ellipse) add_ellipse_ends(*body.ellipse);
     for (const Segment& segment : segments_) join_along(segment);
-    for (int flaw = 0; flaw < std::ssize(flaws_); ++flaw)
-      if (flaws_[flaw].ellipse) join_around(flaw);
+    for (int body = 0; body < std::ssize(bodies_); ++body)
+      if (bodies_[body].ellipse) join_around(body);
     join_levels();
     return std::move(outline_);
   }
@@ -46,17 +46,17 @@ class OutlineTracer {
     return outline_.points.emplace_back(point);
   }
 
-  void add_polygon(int flaw) {
+  void add_polygon(int body) {
     std::vector<Point> corners;
-    for (const SectionPoint& vertex : flaws_[flaw].polygon) corners.push_back(add_point(to_point(vertex)));
+    for (const SectionPoint& vertex : bodies_[body].polygon) corners.push_back(add_point(to_point(vertex)));
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const Point next = corners[(i + 1) % corners.size()];
-      if (next != corners[i]) segments_.push_back({corners[i], next, flaw});
+      if (next != corners[i]) segments_.push_back({corners[i], next, body});
     }
   }
 
   void add_crossings(std::size_t index) {
-    const auto [from, to, flaw] = segments_[index];
+    const auto [from, to, body] = segments_[index];
     for (const double level : levels_)
       if ((from.imag() - level) * (to.imag() - level) < 0)
         add_point(from + (to - from) * ((level - from.imag()) / (to.imag() - from.imag())));
@@ -66,7 +66,7 @@ class OutlineTracer {
       const double side_b = cross(along, b - line_from);
       return side_a * side_b < 0 && std::min(std::abs(side_a), std::abs(side_b)) > touching_;
     };
-    for (std::size_t other = 0; other < index && segments_[other].flaw != flaw; ++other) {
+    for (std::size_t other = 0; other < index && segments_[other].body != body; ++other) {
       const Point a = segments_[other].from;
       const Point b = segments_[other].to;
       if (straddles(from, to, a, b) && straddles(a, b, from, to))
@@ -74,15 +74,15 @@ class OutlineTracer {
     }
   }
 
-  void add_ellipse_crossings(int flaw) {
-    const Ellipse& ellipse = *flaws_[flaw].ellipse;
+  void add_ellipse_crossings(int body) {
+    const Ellipse& ellipse = *bodies_[body].ellipse;
     for (const double level : levels_)
       add_line_crossings(ellipse, {ellipse.centre.x, level}, {ellipse.centre.x + 1, level}, false);
     for (const Segment& segment : segments_) add_line_crossings(ellipse, segment.from, segment.to, true);
     // Each samples the other, as one much larger may step over a small overlap.
-    for (int other = 0; other < std::ssize(flaws_); ++other)
-      if (flaws_[other].ellipse && flaws_[other].ellipse != ellipse)
-        add_curve_crossings(ellipse, flaws_[other]);
+    for (int other = 0; other < std::ssize(bodies_); ++other)
+      if (bodies_[other].ellipse && bodies_[other].ellipse != ellipse)
+        add_curve_crossings(ellipse, bodies_[other]);
   }
 
   void add_line_crossings(const Ellipse& ellipse, Point from, Point to, bool between_ends) {
@@ -101,7 +101,7 @@ class OutlineTracer {
     }
   }
 
-  void add_curve_crossings(const Ellipse& ellipse, const Flaw& other) {
+  void add_curve_crossings(const Ellipse& ellipse, const SectionBody& other) {
     constexpr int steps = 4096;
     const auto inside = [&](double step) {
       return contains(other, ellipse.at(2 * pi * (step + 0.37) / steps));
@@ -140,16 +140,16 @@ class OutlineTracer {
     for (int i = 0; i < std::ssize(outline_.points); ++i)
       if (distance_to_segment(outline_.points[i], segment.from, segment.to) < 1.5 * touching_)
         stops.emplace_back(fraction_along(outline_.points[i], segment.from, segment.to), i);
-    join(stops, segment.flaw, false);
+    join(stops, segment.body, false);
   }
 
-  void join_around(int flaw) {
+  void join_around(int body) {
     std::vector<std::pair<double, int>> stops;
     for (int i = 0; i < std::ssize(outline_.points); ++i)
-      if (lies_on(*flaws_[flaw].ellipse, outline_.points[i]))
-        stops.emplace_back(parameter_towards(*flaws_[flaw].ellipse, outline_.points[i]), i);
+      if (lies_on(*bodies_[body].ellipse, outline_.points[i]))
+        stops.emplace_back(parameter_towards(*bodies_[body].ellipse, outline_.points[i]), i);
     stops.emplace_back(infinity, std::ranges::min(stops).second);
-    join(stops, flaw, true);
+    join(stops, body, true);
   }
 
   void join_levels() {
@@ -170,7 +170,7 @@ class OutlineTracer {
   }
 
   /// Joins points in the order of their keys. Where lines coincide, the first one's edge stands.
-  void join(std::vector<std::pair<double, int>>& stops, int flaw, bool is_arc) {
+  void join(std::vector<std::pair<double, int>>& stops, int body, bool is_arc) {
     std::ranges::sort(stops);
     for (std::size_t i = 0; i + 1 < stops.size(); ++i) {
       const int from = stops[i].second;
@@ -178,12 +178,12 @@ class OutlineTracer {
       if (is_arc) {
         // In halves, as an arc and a straight edge can have both ends in common.
         const Point middle =
-            add_point(Arc(*flaws_[flaw].ellipse, outline_.points[from], outline_.points[to]).at(0.5));
+            add_point(Arc(*bodies_[body].ellipse, outline_.points[from], outline_.points[to]).at(0.5));
         const int half_way = std::ranges::find(outline_.points, middle) - outline_.points.begin();
-        add_edge({from, half_way, flaw, true});
-        add_edge({half_way, to, flaw, true});
+        add_edge({from, half_way, body, true});
+        add_edge({half_way, to, body, true});
       } else {
-        add_edge({from, to, flaw, false});
+        add_edge({from, to, body, false});
       }
     }
   }
@@ -193,7 +193,7 @@ class OutlineTracer {
       outline_.edges.push_back(edge);
   }
 
-  const std::vector<Flaw>& flaws_;
+  const std::vector<SectionBody>& bodies_;
   const MeshPlan& plan_;
   std::vector<double> levels_;  // the depths of the interfaces and of the far boundary
   double touching_ = infinity;
@@ -208,9 +208,13 @@ Outline trace_outline(const Problem& problem, const MeshPlan& plan) {
   return OutlineTracer(problem, plan).trace();
 }
 
-double touching_distance(const Flaw& flaw) {
-  const SectionBox box = bounding_box(flaw);
+double touching_distance(const SectionBody& body) {
+  const SectionBox box = bounding_box(body);
   return 1e-7 * std::max(box.width(), box.height());
+}
+
+bool may_touch(const SectionBody& body, const SectionBox& box) {
+  return gap_between(bounding_box(body), box) < 10 * touching_distance(body);
 }
 
 Point point_on(const Problem& problem, const Outline& outline, const Outline::Edge& edge, double fraction) {
@@ -218,7 +222,7 @@ Point point_on(const Problem& problem, const Outline& outline, const Outline::Ed
   const Point to = outline.points[edge.to];
   if (!edge.is_arc) return from + fraction * (to - from);
   // Relative to the ends, which touching may have moved off the ellipse.
-  const Arc arc(*problem.flaws[edge.flaw].ellipse, from, to);
+  const Arc arc(*problem.bodies[edge.body].ellipse, from, to);
   return arc.at(fraction) + (1 - fraction) * (from - arc.at(0)) + fraction * (to - arc.at(1));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "foucault/fem/section/problem.h"
 #include "foucault/support/numbers.h"
@@ -30,6 +31,29 @@ inline double distance_to_segment(Point point, Point from, Point to) {
 inline double distance_to_box(Point point, const SectionBox& box) {
   return length(point - Point(std::clamp(point.real(), box.left, box.right),
                               std::clamp(point.imag(), box.top, box.bottom)));
+}
+
+inline constexpr SectionBox no_box{infinity, -infinity, infinity, -infinity};
+
+inline SectionBox joined(const SectionBox& a, const SectionBox& b) {
+  return {std::min(a.left, b.left), std::max(a.right, b.right), std::min(a.top, b.top),
+          std::max(a.bottom, b.bottom)};
+}
+
+inline SectionBox box_of(std::span<const SectionBody> bodies) {
+  SectionBox box = no_box;
+  for (const SectionBody& body : bodies) box = joined(box, bounding_box(body));
+  return box;
+}
+
+inline Point centre_of(const SectionBox& box) {
+  return {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+}
+inline double radius_of(const SectionBox& box) { return length({box.width(), box.height()}) / 2; }
+
+/// The wider of the gaps between them along x and in depth; negative if they overlap.
+inline double gap_between(const SectionBox& a, const SectionBox& b) {
+  return std::max({a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom});
 }
 
 /// The parameter of the ellipse's point in the direction of `point`.

@@ -30,8 +30,11 @@ Region region_at(const Problem& problem, Point point) {
   const std::vector<double> depths = problem.setup.specimen.interface_depths();
   if (point.imag() > 0 && point.imag() < depths.back())
     region.layer = static_cast<int>(std::ranges::upper_bound(depths, point.imag()) - depths.begin()) - 1;
-  for (int flaw = 0; flaw < std::ssize(problem.flaws); ++flaw)
-    if (contains(problem.flaws[flaw], to_section_point(point))) region.flaw = flaw;
+  for (int body = 0; body < std::ssize(problem.bodies); ++body) {
+    if (!contains(problem.bodies[body], to_section_point(point))) continue;
+    region.body = body;
+    if (body < problem.features) region.feature = body;
+  }
   return region;
 }
 
@@ -46,6 +49,9 @@ Point inner_point(const Problem& problem, const CoarseMesh& mesh, const CoarseMe
 }
 
 void find_islands(const Problem& problem, CoarseMesh& mesh) {
+  mesh.islands = 0;
+  for (Region& region : mesh.regions) region.island = -1;
+  if (problem.setup.specimen.geometry != Geometry::planar) return;
   const auto conducts = [&](const CoarseMesh::Triangle& triangle) {
     return mesh.regions[triangle.region].material(problem).conductivity > 0;
   };
@@ -65,14 +71,19 @@ void find_islands(const Problem& problem, CoarseMesh& mesh) {
 
 void find_regions(const Problem& problem, CoarseMesh& mesh) {
   mesh.regions.clear();
-  mesh.islands = 0;
   for (const std::vector<int>&group : connected_groups(
            mesh, [](const CoarseMesh::Triangle&triangle, int side) { return triangle.edges[side] < 0; })) {
     const int fattest = std::ranges::max(group, {}, [&](int i) { return inradius(mesh, mesh.triangles[i]); });
     for (const int i : group) mesh.triangles[i].region = static_cast<int>(mesh.regions.size());
     mesh.regions.push_back(region_at(problem, inner_point(problem, mesh, mesh.triangles[fattest])));
   }
-  if (problem.setup.specimen.geometry == Geometry::planar) find_islands(problem, mesh);
+  find_islands(problem, mesh);
+}
+
+Mesh without_defects(Mesh mesh, const Problem& problem) {
+  for (Region& region : mesh.coarse.regions) region.body = region.feature;
+  find_islands(problem, mesh.coarse);
+  return mesh;
 }
 
 double inradius(const CoarseMesh& mesh, const CoarseMesh::Triangle& triangle) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "foucault/fem/section/system/radial_rule.h"
 #include "foucault/support/error.h"
 
 namespace foucault::section {
@@ -99,7 +100,20 @@ void CellMatrices::compute(const Discretisation& discrete, std::size_t cell) {
 
 void CellMatrices::integrate(const Discretisation& discrete, std::size_t cell, const CellMap& map) {
   const ReferenceTriangle& reference = discrete.space.reference(cell);
-  const ReferenceTriangle::Samples& basis = reference.quadrature;
+  const Specimen& specimen = discrete.problem.setup.specimen;
+  TriangleRule graded;
+  if (specimen.geometry == Geometry::tube) {
+    const auto radius = [&](int corner) {
+      return specimen.tube_inner_radius +
+             discrete.mesh.position(discrete.mesh.cells[cell].vertices[corner]).imag();
+    };
+    graded = radial_rule({radius(0), radius(1), radius(2)}, reference.order);
+    graded_basis_.points = graded.points;
+  }
+  const bool is_graded = !graded.points.empty();
+  if (is_graded) reference.sample(graded_basis_);
+  const ReferenceTriangle::Samples& basis = is_graded ? graded_basis_ : reference.quadrature;
+  const std::vector<double>& weights = is_graded ? graded.weights : reference.weights;
   const bool is_in_bore = is_on_probe_side(discrete.mesh, discrete.mesh.cells[cell]);
   values_.resize(basis.value.rows(), basis.value.cols());
   curls_.resize(2 * basis.value.rows(), basis.value.cols());
@@ -107,8 +121,7 @@ void CellMatrices::integrate(const Discretisation& discrete, std::size_t cell, c
     const CellMap::Frame frame = map.at(basis.points[q]);
     const Metric metric(discrete.problem.setup, frame.position.imag(), is_in_bore);
     const double determinant = positive_determinant(frame);
-    const double root_weight =
-        metric.potential * std::sqrt(reference.weights[q] * determinant * metric.volume);
+    const double root_weight = metric.potential * std::sqrt(weights[q] * determinant * metric.volume);
     const Point d_xi = frame.d_xi * (root_weight / determinant);
     const Point d_eta = frame.d_eta * (root_weight / determinant);
     values_.row(q) = root_weight * basis.value.row(q);
@@ -116,8 +129,12 @@ void CellMatrices::integrate(const Discretisation& discrete, std::size_t cell, c
     curls_.row(2 * q + 1) =
         d_xi.real() * basis.d_eta.row(q) - d_eta.real() * basis.d_xi.row(q) + metric.hoop * values_.row(q);
   }
-  stiffness = transposed_product(curls_, curls_);
-  mass = transposed_product(values_, values_);
+  stiffness = transposed_times(curls_, curls_);
+  const Region& region = discrete.mesh.region(discrete.mesh.cells[cell]);
+  if (region.material(discrete.problem).conductivity > 0 || region.host(discrete.problem).conductivity > 0)
+    mass = transposed_times(values_, values_);
+  else
+    mass.setZero(stiffness.rows(), stiffness.cols());
 }
 
 SymmetricMatrix assemble_system(const Discretisation& discrete) {

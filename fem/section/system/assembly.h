@@ -2,7 +2,7 @@
 
 #include "foucault/fem/section/system/cell_map.h"
 #include "foucault/fem/section/system/fe_space.h"
-#include "foucault/fem/section/system/symmetric_solver.h"
+#include "foucault/fem/section/system/symmetric_solution.h"
 
 namespace foucault::section {
 
@@ -34,13 +34,14 @@ struct Metric {
 /// One cell's ∫ curl·curl and ∫ value·value, in its reference triangle's functions.
 struct CellMatrices {
   RealRows stiffness;
-  RealRows mass;
+  RealRows mass;  ///< May be left 0 where neither the cell nor its host conducts.
 
   void compute(const Discretisation& discrete, std::size_t cell);
 
  private:
   void integrate(const Discretisation& discrete, std::size_t cell, const CellMap& map);
 
+  ReferenceTriangle::Samples graded_basis_;
   RealRows curls_;
   RealRows values_;
 };
@@ -48,7 +49,7 @@ struct CellMatrices {
 /// Whether a cell lies between the probe and the inspected surface.
 bool is_on_probe_side(const Mesh& mesh, const Mesh::Cell& cell);
 
-/// The matrix of a(·,·) for the specimen with its defects.
+/// The matrix of a(·,·) for the specimen with its bodies.
 SymmetricMatrix assemble_system(const Discretisation& discrete);
 
 /// The same system for elements of one order less: the highest functions are held at 0.

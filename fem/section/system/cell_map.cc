@@ -38,7 +38,7 @@ CellMap::CellMap(const Problem& problem, const Mesh& mesh, const Mesh::Cell& cel
     const Point from = coarse.corner(parent, side);
     const Point to = coarse.corner(parent, side + 1);
     const Point turn = Point(0, 1) / cross(from - opposite, to - opposite);
-    const Ellipse& ellipse = *problem.flaws[coarse.outline.edges[parent.edges[side]].flaw].ellipse;
+    const Ellipse& ellipse = *problem.bodies[coarse.outline.edges[parent.edges[side]].body].ellipse;
     bends_.push_back(
         {opposite, {turn * (opposite - to), turn * (from - opposite)}, fit_bulge(Arc(ellipse, from, to))});
   }

@@ -1,9 +1,77 @@
 #include "foucault/fem/section/system/contrast_source.h"
 
 namespace foucault::section {
+namespace {
 
-bool scatters(const Region& region, const Problem& discrete) {
-  return region.island >= 0 || region.material(discrete) != region.host(discrete);
+/// Sums Δa(A, v) cell by cell, for the elements of one order.
+class LoadSum {
+ public:
+  /// `place` tells where each unknown stands among `rows`.
+  LoadSum(const Discretisation& discrete, const InterpolatedFields& fields, int order,
+          const std::vector<int>& rows, const std::vector<int>& place)
+      : discrete_(discrete),
+        fields_(fields),
+        order_(order),
+        place_(place),
+        loads_{rows, ComplexRows::Zero(std::ssize(rows), fields.coefficients.cols())},
+        cell_loads_(ComplexRows::Zero(fields.coefficients.rows(), fields.coefficients.cols())),
+        by_mass_(discrete.space.per_cell(), fields.coefficients.cols()) {}
+
+  /// The cell is the fields' one of that number.
+  void add(std::size_t number, const CellMatrices& matrices) {
+    const FeSpace& space = discrete_.space;
+    const int size = space.per_cell();
+    const std::span<const int> dofs = space.dofs(fields_.cells[number]);
+    incident_ = fields_.coefficients.middleRows(number * size, size);
+    for (int n = 0; n < size; ++n)
+      if (space.degree(dofs[n]) > order_) incident_.row(n).setZero();
+
+    const Region& region = discrete_.mesh.region(discrete_.mesh.cells[fields_.cells[number]]);
+    const Material material = region.material(discrete_.problem);
+    const Material host = region.host(discrete_.problem);
+    const Complex j_omega(0, angular_frequency(discrete_.frequency_hz));
+    auto load = cell_loads_.middleRows(number * size, size);
+    if (material.relative_permeability != host.relative_permeability) {
+      multiply(matrices.stiffness, incident_, load);
+      load *= (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0;
+    }
+    if (material.conductivity != host.conductivity || region.island >= 0) {
+      multiply(matrices.mass, incident_, by_mass_);
+      load += j_omega * (material.conductivity - host.conductivity) * by_mass_;
+    }
+
+    for (int n = 0; n < size; ++n) {
+      if (space.degree(dofs[n]) > order_) load.row(n).setZero();
+      if (dofs[n] < space.unknowns()) row_of(dofs[n]) += load.row(n);
+    }
+    // The first vertex's hat is the constant less the other two.
+    if (dofs[0] < space.unknowns()) row_of(dofs[0]) -= load.row(1) + load.row(2);
+    if (region.island >= 0)
+      row_of(space.island_unknown(region.island)) -= j_omega * material.conductivity * by_mass_.row(0);
+  }
+
+  [[nodiscard]] ContrastSource result() && {
+    return {std::move(loads_), transposed_times(fields_.coefficients, cell_loads_)};
+  }
+
+ private:
+  ComplexRows::RowXpr row_of(int unknown) { return loads_.values.row(place_[unknown]); }
+
+  const Discretisation& discrete_;
+  const InterpolatedFields& fields_;
+  int order_;
+  const std::vector<int>& place_;
+  SparseRows loads_;
+  ComplexRows cell_loads_;
+  ComplexRows incident_;
+  ComplexRows by_mass_;
+};
+
+}  // namespace
+
+bool scatters(const Region& region, const Problem& problem) {
+  if (region.body >= 0 && region.body < problem.first_driven()) return false;
+  return region.island >= 0 || region.material(problem) != region.host(problem);
 }
 
 InterpolatedFields interpolate(const Discretisation& discrete, std::vector<std::size_t> cells,
@@ -34,40 +102,34 @@ InterpolatedFields interpolate(const Discretisation& discrete, std::vector<std::
   return {std::move(cells), std::move(coefficients)};
 }
 
-ContrastSource contrast_source(const Discretisation& discrete, InterpolatedFields fields, int order) {
+std::vector<ContrastSource> contrast_sources(const Discretisation& discrete, const InterpolatedFields& fields,
+                                             int lowest_order) {
   const FeSpace& space = discrete.space;
-  const int size = space.per_cell();
-  const Eigen::Index columns = fields.coefficients.cols();
-  const double omega = angular_frequency(discrete.frequency_hz);
-  ComplexRows loads = ComplexRows::Zero(space.unknowns(), columns);
-  ComplexRows cell_loads(fields.coefficients.rows(), columns);
-  ComplexRows by_mass(size, columns);
+  std::vector<int> rows;
+  std::vector<int> place(space.unknowns(), -1);
+  const auto list = [&](int unknown) {
+    if (unknown >= space.unknowns() || place[unknown] >= 0) return;
+    place[unknown] = static_cast<int>(rows.size());
+    rows.push_back(unknown);
+  };
+  for (const std::size_t cell : fields.cells) {
+    std::ranges::for_each(space.dofs(cell), list);
+    if (const int island = discrete.mesh.region(discrete.mesh.cells[cell]).island; island >= 0)
+      list(space.island_unknown(island));
+  }
+
+  std::vector<LoadSum> sums;
+  for (int order = lowest_order; order <= space.order(); ++order)
+    sums.emplace_back(discrete, fields, order, rows, place);
   CellMatrices matrices;
   for (std::size_t i = 0; i < fields.cells.size(); ++i) {
-    const std::span<const int> dofs = space.dofs(fields.cells[i]);
-    auto incident = fields.coefficients.middleRows(i * size, size);
-    for (int n = 0; n < size; ++n)
-      if (space.degree(dofs[n]) > order) incident.row(n).setZero();
-
-    const Region& region = discrete.mesh.region(discrete.mesh.cells[fields.cells[i]]);
-    const Material material = region.material(discrete.problem);
-    const Material host = region.host(discrete.problem);
     matrices.compute(discrete, fields.cells[i]);
-    auto load = cell_loads.middleRows(i * size, size);
-    multiply(matrices.stiffness, incident, load);
-    multiply(matrices.mass, incident, by_mass);
-    load = (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0 * load +
-           Complex(0, omega * (material.conductivity - host.conductivity)) * by_mass;
-
-    for (int n = 0; n < size; ++n)
-      if (dofs[n] < space.unknowns() && space.degree(dofs[n]) <= order) loads.row(dofs[n]) += load.row(n);
-    // The first vertex's hat is the constant less the other two.
-    if (dofs[0] < space.unknowns()) loads.row(dofs[0]) -= load.row(1) + load.row(2);
-    if (region.island >= 0)
-      loads.row(space.island_unknown(region.island)) -=
-          Complex(0, omega * material.conductivity) * by_mass.row(0);
+    for (LoadSum& sum : sums) sum.add(i, matrices);
   }
-  return {std::move(loads), transposed_product(fields.coefficients, cell_loads)};
+  std::vector<ContrastSource> sources;
+  sources.reserve(sums.size());
+  for (LoadSum& sum : sums) sources.push_back(std::move(sum).result());
+  return sources;
 }
 
 }  // namespace foucault::section

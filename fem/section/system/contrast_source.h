@@ -1,16 +1,12 @@
 #pragma once
 
-#include <functional>
-
 #include "foucault/fem/section/system/assembly.h"
+#include "foucault/fem/section/system/illumination.h"
 
 namespace foucault::section {
 
-/// Writes the value of each of some incident fields at a point.
-using FieldColumns = std::function<void(Point place, std::span<Complex> values)>;
-
-/// Whether the incident field drives a region: it differs from the sound specimen, or floats.
-bool scatters(const Region& region, const Problem& discrete);
+/// Whether the incident field drives a region: it differs from the bare layers, or floats.
+bool scatters(const Region& region, const Problem& problem);
 
 /// Incident fields in the finite-element space. Within a void in iron the incident and the scattered field
 /// cancel to 1/μ, and they do so cleanly only as members of one space.
@@ -22,13 +18,14 @@ struct InterpolatedFields {
 InterpolatedFields interpolate(const Discretisation& discrete, std::vector<std::size_t> cells,
                                const FieldColumns& fields, Eigen::Index columns);
 
-/// With Δa the change that the defects make to a(·,·), and A the incident fields:
+/// With Δa the change that the bodies make to a(·,·), and A the incident fields:
 struct ContrastSource {
-  ComplexRows loads;   ///< Δa(A, v) for each unknown's v. The scattered field solves a(u, v) = -Δa(A, v).
+  SparseRows loads;    ///< Δa(A, v) for each unknown's v. The scattered field solves a(u, v) = -Δa(A, v).
   ComplexRows direct;  ///< Δa(A, A) for each pair of fields.
 };
 
-/// For elements of `order`, which may be below the space's own.
-ContrastSource contrast_source(const Discretisation& discrete, InterpolatedFields fields, int order);
+/// One for the elements of each order, from `lowest_order` to the space's own.
+std::vector<ContrastSource> contrast_sources(const Discretisation& discrete, const InterpolatedFields& fields,
+                                             int lowest_order);
 
 }  // namespace foucault::section

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "foucault/fem/section/mesh/mesh.h"
-#include "foucault/fem/section/system/rows.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::section {
 
@@ -22,6 +22,9 @@ struct ReferenceTriangle {
     RealRows d_eta;
   };
 
+  int order = 0;
+  int reversed = 0;  ///< Bit i is set where side i runs from a higher vertex number to a lower.
+
   Samples quadrature;
   std::vector<double> weights;
   RealRows mass;
@@ -33,6 +36,9 @@ struct ReferenceTriangle {
   std::vector<std::array<int, 2>> lattice;  ///< Each node's steps along the two axes.
   RealRows from_nodes;                      ///< Values at the nodes to coefficients.
   std::vector<int> degrees;
+
+  /// Fills the tables for their points.
+  void sample(Samples& samples) const;
 };
 
 /// Continuous elements on a mesh, with the unknowns in an order that keeps the factors sparse.

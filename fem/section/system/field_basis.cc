@@ -1,170 +1,115 @@
 #include "foucault/fem/section/system/field_basis.h"
 
-#include <map>
-#include <numeric>
-
-#include "foucault/fem/core/skeleton.h"
+#include "foucault/fem/section/system/field_skeleton.h"
 
 namespace foucault::section {
 namespace {
 
-using PositionsByChannel = std::vector<std::vector<double>>;
-
-FieldColumns columns_at(IncidentField& field, const PositionsByChannel& positions) {
-  return [&field, &positions, offsets = std::vector<SurfacePoint>()](Point place,
-                                                                     std::span<Complex> values) mutable {
-    for (std::size_t channel = 0; channel < positions.size(); ++channel) {
-      offsets.resize(positions[channel].size());
-      for (std::size_t i = 0; i < offsets.size(); ++i) offsets[i].x = place.real() - positions[channel][i];
-      if (!offsets.empty())
-        field.evaluate(channel, offsets, std::array{place.imag()}, {.z = values.first(offsets.size())});
-      values = values.subspan(offsets.size());
-    }
+/// The driven regions in clusters along x, each as a mark for every region. Any split is exact, as the
+/// clusters share the mesh. One costs least where they see different stretches of the scan.
+std::vector<std::vector<bool>> cluster_regions(const CoarseMesh& mesh, const std::vector<bool>& is_driven,
+                                               double probe_reach) {
+  struct Extent {
+    double left = infinity;
+    double right = -infinity;
+    std::size_t region = 0;
   };
-}
-
-/// A part of an edge of the outline, between two fractions of it.
-struct Stretch {
-  int edge = 0;
-  double from = 0;
-  double to = 1;
-};
-
-/// Samples further down a steep edge would miss a thin skin, and all that a pointed defect feels.
-Stretch within_skin(const Outline& outline, int edge, double skin) {
-  constexpr double skins_reached = 12;
-  const double fall =
-      (outline.points[outline.edges[edge].to] - outline.points[outline.edges[edge].from]).imag();
-  const double share = std::min(skins_reached * skin / std::abs(fall), 1.0);
-  return fall < 0 ? Stretch{edge, 1 - share, 1} : Stretch{edge, 0, share};
-}
-
-/// The boundaries of the scattering regions. A field's values there fix it inside.
-struct Rim {
-  std::vector<Stretch> edges;
-  /// The least share of the samples' variation that may carry the whole signal: 1 for one round defect, and
-  /// less across a crack or for a small defect beside a large one.
-  double finest_share = 1;
-
-  Rim(const Scene& scene, const std::vector<bool>& region_scatters, double frequency_hz) {
-    const CoarseMesh& mesh = scene.mesh.coarse;
-    struct Extent {
-      double area = 0;
-      double perimeter = 0;
-    };
-    std::map<int, Extent> by_flaw;
-    double whole_length = 0;
-    for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
-      if (!region_scatters[triangle.region]) continue;
-      Extent& extent = by_flaw[mesh.regions[triangle.region].flaw];
-      const auto [next, previous] = mesh.sides_at(triangle, 0);
-      extent.area += cross(next, previous) / 2;
-      const double skin = mesh.regions[triangle.region].host(scene.problem).skin_depth(frequency_hz);
-      for (int side = 0; side < 3; ++side) {
-        if (triangle.edges[side] < 0) continue;
-        edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));
-        extent.perimeter += length(mesh.sides_at(triangle, side)[0]);
-        whole_length += length(mesh.sides_at(triangle, side)[0]);
-      }
+  std::vector<Extent> extents(mesh.regions.size());
+  for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
+    Extent& extent = extents[triangle.region];
+    for (int i = 0; i < 3; ++i) {
+      const double x = mesh.corner(triangle, i).real();
+      extent = {std::min(extent.left, x), std::max(extent.right, x),
+                static_cast<std::size_t>(triangle.region)};
     }
-    for (const auto& [flaw, extent] : by_flaw)
-      finest_share = std::min(finest_share, 20 * extent.area / (extent.perimeter * whole_length));
-    if (by_flaw.size() > 1) finest_share /= 10;
   }
-};
+  std::erase_if(extents, [&](const Extent& extent) { return !is_driven[extent.region]; });
+  std::ranges::sort(extents, {}, &Extent::left);
 
-Eigen::MatrixXcd sample_rim(const Scene& scene, const Rim& rim, int per_edge,
-                            const PositionsByChannel& positions) {
-  const Outline& outline = scene.mesh.coarse.outline;
-  ComplexRows samples(std::ssize(rim.edges) * per_edge, positions.size() * positions.front().size());
-  const FieldColumns fields = columns_at(scene.field, positions);
-  for (Eigen::Index row = 0; row < samples.rows(); ++row) {
-    // Towards the ends, where a thin skin keeps the field.
-    const double fraction = (1 - std::cos(pi * (row % per_edge + 0.5) / per_edge)) / 2;
-    const Stretch& stretch = rim.edges[row / per_edge];
-    fields(point_on(scene.problem, outline, outline.edges[stretch.edge],
-                    std::lerp(stretch.from, stretch.to, fraction)),
-           {&samples(row, 0), static_cast<std::size_t>(samples.cols())});
-  }
-  return samples;
-}
-
-/// Measured against each field's variation, since a magnetic defect feels nothing of its mean. Fields far
-/// below their channel's strongest need no digits of their own.
-Eigen::VectorXd column_scales(const Eigen::MatrixXcd& samples, Eigen::Index per_channel) {
-  Eigen::VectorXd scales(samples.cols());
-  for (Eigen::Index j = 0; j < samples.cols(); ++j)
-    scales[j] =
-        (samples.col(j).array() - samples.col(j).mean()).matrix().norm() + 1e-5 * samples.col(j).norm();
-  for (Eigen::Index first = 0; first < scales.size(); first += per_channel) {
-    auto channel = scales.segment(first, per_channel);
-    channel = channel.cwiseMax(1e-3 * channel.maxCoeff()).cwiseMax(1e-140);
-  }
-  return scales;
-}
-
-Skeleton choose_fields(std::span<const Scene> scenes, const Rim& rim, const PositionsByChannel& positions,
-                       double tolerance) {
-  const Eigen::Index per_channel = std::ssize(positions.front());
-  const Eigen::Index count = std::ssize(positions) * per_channel;
-  Skeleton nothing{{0}, Eigen::MatrixXcd::Zero(1, count)};  // the BLAS takes no empty matrices
-  if (rim.edges.empty()) return nothing;
-  if (count <= 12) {
-    Skeleton all{std::vector<Eigen::Index>(count), Eigen::MatrixXcd::Identity(count, count)};
-    std::iota(all.columns.begin(), all.columns.end(), 0);
-    return all;
-  }
-  for (int per_edge = std::max<int>(3, 1 + 35 / rim.edges.size());; per_edge *= 2) {
-    Eigen::MatrixXcd samples = sample_rim(scenes.front(), rim, per_edge, positions);
-    const Eigen::Index rows = samples.rows();
-    const Eigen::VectorXd scales = column_scales(samples, per_channel);
-    samples.conservativeResize(rows * std::ssize(scenes), count);
-    for (Eigen::Index i = 1; i < std::ssize(scenes); ++i) {
-      const Eigen::MatrixXcd change = sample_rim(scenes[i], rim, per_edge, positions) - samples.topRows(rows);
-      const double largest = (change.colwise().norm().transpose().array() / scales.array()).maxCoeff();
-      samples.middleRows(i * rows, rows) = change * (0.1 / std::max(largest, 1e-8));
+  constexpr double longest_cluster =
+      4;  // reaches; a row of close bodies is split too, as its rank grows with it
+  std::vector<std::vector<bool>> clusters;
+  Extent last;
+  for (const Extent& extent : extents) {
+    const bool is_long = last.right - last.left > longest_cluster * probe_reach;
+    if (extent.left - last.right > (is_long ? 0 : probe_reach)) {
+      clusters.emplace_back(mesh.regions.size());
+      last = extent;
     }
-    Skeleton skeleton =
-        column_skeleton(std::move(samples), scales * std::max(0.05 * tolerance * rim.finest_share, 1e-9));
-    if (skeleton.columns.empty()) return nothing;
-    // With few samples to spare, the rank may be that of the sampling and not of the fields.
-    if (std::ssize(skeleton.columns) <= 0.7 * rows) return skeleton;
+    last.right = std::max(last.right, extent.right);
+    clusters.back()[extent.region] = true;
   }
+  return clusters;
 }
 
 }  // namespace
 
-FieldBasis::FieldBasis(std::span<const Scene> scenes, const std::vector<bool>& region_scatters,
-                       std::span<const double> positions, const MeshPlan& plan)
-    : chosen_positions_(channels_of(scenes.front().problem.setup).size()) {
-  const PositionsByChannel all(chosen_positions_.size(), {positions.begin(), positions.end()});
-  const Skeleton skeleton =
-      choose_fields(scenes, Rim(scenes.front(), region_scatters, plan.frequency_hz), all, plan.tolerance);
-  std::vector<Eigen::Index> ascending(skeleton.columns.size());
-  std::iota(ascending.begin(), ascending.end(), 0);
-  std::ranges::sort(ascending, {}, [&](Eigen::Index i) { return skeleton.columns[i]; });
-  mixture_ = skeleton.mixture(ascending, Eigen::all);
-  for (const Eigen::Index i : ascending)
-    chosen_positions_[skeleton.columns[i] / positions.size()].push_back(
-        positions[skeleton.columns[i] % positions.size()]);
+FieldBasis::FieldBasis(std::span<const Scene> scenes, std::span<const Mesh> meshes,
+                       const std::vector<bool>& is_driven, const MergedScan& scan, const MeshPlan& plan)
+    : positions_(std::ssize(scan.positions)),
+      channels_(std::ssize(channels_of(scenes.front().problem.setup))) {
+  const Mesh& mesh = meshes.front();
+  const double probe_width = plan.probe_path.width() - (scan.positions.back() - scan.positions.front());
+  const double probe_reach = probe_width + std::abs(plan.source.bottom - plan.probe_path.top);
+  for (const std::vector<bool>& is_member : cluster_regions(mesh.coarse, is_driven, probe_reach)) {
+    Cluster cluster = choose_fields(scenes, meshes, is_member, scan, plan);
+    if (cluster.fields() == 0) continue;
+    for (std::size_t cell = 0; cell < mesh.cells.size(); ++cell)
+      if (is_member[mesh.coarse.triangles[mesh.cells[cell].parent].region]) cluster.cells.push_back(cell);
+    cluster.first_field = size_;
+    size_ += cluster.fields();
+    clusters_.push_back(std::move(cluster));
+  }
 }
 
-FieldColumns FieldBasis::columns(IncidentField& field) const { return columns_at(field, chosen_positions_); }
+ComplexRows FieldBasis::mixed(const ComplexRows& values, const FieldChoice& choice) const {
+  ComplexRows sum = ComplexRows::Zero(values.rows(), field_count(choice));
+  for (const Cluster& cluster : clusters_) {
+    Eigen::Index first_column = 0;
+    for (Eigen::Index channel = 0; channel < channels_; first_column += std::ssize(choice[channel++])) {
+      const std::vector<Eigen::Index>& chosen = choice[channel];
+      const auto first = std::ranges::lower_bound(chosen, cluster.first_position);
+      std::vector<Eigen::Index> columns(
+          first, std::ranges::lower_bound(chosen, cluster.first_position + cluster.positions));
+      for (Eigen::Index& column : columns) column += channel * cluster.positions - cluster.first_position;
+      if (columns.empty()) continue;
+      multiply(values.middleCols(cluster.first_field, cluster.fields()),
+               ComplexRows(cluster.mixture(Eigen::all, columns)),
+               sum.middleCols(first_column + (first - chosen.begin()), std::ssize(columns)), 1);
+    }
+  }
+  return sum;
+}
 
 ComplexRows FieldBasis::readings(const Setup& setup, const ComplexRows& couplings) const {
-  const Eigen::Index channels = std::ssize(chosen_positions_);
-  const Eigen::Index positions = mixture_.cols() / channels;
-  ComplexRows sources = ComplexRows::Zero(size(), positions);
-  for (Eigen::Index coil = 0; coil < std::ssize(setup.probe.coils); ++coil)
-    sources += setup.probe.coils[coil].current * mixture_.middleCols(coil * positions, positions);
-  const ComplexRows scattered = transposed_product(couplings, sources);
-  ComplexRows readings(positions, channels);
-  for (Eigen::Index channel = 0; channel < channels; ++channel)
-    readings.col(channel) = mixture_.middleCols(channel * positions, positions)
-                                .cwiseProduct(scattered)
-                                .colwise()
-                                .sum()
-                                .transpose();
+  std::vector<ComplexRows> drives;  // by cluster: the mixture of the field of all coils
+  for (const Cluster& cluster : clusters_) {
+    ComplexRows& drive = drives.emplace_back(ComplexRows::Zero(cluster.fields(), cluster.positions));
+    for (Eigen::Index coil = 0; coil < std::ssize(setup.probe.coils); ++coil)
+      drive += setup.probe.coils[coil].current *
+               cluster.mixture.middleCols(coil * cluster.positions, cluster.positions);
+  }
+  ComplexRows readings = ComplexRows::Zero(positions_, channels_);
+  for (const Cluster& read : clusters_) {
+    ComplexRows scattered = ComplexRows::Zero(read.fields(), read.positions);
+    for (std::size_t i = 0; i < clusters_.size(); ++i) {
+      const Cluster& driven = clusters_[i];
+      const Eigen::Index first = std::max(read.first_position, driven.first_position);
+      const Eigen::Index count =
+          std::min(read.first_position + read.positions, driven.first_position + driven.positions) - first;
+      if (count > 0)
+        multiply(couplings.block(read.first_field, driven.first_field, read.fields(), driven.fields()),
+                 drives[i].middleCols(first - driven.first_position, count),
+                 scattered.middleCols(first - read.first_position, count), 1);
+    }
+    for (Eigen::Index channel = 0; channel < channels_; ++channel)
+      readings.col(channel).segment(read.first_position, read.positions) +=
+          read.mixture.middleCols(channel * read.positions, read.positions)
+              .cwiseProduct(scattered)
+              .colwise()
+              .sum()
+              .transpose();
+  }
   return readings;
 }
 

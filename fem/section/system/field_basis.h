@@ -1,36 +1,54 @@
 #pragma once
 
-#include "foucault/fem/core/incident_field.h"
+#include "foucault/fem/section/merged_scan.h"
 #include "foucault/fem/section/system/contrast_source.h"
 
 namespace foucault::section {
 
-/// A problem with its incident field and its mesh.
+/// A problem with its incident field.
 struct Scene {
-  const Problem& problem;
-  IncidentField& field;
-  const Mesh& mesh;
+  Problem problem;
+  Illumination incident;
+  /// Where the incident field comes from elements itself: that from one order less.
+  Illumination coarser_incident;
 };
 
-/// The few incident fields, out of those of every channel at every position, that span all the others
-/// within the defects. Only they are solved for.
+/// For each cluster of bodies, the few incident fields that span there those of every channel at every
+/// position. Only they are solved for.
 class FieldBasis {
  public:
-  /// One basis for a scene and, to the accuracy that a derivative needs, for those after it, which are
-  /// nearby.
-  FieldBasis(std::span<const Scene> scenes, const std::vector<bool>& region_scatters,
-             std::span<const double> positions, const MeshPlan& plan);
+  struct Cluster {
+    std::vector<std::size_t> cells;
+    FieldChoice choice;
+    Eigen::Index first_field = 0;  ///< Among those of the whole basis.
+    /// From the positions outside this run, the probe does not reach the cluster.
+    Eigen::Index first_position = 0;
+    Eigen::Index positions = 0;
+    ComplexRows mixture;  ///< A row for each chosen field, and a column for each (channel, position).
 
-  [[nodiscard]] Eigen::Index size() const { return mixture_.rows(); }
-  [[nodiscard]] FieldColumns columns(IncidentField& field) const;
+    [[nodiscard]] Eigen::Index fields() const { return mixture.rows(); }
+  };
+
+  /// One basis for a scene and, to the accuracy that a derivative needs, for those after it, which are
+  /// nearby. Each has its mesh.
+  FieldBasis(std::span<const Scene> scenes, std::span<const Mesh> meshes, const std::vector<bool>& is_driven,
+             const MergedScan& scan, const MeshPlan& plan);
+
+  [[nodiscard]] const std::vector<Cluster>& clusters() const { return clusters_; }
+  [[nodiscard]] Eigen::Index size() const { return size_; }
+
+  /// From values with a column for each basis field to those for some of the probe's fields.
+  [[nodiscard]] ComplexRows mixed(const ComplexRows& values, const FieldChoice& choice) const;
 
   /// What each channel reads at each position with all coils driven, over (position, channel), given the
   /// change of flux linkage between each pair of basis fields.
   [[nodiscard]] ComplexRows readings(const Setup& setup, const ComplexRows& couplings) const;
 
  private:
-  std::vector<std::vector<double>> chosen_positions_;  // by channel
-  ComplexRows mixture_;                                // a column for each (channel, position)
+  Eigen::Index positions_;
+  Eigen::Index channels_;
+  Eigen::Index size_ = 0;
+  std::vector<Cluster> clusters_;
 };
 
 }  // namespace foucault::section

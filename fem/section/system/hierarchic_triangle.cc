@@ -5,37 +5,56 @@
 #include <deal.II/fe/fe_poly.h>
 
 #include <Eigen/LU>
+#include <boost/container/static_vector.hpp>
 #include <mutex>
+#include <unsupported/Eigen/AutoDiff>
 
 namespace foucault::section {
 namespace {
 
 using Polynomial = dealii::BarycentricPolynomial<2>;
 
+/// A number with its derivatives by ξ and η.
+using Sloped = Eigen::AutoDiffScalar<Eigen::Vector2d>;
+
+template <class Value>
+using Functions = boost::container::static_vector<Value, (highest_order + 1) * (highest_order + 2) / 2>;
+
 /// The Jacobi polynomials P(1,1) of `x`, up to a degree. Times (1 - x²) they are integrated Legendre ones.
-std::vector<Polynomial> jacobi_polynomials(const Polynomial& x, int degree) {
-  std::vector<Polynomial> family{Polynomial(dealii::TableIndices<3>(0, 0, 0), 1.0), 2.0 * x};
+template <class Value>
+Functions<Value> jacobi_polynomials(const Value& one, const Value& x, int degree) {
+  Functions<Value> family{one, Value(2.0 * x)};
   for (int n = 2; n <= degree; ++n)
-    family.push_back((x * family[n - 1] * (2.0 * n + 1) - family[n - 2] * static_cast<double>(n)) *
-                     ((n + 1.0) / (n * (n + 2))));
+    family.emplace_back((x * family[n - 1] * (2.0 * n + 1) - family[n - 2] * static_cast<double>(n)) *
+                        ((n + 1.0) / (n * (n + 2))));
   return family;
 }
 
-/// In deal.II's order: vertices, each side's functions by rising degree, then the interior.
-std::vector<Polynomial> hierarchic_basis(int order) {
-  std::vector<Polynomial> basis{Polynomial::monomial(0), Polynomial::monomial(1), Polynomial::monomial(2)};
+/// In deal.II's order: vertices, each side's functions by rising degree, then the interior. It takes
+/// polynomials, or their values at a point.
+template <class Value>
+Functions<Value> hierarchic_basis(const Value& one, const std::array<Value, 3>& hats, int order) {
+  Functions<Value> basis(hats.begin(), hats.end());
   for (int side = 0; side < 3; ++side) {
-    const Polynomial from = basis[side];
-    const Polynomial to = basis[(side + 1) % 3];
-    const std::vector<Polynomial> along = jacobi_polynomials(to - from, order - 2);
-    for (int n = 0; n <= order - 2; ++n) basis.push_back(from * to * along[n]);
+    const Value& from = hats[side];
+    const Value& to = hats[(side + 1) % 3];
+    const Value bubble = from * to;
+    for (const Value& along : jacobi_polynomials<Value>(one, to - from, order - 2))
+      basis.emplace_back(bubble * along);
   }
-  const std::vector<Polynomial> across = jacobi_polynomials(basis[1] - basis[0], order - 3);
-  const std::vector<Polynomial> up = jacobi_polynomials(2.0 * basis[2] - 1.0, order - 3);
+  const Functions<Value> across = jacobi_polynomials<Value>(one, hats[1] - hats[0], order - 3);
+  const Functions<Value> up = jacobi_polynomials<Value>(one, 2.0 * hats[2] - 1.0, order - 3);
+  const Value bubble = hats[0] * hats[1] * hats[2];
   for (int degree = 0; degree <= order - 3; ++degree)
-    for (int n = 0; n <= degree; ++n)
-      basis.push_back(basis[0] * basis[1] * basis[2] * across[n] * up[degree - n]);
+    for (int n = 0; n <= degree; ++n) basis.emplace_back(bubble * across[n] * up[degree - n]);
   return basis;
+}
+
+std::vector<Polynomial> basis_polynomials(int order) {
+  const Functions<Polynomial> basis =
+      hierarchic_basis(Polynomial(dealii::TableIndices<3>(0, 0, 0), 1.0),
+                       {Polynomial::monomial(0), Polynomial::monomial(1), Polynomial::monomial(2)}, order);
+  return {basis.begin(), basis.end()};
 }
 
 class FE_HierarchicP : public dealii::FE_Poly<2> {
@@ -52,33 +71,20 @@ class FE_HierarchicP : public dealii::FE_Poly<2> {
  private:
   FE_HierarchicP(unsigned order, unsigned size)
       : FE_Poly(
-            dealii::BarycentricPolynomials<2>(hierarchic_basis(order)),
+            dealii::BarycentricPolynomials<2>(basis_polynomials(order)),
             dealii::FiniteElementData<2>({1, order - 1, size - 3 * order}, dealii::ReferenceCells::Triangle,
                                          1, order, dealii::FiniteElementData<2>::H1),
             std::vector<bool>(size),
             std::vector<dealii::ComponentMask>(size, dealii::ComponentMask(1, true))) {}
 };
 
-ReferenceTriangle::Samples sample_basis(const dealii::FiniteElement<2>& element,
-                                        const std::vector<Point>& points) {
-  const RealRows zeros = RealRows::Zero(std::ssize(points), element.n_dofs_per_cell());
-  ReferenceTriangle::Samples samples{points, zeros, zeros, zeros};
-  samples.value.col(0).setOnes();
-  for (Eigen::Index row = 0; row < zeros.rows(); ++row) {
-    const dealii::Point<2> point(points[row].real(), points[row].imag());
-    for (Eigen::Index i = 1; i < zeros.cols(); ++i) {
-      const dealii::Tensor<1, 2> gradient = element.shape_grad(i, point);
-      samples.value(row, i) = element.shape_value(i, point);
-      samples.d_xi(row, i) = gradient[0];
-      samples.d_eta(row, i) = gradient[1];
-    }
-  }
-  return samples;
+bool is_reversed(const ReferenceTriangle& reference, int side) {
+  return (reference.reversed >> side & 1) != 0;
 }
 
 /// Nodes on the Lobatto grid of Blyth and Pozrikidis, which interpolates well at high order.
-void place_nodes(const dealii::FiniteElement<2>& element, ReferenceTriangle& reference) {
-  const int order = static_cast<int>(element.degree);
+void place_nodes(ReferenceTriangle& reference) {
+  const int order = reference.order;
   const auto add = [&](int i, int j, int degree) {
     reference.lattice.push_back({i, j});
     reference.degrees.push_back(degree);
@@ -91,28 +97,17 @@ void place_nodes(const dealii::FiniteElement<2>& element, ReferenceTriangle& ref
   for (int n = 1; n < order; ++n) add(0, order - n, n + 1);
   for (int degree = 3; degree <= order; ++degree)
     for (int i = 1; i < degree - 1; ++i) add(i, degree - 1 - i, degree);
+  for (int side = 0; side < 3; ++side) {
+    const auto first = reference.lattice.begin() + 3 + side * (order - 1);
+    if (is_reversed(reference, side)) std::reverse(first, first + order - 1);
+  }
   const dealii::QGaussLobatto<1> line(order + 1);
-  std::vector<Point> points;
   for (const auto& [i, j] : reference.lattice) {
     const double u = line.point(i)[0];
     const double v = line.point(j)[0];
     const double w = line.point(order - i - j)[0];
-    points.emplace_back((1 + 2 * u - v - w) / 3, (1 + 2 * v - u - w) / 3);
+    reference.nodes.points.emplace_back((1 + 2 * u - v - w) / 3, (1 + 2 * v - u - w) / 3);
   }
-  reference.nodes = sample_basis(element, points);
-}
-
-/// Runs a side the other way: its odd functions change sign, and its nodes swap ends.
-void reverse_side(int side, int order, ReferenceTriangle& reference) {
-  const int first = 3 + side * (order - 1);
-  ReferenceTriangle::Samples& nodes = reference.nodes;
-  for (ReferenceTriangle::Samples* samples : {&reference.quadrature, &nodes})
-    for (RealRows* table : {&samples->value, &samples->d_xi, &samples->d_eta})
-      for (int n = 1; n < order - 1; n += 2) table->col(first + n) *= -1;
-  for (RealRows* table : {&nodes.value, &nodes.d_xi, &nodes.d_eta})
-    table->middleRows(first, order - 1).colwise().reverseInPlace();
-  std::reverse(nodes.points.begin() + first, nodes.points.begin() + first + order - 1);
-  std::reverse(reference.lattice.begin() + first, reference.lattice.begin() + first + order - 1);
 }
 
 void integrate_products(ReferenceTriangle& reference) {
@@ -132,14 +127,14 @@ HierarchicTriangle make_hierarchic_triangle(int order) {
   HierarchicTriangle triangle{std::make_shared<FE_HierarchicP>(order)};
   // Exact for straight planar cells, with a degree to spare for arcs and the tube's radius.
   const dealii::QDuffy quadrature(order + 2, 1.0);
-  std::vector<Point> points;
-  for (const dealii::Point<2>& point : quadrature.get_points()) points.emplace_back(point[0], point[1]);
-  ReferenceTriangle forward{sample_basis(*triangle.element, points), quadrature.get_weights()};
-  place_nodes(*triangle.element, forward);
   for (int reversed = 0; reversed < 8; ++reversed) {
-    ReferenceTriangle& reference = triangle.references[reversed] = forward;
-    for (int side = 0; side < 3; ++side)
-      if ((reversed >> side & 1) != 0) reverse_side(side, order, reference);
+    ReferenceTriangle& reference = triangle.references[reversed] = {order, reversed};
+    for (const dealii::Point<2>& point : quadrature.get_points())
+      reference.quadrature.points.emplace_back(point[0], point[1]);
+    reference.weights = quadrature.get_weights();
+    place_nodes(reference);
+    reference.sample(reference.quadrature);
+    reference.sample(reference.nodes);
     integrate_products(reference);
     reference.from_nodes = Eigen::MatrixXd(reference.nodes.value).inverse();
   }
@@ -147,6 +142,27 @@ HierarchicTriangle make_hierarchic_triangle(int order) {
 }
 
 }  // namespace
+
+void ReferenceTriangle::sample(Samples& samples) const {
+  for (RealRows* table : {&samples.value, &samples.d_xi, &samples.d_eta})
+    table->resize(std::ssize(samples.points), std::ssize(degrees));
+  const Sloped one(1, Eigen::Vector2d::Zero());
+  for (Eigen::Index row = 0; row < samples.value.rows(); ++row) {
+    const Sloped xi(samples.points[row].real(), Eigen::Vector2d::UnitX());
+    const Sloped eta(samples.points[row].imag(), Eigen::Vector2d::UnitY());
+    Functions<Sloped> basis = hierarchic_basis(one, {Sloped(one - xi - eta), xi, eta}, order);
+    basis[0] = one;
+    // Where a side runs the other way, its odd functions change sign.
+    for (int side = 0; side < 3; ++side)
+      for (int n = 1; n < order - 1 && is_reversed(*this, side); n += 2)
+        basis[3 + side * (order - 1) + n] *= -1.0;
+    for (Eigen::Index i = 0; i < samples.value.cols(); ++i) {
+      samples.value(row, i) = basis[i].value();
+      samples.d_xi(row, i) = basis[i].derivatives()[0];
+      samples.d_eta(row, i) = basis[i].derivatives()[1];
+    }
+  }
+}
 
 const HierarchicTriangle& HierarchicTriangle::of_order(int order) {
   static std::array<std::once_flag, highest_order + 1> made;

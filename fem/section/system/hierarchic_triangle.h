@@ -16,8 +16,7 @@ namespace foucault::section {
 /// those of the orders below, so that one assembly gives two solutions to compare.
 struct HierarchicTriangle {
   std::shared_ptr<const dealii::FiniteElement<2, 2>> element;
-  /// Bit i of the index is set where side i runs from a higher vertex number to a lower.
-  std::array<ReferenceTriangle, 8> references;
+  std::array<ReferenceTriangle, 8> references;  ///< By their `reversed`.
 
   static const HierarchicTriangle& of_order(int order);
 };

@@ -1,82 +1,105 @@
 #include "foucault/fem/section/system/scattering.h"
 
 #include "foucault/fem/section/mesh/morph.h"
+#include "foucault/fem/section/mesh/regions.h"
 #include "foucault/support/error.h"
 
 namespace foucault::section {
 namespace {
 
-std::vector<Mesh> mesh_and_morphs(const Problem& problem, std::span<const Problem> nearby,
-                                  const MeshPlan& plan) {
+std::vector<Mesh> mesh_and_morphs(std::span<const Scene> scenes, const MeshPlan& plan) {
+  const Problem& centre = scenes.front().problem;
   std::vector<Mesh> meshes;
-  meshes.push_back(make_mesh(problem, plan));
+  meshes.push_back(make_mesh(centre, plan));
   // Some 1.5 GB of matrix and factors.
   constexpr std::size_t most_unknowns = 600000;
   const std::size_t unknowns = meshes.front().cells.size() * plan.order * plan.order / 2;
   if (unknowns > most_unknowns)
     throw Error("the tolerance needs {} unknowns, above the limit of {}; loosen it or simplify the defects",
                 unknowns, most_unknowns);
-  for (const Problem& other : nearby) meshes.push_back(morph(meshes.front(), problem, other));
+  for (const Scene& other : scenes.subspan(1)) meshes.push_back(morph(meshes.front(), centre, other.problem));
   return meshes;
+}
+
+/// The regions that scatter in any scene, with its defects or without.
+std::vector<bool> driven_regions(std::span<const Scene> scenes, const Mesh& mesh) {
+  std::vector<bool> is_driven(mesh.coarse.regions.size());
+  const auto mark = [&](const std::vector<Region>& regions) {
+    for (std::size_t i = 0; i < regions.size(); ++i)
+      for (const Scene& scene : scenes) is_driven[i] = is_driven[i] || scatters(regions[i], scene.problem);
+  };
+  mark(mesh.coarse.regions);
+  if (const Problem& centre = scenes.front().problem; centre.drives_features())
+    mark(without_defects(mesh, centre).coarse.regions);
+  return is_driven;
+}
+
+/// One for each order from `lowest_order` on.
+std::vector<ContrastSource> sources_in(const FieldBasis::Cluster& cluster, const Discretisation& discrete,
+                                       const Scene& scene, int lowest_order) {
+  std::vector<std::size_t> cells = cluster.cells;
+  std::erase_if(cells, [&](std::size_t cell) {
+    return !scatters(discrete.mesh.region(discrete.mesh.cells[cell]), discrete.problem);
+  });
+  const auto sources_of = [&](const Illumination& incident, int from_order) {
+    return contrast_sources(
+        discrete, interpolate(discrete, cells, incident(cluster.choice), cluster.fields()), from_order);
+  };
+  if (!scene.coarser_incident || lowest_order == discrete.space.order())
+    return sources_of(scene.incident, lowest_order);
+  std::vector<ContrastSource> sources = sources_of(scene.coarser_incident, lowest_order);
+  sources.back() = std::move(sources_of(scene.incident, discrete.space.order()).back());
+  return sources;
 }
 
 }  // namespace
 
-Scattering::Scattering(const Problem& problem, std::span<const Problem> nearby,
-                       std::span<const double> positions, const MeshPlan& plan, AirCoreFields& fields)
+Scattering::Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan)
     : frequency_hz_(plan.frequency_hz),
-      meshes_(mesh_and_morphs(problem, nearby, plan)),
-      space_(meshes_.front(), plan.order) {
-  for (std::size_t i = 0; i < meshes_.size(); ++i) {
-    const Problem& each = i == 0 ? problem : nearby[i - 1];
-    fields_.push_back(fields.field(each.setup, frequency_hz_, plan.focus.top));
-    scenes_.push_back({each, *fields_.back(), meshes_[i]});
+      scenes_(std::move(scenes)),
+      meshes_(mesh_and_morphs(scenes_, plan)),
+      space_(meshes_.front(), plan.order),
+      basis_(scenes_, meshes_, driven_regions(scenes_, meshes_.front()), scan, plan) {}
+
+std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) const {
+  const Problem& problem = scenes_[scene].problem;
+  std::vector<ComplexRows> couplings;
+  for (Field& field : scatter(discretised(scene), scenes_[scene], orders))
+    couplings.push_back(std::move(field.couplings));
+  if (problem.drives_features()) {
+    // On one mesh and in one basis, the features' errors cancel with their signal, to the rounding.
+    const Mesh sound = without_defects(meshes_[scene], problem);
+    const FeSpace space(sound, space_.order());  // its islands may be others
+    const std::vector<Field> fields = scatter({problem, frequency_hz_, sound, space}, scenes_[scene], orders);
+    for (std::size_t i = 0; i < fields.size(); ++i) couplings[i] -= fields[i].couplings;
   }
-  const Mesh& mesh = meshes_.front();
-  std::vector<bool> is_driven;
-  for (const Region& region : mesh.coarse.regions)
-    is_driven.push_back(
-        std::ranges::any_of(scenes_, [&](const Scene& scene) { return scatters(region, scene.problem); }));
-  for (std::size_t cell = 0; cell < mesh.cells.size(); ++cell)
-    if (is_driven[mesh.coarse.triangles[mesh.cells[cell].parent].region]) scattering_cells_.push_back(cell);
-  basis_.emplace(scenes_, is_driven, positions, plan);
-  incident_ = incident(scenes_.front());
-  system_ = assemble_system(discretised(scenes_.front()));
+  for (ComplexRows& each : couplings) each = basis_.readings(problem.setup, each);
+  return couplings;
 }
 
-ComplexRows Scattering::readings() {
-  ContrastSource source = contrast_source(discretised(scenes_.front()), incident_, space_.order());
-  solver_.emplace(std::move(system_));
-  if (scenes_.size() > 1) loads_ = source.loads;
-  return basis_->readings(scenes_.front().problem.setup,
-                          solver_->inverse_form(std::move(source.loads)) - source.direct);
-}
-
-ComplexRows Scattering::coarser_readings() const {
-  ContrastSource source = contrast_source(discretised(scenes_.front()), incident_, space_.order() - 1);
-  const SymmetricSolver solver(one_order_less(system_, space_));
-  return basis_->readings(scenes_.front().problem.setup,
-                          solver.inverse_form(std::move(source.loads)) - source.direct);
-}
-
-std::vector<ComplexRows> Scattering::nearby_readings() const {
-  std::vector<ComplexRows> all;
-  if (scenes_.size() == 1) return all;
-  // With w near K⁻¹f and ρ = f - Kw, fᵀK⁻¹f = wᵀf + ρᵀw + ρᵀK⁻¹ρ. The last term is of second order, so the
-  // centre's factors serve for it.
-  const ComplexRows guess = solver_->solve(loads_);
-  for (const Scene& scene : std::span(scenes_).subspan(1)) {
-    const ContrastSource source = contrast_source(discretised(scene), incident(scene), space_.order());
-    const ComplexRows residual = source.loads - assemble_system(discretised(scene)).times(guess);
-    all.push_back(basis_->readings(scene.problem.setup, transposed_product(guess, source.loads) +
-                                                            transposed_product(residual, guess) +
-                                                            solver_->inverse_form(residual) - source.direct));
+std::vector<Scattering::Field> Scattering::scatter(const Discretisation& discrete, const Scene& scene,
+                                                   Orders orders) const {
+  const int count = orders == Orders::own ? 1 : 2;
+  std::vector<std::vector<SparseRows>> loads(count);
+  std::vector<ComplexRows> direct(count, ComplexRows::Zero(basis_.size(), basis_.size()));
+  for (const FieldBasis::Cluster& cluster : basis_.clusters()) {
+    std::vector<ContrastSource> sources = sources_in(cluster, discrete, scene, space_.order() + 1 - count);
+    for (int i = 0; i < count; ++i) {
+      loads[i].push_back(std::move(sources[i].loads));
+      direct[i].block(cluster.first_field, cluster.first_field, cluster.fields(), cluster.fields()) =
+          sources[i].direct;
+    }
   }
-  return all;
-}
-
-InterpolatedFields Scattering::incident(const Scene& scene) const {
-  return interpolate(discretised(scene), scattering_cells_, basis_->columns(scene.field), basis_->size());
+  const SymmetricMatrix system = assemble_system(discrete);
+  std::vector<Field> fields;
+  for (int i = 0; i < count; ++i) {
+    SymmetricSolution solution = i + 1 == count
+                                     ? SymmetricSolution(system, loads[i])
+                                     : SymmetricSolution(one_order_less(system, discrete.space), loads[i]);
+    ComplexRows couplings = solution.inverse_form() - direct[i];
+    fields.push_back({std::move(solution), std::move(couplings)});
+  }
+  return fields;
 }
 
 }  // namespace foucault::section

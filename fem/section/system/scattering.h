@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-
-#include "foucault/fem/section/incident/air_core_probe.h"
 #include "foucault/fem/section/system/field_basis.h"
 
 namespace foucault::section {
@@ -10,37 +7,42 @@ namespace foucault::section {
 /// The defects' effect at one frequency, on the mesh of one plan.
 ///
 /// By reciprocity, the scattered field u of a source changes what a receiver reads by -Δa(A_receiver,
-/// A_source + u). The probe is never meshed, and no two nearly equal readings are subtracted. Results are
-/// changes of flux linkage or of mean B, over (position, channel).
+/// A_source + u). The probe is never meshed, and its own reading is never subtracted. Results are changes of
+/// flux linkage or of mean B, over (position, channel).
 class Scattering {
  public:
-  Scattering(const Problem& problem, std::span<const Problem> nearby, std::span<const double> positions,
-             const MeshPlan& plan, AirCoreFields& fields);
+  /// Which elements to solve with. Results come in rising order.
+  enum class Orders { own, lower_and_own };
 
-  [[nodiscard]] std::size_t unknowns() const { return space_.unknowns(); }
-  [[nodiscard]] ComplexRows readings();
-  /// With elements of one order less, to judge the error by. Call it before readings().
-  [[nodiscard]] ComplexRows coarser_readings() const;
-  /// For each nearby problem, with no further factorisation. Call it after readings().
-  [[nodiscard]] std::vector<ComplexRows> nearby_readings() const;
+  struct Field {
+    SymmetricSolution negated;  ///< -u, with a column for each basis field.
+    ComplexRows couplings;      ///< The change of flux linkage between each two of them.
+  };
+
+  /// The scenes after the first are nearby, and get its mesh morphed.
+  Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan);
+
+  [[nodiscard]] std::size_t scenes() const { return scenes_.size(); }
+  [[nodiscard]] std::vector<ComplexRows> readings(std::size_t scene, Orders orders) const;
+
+  /// The scattered field of all the driven bodies, in the first scene.
+  [[nodiscard]] std::vector<Field> fields(Orders orders) const {
+    return scatter(discretised(), scenes_.front(), orders);
+  }
+  [[nodiscard]] const FieldBasis& basis() const { return basis_; }
+  [[nodiscard]] Discretisation discretised(std::size_t scene = 0) const {
+    return {scenes_[scene].problem, frequency_hz_, meshes_[scene], space_};
+  }
 
  private:
-  [[nodiscard]] Discretisation discretised(const Scene& scene) const {
-    return {scene.problem, frequency_hz_, scene.mesh, space_};
-  }
-  [[nodiscard]] InterpolatedFields incident(const Scene& scene) const;
+  [[nodiscard]] std::vector<Field> scatter(const Discretisation& discrete, const Scene& scene,
+                                           Orders orders) const;
 
   double frequency_hz_;
-  std::vector<Mesh> meshes_;  // the problem's, then the nearby ones'; likewise the next two
-  std::vector<std::shared_ptr<IncidentField>> fields_;
   std::vector<Scene> scenes_;
+  std::vector<Mesh> meshes_;  // one for each scene
   FeSpace space_;
-  std::vector<std::size_t> scattering_cells_;
-  std::optional<FieldBasis> basis_;
-  InterpolatedFields incident_;
-  SymmetricMatrix system_;
-  ComplexRows loads_;  // kept for the nearby problems
-  std::optional<SymmetricSolver> solver_;
+  FieldBasis basis_;
 };
 
 }  // namespace foucault::section
