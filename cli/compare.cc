@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "foucault/cli/commands.h"
@@ -73,11 +74,10 @@ void print_comparison_json(const Comparison& comparison) {
 void print_comparison(const Comparison& comparison) {
   const Signals& measured = comparison.measured;
   const Agreement& overall = comparison.overall;
-  fmt::print(
-      "compared       the {} at {} points\nRMS over peak  {:.3g} %\npeak error     {:+.3g} %\nphase error    "
-      "{:+.3g} degrees\n",
-      comparison.quantity_name(), overall.points, 100 * overall.rms_of_peak, 100 * overall.peak_error,
-      overall.phase_error_deg);
+  fmt::print("compared       the {} at {} points\nRMS over peak  {:.3g} %\npeak error     {:+.3g} %\n",
+             comparison.quantity_name(), overall.points, 100 * overall.rms_of_peak, 100 * overall.peak_error);
+  if (!std::isnan(overall.phase_error_deg))
+    fmt::print("phase error    {:+.3g} degrees\n", overall.phase_error_deg);
   if (comparison.variation)
     fmt::print("variation      {:.3g} % RMS over peak, each scan less its mean: this judges the defect\n",
                100 * comparison.variation->rms_of_peak);
@@ -91,10 +91,12 @@ void print_comparison(const Comparison& comparison) {
   fmt::print("\n{:<24} {:<14} {:>12} {:>9} {:>9} {:>10}\n", "case", "channel", "frequency_hz", "rms_%",
              "peak_%", "phase_deg");
   for (const auto& [case_index, frequency, channel, agreement] : comparison.curves)
-    fmt::print("{:<24} {:<14} {:>12} {:>9.3g} {:>+9.3g} {:>+10.3g}\n", measured.cases[case_index].name,
-               measured.channels[channel].name,
-               frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
-               100 * agreement.rms_of_peak, 100 * agreement.peak_error, agreement.phase_error_deg);
+    fmt::print(
+        "{:<24} {:<14} {:>12} {:>9.3g} {:>+9.3g} {:>10}\n", measured.cases[case_index].name,
+        measured.channels[channel].name,
+        frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
+        100 * agreement.rms_of_peak, 100 * agreement.peak_error,
+        std::isnan(agreement.phase_error_deg) ? "-" : fmt::format("{:+.3g}", agreement.phase_error_deg));
 }
 
 void hold_to_limit(const Comparison& comparison, double limit) {

@@ -51,8 +51,9 @@ Page comparison_page(const Comparison& comparison) {
   std::vector<KeyFigure> figures{
       {"RMS over peak", per_cent(overall.rms_of_peak)},
       {"Largest difference", per_cent(overall.max_of_peak), "of the measured peak"},
-      {"Peak error", per_cent(overall.peak_error)},
-      {"Phase error", rounded(overall.phase_error_deg) + "°", "at the measured peak"}};
+      {"Peak error", per_cent(overall.peak_error)}};
+  if (!std::isnan(overall.phase_error_deg))
+    figures.push_back({"Phase error", rounded(overall.phase_error_deg) + "°", "at the measured peak"});
   if (const auto& part = comparison.worst_part)
     figures.push_back({"Worst part", per_cent(part->rms_of_peak), "RMS over its own peak: " + part->name()});
   page.key_figures(figures);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <filesystem>
 #include <span>
@@ -95,7 +94,9 @@ void ReadingCollector::add_table(LabTable& table) {
 }
 
 void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
-  SignalBuilder::Reading reading{.x_mm = map.x_mm(row), .z_mm = map.z_mm(row)};
+  SignalBuilder::Reading& reading = reading_;
+  reading.x_mm = map.x_mm(row);
+  reading.z_mm = map.z_mm(row);
   for (const ColumnMap::Channel& channel : map.channels()) {
     const auto any_cell = [&](auto is_such) {
       return (channel.whole && channel.whole->any_cell(row, is_such)) ||
@@ -104,9 +105,9 @@ void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
     const double frequency_hz = reading.frequency_hz = map.frequency_hz(row, channel, at);
     if (frequency_hz == 0) return direct_current_.add(at.line);
     reading.channel = channel_.empty() ? channel.name : channel_;
-    const bool is_overload =
-        any_cell(is_overload_code) ||
-        std::ranges::any_of(std::array{frequency_hz, reading.x_mm, reading.z_mm}, is_overload_code);
+    const bool is_overload = any_cell([](double value) { return is_overload_code(value); }) ||
+                             is_overload_code(frequency_hz) || is_overload_code(reading.x_mm) ||
+                             is_overload_code(reading.z_mm);
     if (is_overload || any_cell([](double value) { return std::isnan(value); })) {
       if (is_overload) overloads_.add(at.line);
       if (!is_overload && (lines_with_gaps_.empty() || lines_with_gaps_.back() != at.line))
@@ -130,10 +131,11 @@ void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, Tex
   if (frequency_hz == 0) return direct_current_.add(at.line);
   if (!is_known(impedance)) at.fail("these numbers give no finite reading");
   const std::string channel = full_channel_name(options_.channel.value_or(std::string(unnamed_impedance)));
-  add_reading({.frequency_hz = frequency_hz, .channel = channel, .base = impedance}, at);
+  SignalBuilder::Reading reading{.frequency_hz = frequency_hz, .channel = channel, .base = impedance};
+  add_reading(reading, at);
 }
 
-void ReadingCollector::add_reading(SignalBuilder::Reading reading, TextPlace at) {
+void ReadingCollector::add_reading(SignalBuilder::Reading& reading, TextPlace at) {
   if (!(reading.frequency_hz > 0)) at.fail("the frequency must be above 0");
   if (std::isinf(std::norm(reading.base)) || !std::isfinite(std::norm(reading.delta) + reading.frequency_hz))
     at.fail("these numbers give no finite reading");

@@ -49,7 +49,7 @@ class ReadingCollector {
 
   Point point_of(const SignalBuilder::Reading& reading);
   void choose_case(std::string_view name, std::string_view repeat);
-  void add_reading(SignalBuilder::Reading reading, TextPlace at);
+  void add_reading(SignalBuilder::Reading& reading, TextPlace at);
   void warn_of_doubts(const Signals& signals) const;
 
   std::string file_;
@@ -57,6 +57,7 @@ class ReadingCollector {
   const ImportOptions& options_;
   const Progress& progress_;
   SignalBuilder builder_;
+  SignalBuilder::Reading reading_;  ///< Kept, as clearing one for each row takes a twentieth of the time.
   std::optional<std::size_t> case_index_;
   std::string case_name_;
   std::string repeat_;

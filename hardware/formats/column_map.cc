@@ -136,13 +136,6 @@ std::string ColumnMap::channel_name(const std::string& given, char quantity) con
   return name;
 }
 
-double ColumnMap::coordinate(NumberRow row, const std::optional<Coordinate>& place) {
-  if (!place) return 0;
-  const double value = place->scale * row[place->column].real();
-  // 0.0003 m is to be the 0.3 mm of another file, not 0.30000000000000004.
-  return std::abs(place->scale) == 1 ? value : to_digits(value, 15);
-}
-
 double ColumnMap::frequency_hz(NumberRow row, const Channel& channel, TextPlace at) {
   double hz = frequency_                 ? coordinate(row, frequency_)
               : channel.frequency_hz > 0 ? channel.frequency_hz

@@ -65,7 +65,12 @@ class ColumnMap {
   void use_tank_alone(const ImportOptions& options);
   void settle_frequencies(const CountedRows& rows, const TableSample& sample);
   [[nodiscard]] std::string channel_name(const std::string& given, char quantity) const;
-  static double coordinate(NumberRow row, const std::optional<Coordinate>& place);
+  static double coordinate(NumberRow row, const std::optional<Coordinate>& place) {
+    if (!place) return 0;
+    const double value = place->scale * row[place->column].real();
+    // 0.0003 m is to be the 0.3 mm of another file, not 0.30000000000000004.
+    return place->scale == 1 ? value : to_digits(value, 15);
+  }
 
   TableColumns columns_;
   std::vector<NumericColumn> numeric_columns_;

@@ -219,19 +219,28 @@ bool SignalBuilder::has_recurring_point(const Signals& grid) const {
 
 /// Each line of a case is judged on its own, at each frequency and in each channel.
 std::vector<std::uint32_t> SignalBuilder::repeat_of_each_reading(const Signals& grid) const {
+  const std::size_t per_case = grid.values_per_case();
+  std::vector<std::uint32_t> repeats(delta_.size());
+  if (grid.x_mm.size() == 1) {  // spares a long run of sweeps the sorting
+    std::vector<std::uint32_t> visits(cases_.size() * per_case);
+    auto repeat = repeats.begin();
+    for_each_reading([&](const Run& reading) { *repeat++ = visits[index_of(reading, per_case)]++; });
+    return repeats;
+  }
   const bool runs_along_z =
       !grid.z_mm.empty() && std::ranges::count(grid.x_mm, grid.x_mm[0]) == std::ssize(grid.x_mm);
   std::vector<std::uint32_t> line_starts(grid.x_mm.size());
   for (std::size_t p = 1; p < grid.z_mm.size() && !runs_along_z; ++p)
     line_starts[p] = grid.z_mm[p] == grid.z_mm[p - 1] ? line_starts[p - 1] : p;
-  const std::size_t per_case = grid.values_per_case();
   std::vector<std::uint32_t> places, lines;
+  places.reserve(repeats.size());
+  lines.reserve(repeats.size());
   for_each_reading([&](const Run& reading) {
     const std::uint32_t place =
         places.emplace_back(points_[reading.point].offset / channels_.size() % grid.x_mm.size());
     lines.push_back(index_of(reading, per_case) - (place - line_starts[place]) * channels_.size());
   });
-  std::vector<std::uint32_t> order(places.size()), repeats(places.size()), own_places;
+  std::vector<std::uint32_t> order(places.size()), own_places;
   std::iota(order.begin(), order.end(), 0);
   if (!std::ranges::is_sorted(lines))
     std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return lines[i]; });

@@ -39,7 +39,8 @@ void Cells::cut(std::string_view line, char separator, Lines* more) {
   } else {  // nearly every line of a large table, which libcsv would copy byte by byte
     for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
       end = line.find(separator);
-      cells_.push_back(trimmed(line.substr(0, end)));
+      const std::string_view cell = trimmed({line.data(), std::min(end, line.size())});
+      cells_.emplace_back(cell.data(), cell.size());
     }
   }
   written_size_ = cells_.size();
@@ -133,7 +134,7 @@ double Rounding::of(double value) const {
                                              std::floor(std::log10(std::abs(value))) + 1 - most_digits_));
 }
 
-double NumberReader::read(std::string_view cell, std::size_t line) {
+double NumberReader::read_and_learn(std::string_view cell, std::size_t line) {
   double value = read_with(decimal_mark_.value_or('.'), cell, line);
   if (std::isnan(value) && !decimal_mark_) value = read_with(',', cell, line);
   constexpr std::size_t longest_grouped_number = 64;
@@ -148,6 +149,7 @@ double NumberReader::read_with(char mark, std::string_view cell, std::size_t lin
     if (use.doubtful_cell.empty()) use = {use.is_decimal, std::string(cell), line};
   } else if (!use.is_decimal) {
     use.is_decimal = cell.find(mark) != std::string_view::npos;
+    has_ungrouped_thousands_ |= std::abs(value) >= 1000;
   }
   return value;
 }
@@ -226,8 +228,9 @@ void NumberReader::check(std::string_view file, char separator) const {
         "separators, or import with --decimal point or --decimal comma",
         file, use.doubtful_line, use.doubtful_cell);
   };
-  if (comma_.is_decimal) refuse(point_);
   // Semicolons are how spreadsheets make room for a decimal comma.
+  if (comma_.is_decimal || (separator == ';' && !point_.is_decimal && !has_ungrouped_thousands_))
+    refuse(point_);
   const bool has_points = point_.is_decimal || !point_.doubtful_cell.empty();
   if (has_points || (!comma_.is_decimal && separator != ';')) refuse(comma_);
 }

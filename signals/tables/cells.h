@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -61,7 +62,12 @@ class NumberReader {
   explicit NumberReader(std::optional<char> decimal_mark = std::nullopt) : decimal_mark_(decimal_mark) {}
 
   /// NaN if the cell is no number.
-  double read(std::string_view cell, std::size_t line);
+  double read(std::string_view cell, std::size_t line) {
+    // Once the point is known to be decimal, only a cell that looks like thousands has anything more to tell.
+    if (point_.is_decimal && (cell.size() < 5 || cell[cell.size() - 4] != '.'))
+      if (const double value = number_or_nan(cell, '.'); !std::isnan(value)) return value;
+    return read_and_learn(cell, line);
+  }
   /// Also as Python, MATLAB, Julia, Mathematica, spreadsheets and C++ write complex numbers, or "5∠30°".
   Complex read_complex(std::string_view cell, std::size_t line);
   void check(std::string_view file, char separator) const;
@@ -73,6 +79,7 @@ class NumberReader {
     std::size_t doubtful_line = 0;
   };
 
+  double read_and_learn(std::string_view cell, std::size_t line);
   double read_with(char mark, std::string_view cell, std::size_t line);
   double read_grouped(std::string_view cell, std::size_t line);
 
@@ -82,6 +89,7 @@ class NumberReader {
   std::optional<char> decimal_mark_;
   MarkUse point_;
   MarkUse comma_;
+  bool has_ungrouped_thousands_ = false;
 };
 
 }  // namespace foucault

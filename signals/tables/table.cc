@@ -13,8 +13,11 @@ constexpr std::string_view table_separators = "\t;,| ";  // a tie goes to the ea
 constexpr std::size_t most_title_rows = 500;
 constexpr std::size_t most_columns = 4096;
 
+/// A row may start with a spreadsheet's error, such as #DIV/0!, and must not get lost for that.
 bool is_comment(std::string_view line) {
-  return line.starts_with('#') || line.starts_with('!') || line.starts_with('%');
+  if (!line.starts_with('#')) return line.starts_with('!') || line.starts_with('%');
+  return !is_among(line.substr(0, line.find_first_of(table_separators)),
+                   "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!");
 }
 
 /// Blanks also part the words of a heading, so they count only where there is no other separator.
@@ -100,11 +103,15 @@ LabTable::LabTable(Lines lines, const TableOptions& options)
       headings_(options.headings),
       warn_(options.warn) {
   const bool has_header = !headings_.empty() || find_known_header(options);
+  // Where blanks separate, a missing cell or a heading of two words would move the others into the wrong
+  // columns.
+  needs_full_rows_ = has_header && !options.separator && (separator_ == ' ' || header_lines_.empty());
   separator_ = options.separator ? *options.separator
                : has_header      ? separator_under_header(options)
                                  : find_separator(lines_, separator_);
   if (!has_header) find_header_above_numbers();
-  if (!header_lines_.empty() && separator_ == ' ') regroup_blank_headings();
+  needs_full_rows_ |= separator_ == ' ';
+  if (!header_lines_.empty() && needs_full_rows_) regroup_blank_headings();
   if (!header_lines_.empty()) read_units_row();
   width_ = std::max(width_, headings_.size());
   footers_ = FooterFinder(width_);
@@ -199,11 +206,11 @@ char LabTable::separator_under_header(const TableOptions& options) const {
 /// Where blanks separate, "Coil impedance (ohm)" is one heading if only that fits the rows.
 void LabTable::regroup_blank_headings() {
   Lines lines = lines_;
-  row_.cut(lines.next().value_or(""), ' ');
-  if (row_.count_numbers() == 0) row_.cut(lines.next().value_or(""), ' ');
+  row_.cut(lines.next().value_or(""), separator_);
+  if (row_.count_numbers() == 0) row_.cut(lines.next().value_or(""), separator_);
   if (row_.size() > most_columns) return;
   row_.join_complex_numbers();
-  if (row_.size() >= headings_.size()) return;
+  if (row_.written_size() >= headings_.size()) return;
   const std::string& line = header_lines_.front();
   const std::string at_gaps = replaced(line, "  ", "\t");
   for (const std::string& marked : {at_gaps, replaced(replaced(at_gaps, ") ", ")\t"), "] ", "]\t")}) {
@@ -292,10 +299,11 @@ bool LabTable::next_row() {
     if (row_.size() == 0) continue;
     if (row_.size() > width_) row_.join_complex_numbers();
     if (!footers_.is_plainly_data(row_, lines_) && leaves_out_row(follows_empty_row)) continue;
-    // Where blanks separate, a missing cell would move the others into the wrong columns.
-    if (row_.size() > width_ || (separator_ == ' ' && row_.size() < width_))
+    if (row_.size() > width_ || (needs_full_rows_ && row_.written_size() < width_))
       lines_.fail(fmt::format("the row has {} cells and the table {} columns{}", row_.size(), width_,
-                              separator_ == ',' ? "; decimal commas need semicolons between the cells" : ""));
+                              separator_ == ',' && row_.size() > width_
+                                  ? "; decimal commas need semicolons between the cells"
+                                  : ""));
     return true;
   }
   numbers_.check(lines_.file(), separator_);
@@ -345,11 +353,11 @@ void LabTable::refuse_cell(std::size_t column) const {
                                        : fmt::format("is {}; it must be a number", excerpt(row_[column])));
 }
 
-double LabTable::number(std::size_t column) {
-  const double value = numbers_.read(row_[column], lines_.number());
-  if (std::isnan(value)) refuse_cell(column);
-  footers_.tally(column, value);
-  return value;
+/// NumPy writes every column of a complex table as complex.
+double LabTable::real_written_as_complex(std::size_t column) {
+  const Complex whole = numbers_.read_complex(row_[column], lines_.number());
+  if (whole.imag() != 0 || row_[column].find_first_of("ij") == std::string_view::npos) refuse_cell(column);
+  return whole.real();
 }
 
 bool LabTable::says_missing(std::size_t column) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -63,7 +64,12 @@ class LabTable {
   std::optional<double> try_number(std::size_t column) {
     return unless_nan(numbers_.read(row_[column], lines_.number()));
   }
-  double number(std::size_t column);
+  double number(std::size_t column) {
+    double value = numbers_.read(row_[column], lines_.number());
+    if (std::isnan(value)) value = real_written_as_complex(column);
+    footers_.tally(column, value);
+    return value;
+  }
   /// NaN where the cell plainly says that there is none, as an empty one or "n/a" does.
   double number_or_missing(std::size_t column);
   Complex complex_or_missing(std::size_t column);
@@ -76,6 +82,7 @@ class LabTable {
   void regroup_blank_headings();
   void read_units_row();
   bool leaves_out_row(bool follows_empty_row);
+  double real_written_as_complex(std::size_t column);
   [[noreturn]] void refuse_cell(std::size_t column) const;
   [[nodiscard]] bool says_missing(std::size_t column) const;
   [[nodiscard]] bool repeats_the_header(std::string_view line) const;
@@ -83,6 +90,7 @@ class LabTable {
   Lines lines_;
   NumberReader numbers_;
   char separator_ = ',';
+  bool needs_full_rows_ = false;
   std::vector<Heading> headings_;
   std::vector<std::string> header_lines_;
   std::size_t width_ = 0;

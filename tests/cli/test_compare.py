@@ -130,3 +130,15 @@ def test_a_change_over_sound_metal_is_the_change_from_air(compare, foucault, pro
     for simulation in (scenario, tmp_path / "sweep.h5"):
         result = compare(simulation, measured)
         assert result["quantity"] == "change from air" and result["points"] == 3 and result["rms_of_peak"] < 0.005
+
+
+def test_joined_cases_are_compared_each_by_its_own_reference(compare, foucault, model, tmp_path):
+    def tilted(x):
+        return lobes(x) + 40 + 90j + 0.01 * x
+    write_scan(tmp_path / "whole.csv", POSITIONS[9:-9], tilted, change="")
+    write_scan(tmp_path / "change.csv", POSITIONS[9:-9], lobes)
+    foucault("import", "whole.csv", "--baseline", "-o", "less-line.h5", cwd=tmp_path)
+    foucault("import", "less-line.h5", "change.csv", "-o", "changes.h5", cwd=tmp_path)
+    assert [curve["rms_of_peak"] < 1e-4 for curve in compare(model, tmp_path / "changes.h5")["curves"]] == [True, True]
+    foucault("import", "whole.csv", "change.csv", "-o", "mixed.h5", cwd=tmp_path)
+    assert "compare them apart" in foucault("compare", model, tmp_path / "mixed.h5", code=2).stderr

@@ -123,6 +123,23 @@ def test_blanks_part_the_rows_under_any_header(read):
         assert readings(read(header + "\n1000   3 + 4i\n2000   3+8i\n")) == [3 + 4j, 3 + 8j]
 
 
+def test_a_heading_of_two_words_moves_no_column(read):
+    assert "4 cells and the table 5 columns" in read("Point no f/Hz R/ohm X/ohm\n1,1000,3,4\n", code=2)
+
+
+def test_numpys_complex_table(read):
+    text = "# f_hz z_ohm\n (1.0e+03+0.0e+00j)  (3.0e+00+4.0e+00j)\n (2.0e+03+0.0e+00j)  (nan+nanj)\n"
+    assert [(row[1], row[-1]) for row in read(text)] == [(1000, 3 + 4j)]
+
+
+def test_cells_that_a_spreadsheet_has_changed(read):
+    assert "'#DIV/0!'" in read("f (Hz),Z (ohm)\n#DIV/0!,1+2i\n2000,1+4i\n", code=2)
+    assert "decimals or thousands" in read("f (Hz);R (ohm);X (ohm)\n1.000;1;2\n", code=2)
+    assert readings(read("f (Hz);R (ohm);X (ohm)\n1000;1.250;2.500\n")) == [1.25 + 2.5j]
+    padded = "".join(line + ";;\n" for line in (TABLES / "smart-dotted.csv").read_text().splitlines())
+    assert readings(read(padded)) == list(SWEEP.values())
+
+
 def test_totals_and_footers_are_left_out(read):
     rows = read(TABLES / "total-row.csv")
     assert len(rows) == 6 and {row[:2] for row in rows} == {("notch one", 1000), ("pit two", 1000)}
@@ -131,7 +148,8 @@ def test_totals_and_footers_are_left_out(read):
     for footer in "3000,3,6,16\n", "Mean,1,2,5.3\nMax,2,3,7\n", "\nPoints,3\nSaved 4 May, 10:00", "\x1a":
         assert readings(read(table + footer)) == [1 + 4j, 2 + 5j, 3 + 7j]
     assert "scan.csv:5: " in read(table + "probe re-seated\n1000,3,4,5\n", code=2)
-    subtotals = "a,1,0,1,2\na,1,1,3,4\na Total,2,1,4,6\nb,1,0,5,6\nb,1,1,7,8\nb Total,2,1,12,14\nGrand Total,4,2,16,20\n"
+    subtotals = ("a,1,0,1,2\na,1,1,3,4\na Total,2,1,4,6\nb,1,0,5,6\nb,1,1,7,8\nb Total,2,1,12,14\n"
+                 "Grand Total,4,2,16,20\n")
     assert [row[0] for row in read("case,f (Hz),x (mm),R (ohm),X (ohm)\n" + subtotals)] == list("aabb")
 
 
@@ -185,6 +203,7 @@ def test_a_reactance_alone_is_compared_with_the_reactance(foucault, tmp_path):
     assert result["quantity"] == "reactance's change"
     result = json.loads(foucault(*command, "--fit", "gain", cwd=tmp_path).stdout)
     assert result["rms_of_peak"] < 1e-9 and result["fitted"] == pytest.approx({"Z.gain": 1.25})
+    assert "phase" not in foucault(*command[:-1], cwd=tmp_path).stdout
     assert "no phase" in foucault(*command, "--fit", "phase", cwd=tmp_path, code=2).stderr
 
 
@@ -198,7 +217,8 @@ def test_labview_channels_must_share_their_axis(read):
 
 
 def test_the_4294as_columns_are_found_by_their_headings(read):
-    assert readings(read(TABLES / "4294a-five-columns.txt")) == pytest.approx([1.976390e-2 + 5.641327e-3j] * 2, rel=1e-6)
+    rows = read(TABLES / "4294a-five-columns.txt")
+    assert readings(rows) == pytest.approx([1.976390e-2 + 5.641327e-3j] * 2, rel=1e-6)
     assert "trace math" in read((TABLES / "4294a-five-columns.txt").read_text().replace("2.055326", "1.055326"), code=2)
 
 
