@@ -122,7 +122,7 @@ def noisy_grooves(folder: Path, count: int, noise: float) -> Path:
     random = np.random.default_rng(1)
     for row in rows:
         for part in ("delta_re", "delta_im"):
-            row[part] = repr(float(row[part]) + noise * peaks[row["case"]] * random.normal())
+            row[part] = str(float(row[part]) + noise * peaks[row["case"]] * random.normal())
     return write_rows(folder / "noisy.csv", rows)
 
 

@@ -13,21 +13,28 @@
 
 namespace foucault {
 
-/// A measurement of a standard or a notch whose numbers are known, made as the others were.
+/// A measurement of a standard or a notch, made with the same probe as the others. It is like the specimens
+/// but for what is given here, and its unknowns are its own.
 struct Calibration {
   Signals signals;
-  std::map<std::string, double> known;  ///< By key; the end of a key serves where only one has it.
+  /// Unknowns or fixed numbers, by key; the end of a key serves where only one has it. A layer of no
+  /// thickness is left out.
+  std::map<std::string, double> known;
+  std::optional<Scenario> scenario;  ///< For one with layers or a notch of its own.
 };
 
 struct InvertOptions {
-  /// Of the signals and the calibration. With `air`, the stray capacitance is fitted unless it is given.
+  /// Of the signals and the calibrations. With `air`, the stray capacitance is fitted unless it is given.
   Corrections corrections;
-  std::optional<Calibration> calibration;
+  std::vector<Calibration> calibrations;
   /// A trained model, whose answers are the first guesses.
   std::optional<std::filesystem::path> start_model;
   std::optional<Signals> surrogate_database;  ///< Simulated from the scenario; stands in for the solver.
 
-  std::optional<double> model_error;  ///< As in FitOptions. Default: 2 % for measured signals, else none.
+  /// As in FitOptions. By default, measured signals get the errors of real probes: one by one in the sound
+  /// metal's signal, and as 2 % in a defect's.
+  std::optional<double> model_error;
+  ChannelInfo::Parts component = ChannelInfo::Parts::both;  ///< What is fitted of each reading.
   /// Whether to fit the mean of each group's cases. Default: for measured sweeps only.
   std::optional<bool> average_repeats;
 };
@@ -49,7 +56,6 @@ struct CaseInversion {
 struct Inversion {
   Scenario scenario;
   Signals signals;  ///< As fitted: corrected, and cut down to the scenario's channels and frequencies.
-  bool is_change_from_air = false;
   std::vector<CaseInversion> cases;
   std::vector<std::string> notes;  ///< Corrections, calibration and the surrogate's error.
 };

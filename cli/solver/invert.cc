@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
 #include "foucault/cli/commands.h"
@@ -11,6 +10,7 @@
 #include "foucault/cli/measurement_options.h"
 #include "foucault/cli/report_options.h"
 #include "foucault/hardware/read.h"
+#include "foucault/signals/tables/text.h"
 #include "foucault/study/inversion/inversion_output.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
@@ -18,20 +18,29 @@
 namespace foucault::cli {
 namespace {
 
+/// FILE:KEY=VALUE,... where a scenario's file may stand among the numbers.
 Calibration parse_calibration(const std::string& text, const ImportOptions& reading,
                               const Progress& progress) {
+  const auto malformed = [&] {
+    return InputError(
+        "--calibrate is '{}'; it takes FILE:KEY=VALUE,... or FILE:STANDARD.toml, such as "
+        "standard.csv:conductivity_s_per_m=17.47e6,thickness_mm=15",
+        text);
+  };
   const std::size_t colon = text.rfind(':');
-  std::map<std::string, double> known;
-  std::istringstream items(colon == std::string::npos ? "" : text.substr(colon + 1));
-  for (std::string item; std::getline(items, item, ',');) {
-    const std::size_t equals = item.find('=');
-    const Arguments value{
-        .options = {{"calibrate", {equals == std::string::npos ? item : item.substr(equals + 1)}}}};
-    known[item.substr(0, equals)] = value.number("calibrate").value();
+  if (colon == std::string::npos || colon + 1 == text.size()) throw malformed();
+  Calibration standard;
+  for (const std::string_view item : split(std::string_view(text).substr(colon + 1), ',')) {
+    if (item.ends_with(".toml") && !standard.scenario) {
+      standard.scenario = read_scenario(item, progress);
+      continue;
+    }
+    const std::vector<std::string_view> sides = split(item, '=');
+    const auto value = sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
+    if (!value || !standard.known.emplace(sides[0], *value).second) throw malformed();
   }
-  if (known.empty())
-    throw InputError("--calibrate takes FILE:KEY=VALUE, such as standard.csv:conductivity_s_per_m=17.47e6");
-  return {import_file(text.substr(0, colon), reading, progress), known};
+  standard.signals = import_file(text.substr(0, colon), reading, progress);
+  return standard;
 }
 
 int run_invert(const Arguments& arguments) {
@@ -42,11 +51,13 @@ int run_invert(const Arguments& arguments) {
       measurement_plan(arguments, {arguments.operands.begin() + 1, arguments.operands.end()}, progress);
   InvertOptions options{.corrections = std::exchange(plan.corrections, {}),
                         .start_model = arguments.text("start"),
-                        .model_error = arguments.number("model-error")};
+                        .model_error = arguments.share("model-error")};
   if (const auto repeats = arguments.choice("repeats", {"mean", "each"}))
     options.average_repeats = repeats == 0;
-  if (const auto text = arguments.text("calibrate"))
-    options.calibration = parse_calibration(*text, plan.options, progress);
+  if (const auto part = arguments.choice("component", {"real", "imaginary"}))
+    options.component = part == 0 ? ChannelInfo::Parts::real : ChannelInfo::Parts::imaginary;
+  for (const std::string& text : arguments.all("calibrate"))
+    options.calibrations.push_back(parse_calibration(text, plan.options, progress));
   if (const auto file = arguments.text("surrogate"))
     options.surrogate_database = read_signals(*file, progress);
   std::optional<OutputFile> page;  // opened first, so that an unwritable folder shows before the work
@@ -75,11 +86,14 @@ Command invert_command() {
       "Several files of signals are joined, as by 'import'.",
       "foucault invert scenarios/invert-team15.toml examples/measured/team15-900hz.csv -o fit.html",
       with_measurement_options(
-          {{"calibrate", "FILE:KEY=VALUE,...", "a standard or a notch, and what is known of it"},
+          {{"calibrate", "FILE:KEY=VALUE,...",
+            "a standard or a notch, and its own numbers or STANDARD.toml; may be repeated"},
+           {"component", "real|imaginary", "fit only the resistance, or only the reactance"},
            {"repeats", "mean|each", "how to fit a specimen's repeats (default: mean for measured sweeps)"},
            {"start", "MODEL", "take the first guesses from a trained model"},
            {"surrogate", "DATABASE", "interpolate a database of this scenario instead of solving"},
-           {"model-error", "E", "the least relative error to count (default: 0.02 for measured signals)"},
+           {"model-error", "E",
+            "count a smooth error of this share, in place of a real probe's usual errors"},
            {"tolerance", "T", "the solver's tolerance (default: the scenario's)"},
            {"output,o", "REPORT.html", "draw the fit over the data, and the defect found"},
            {"json", "", "print the result as JSON"}}),

@@ -89,7 +89,7 @@ class Finish final : public ceres::IterationCallback {
   [[nodiscard]] bool is_settled(const Tangent& tangent, bool last_step_failed) const {
     const Vector residual = weighting_.residual(tangent.predicted);
     const Matrix jacobian = free_jacobian(weighting_, tangent, residual);
-    const double variance = residual.squaredNorm() / residual.size();
+    const double variance = residual.squaredNorm() / problem_.observations.read_count();
     const Vector gradient = jacobian.transpose() * residual;
     const double gain = gradient.dot(ridge_solve(jacobian.transpose() * jacobian, variance, gradient).col(0));
 
@@ -140,7 +140,7 @@ Minimum descend(Problem& problem, const Weighting& weighting, Tangent start, std
   options.gradient_tolerance = 0;
   options.parameter_tolerance = 1e-6;
   options.max_num_consecutive_invalid_steps = options.max_num_iterations + 1;
-  options.callbacks = {&finish};
+  options.callbacks.push_back(&finish);
   ceres::Solver::Summary summary;
   ceres::Solve(options, &least_squares, &summary);
   return {misfit.best(),

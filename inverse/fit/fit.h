@@ -5,12 +5,19 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "foucault/inverse/fit/forward_model.h"
 #include "foucault/signals/signals.h"
 
 namespace foucault::fit {
+
+/// How well the mean of some repeats is known.
+struct Repeatability {
+  double error = 0;    ///< Its standard error, over the coil's whole impedance.
+  double freedom = 0;  ///< Of that estimate; 0 if there were no repeats.
+};
 
 struct FitOptions {
   /// Whether `delta` is the change from air, and so holds the sound metal's signal too. The models' `base`
@@ -20,15 +27,21 @@ struct FitOptions {
   /// How far any real probe is from its model, relative to the signal: a smooth error in gain and phase,
   /// which the intervals count even where the residual does not show it.
   double model_error = 0;
-  /// A standard measured with the same probe has taken that error out, so the intervals leave it out.
+  /// A notch measured with the same probe has taken that error out of the defect's signal.
   bool is_calibrated = false;
   /// An error in gain alone, the same for all readings, which the intervals also count.
   double gain_error = 0;
+
+  /// Tells a fit with the probe's errors the noise, where the residual cannot.
+  Repeatability repeatability;
 
   /// The instrument's gain and phase by (frequency, channel), which multiply the defect's signal. Empty: 1.
   std::vector<Complex> gains;
   /// Finds them instead, on a defect of known size.
   bool fit_gains = false;
+
+  /// Fits the sound metal's signal even if no unknown acts on it, as a standard's must be.
+  bool fits_level = false;
 
   /// A first guess by key, which saves the search if it leads to a fit that leaves only noise.
   std::map<std::string, double> start;
@@ -47,13 +60,31 @@ struct Estimate {
   double high = 0;
 };
 
+std::vector<double> values_of(const std::vector<Estimate>& estimates);
+
 struct Doubt {
-  /// "on-bound", "undetermined", "confounded", "second-solution", "poor-fit", "not-converged",
-  /// "model-error", "unchecked", "similar-shapes", "unsolved-shape" or "coil-mismatch".
-  std::string kind;
+  enum class Kind {
+    on_bound,
+    undetermined,
+    model_error,
+    confounded,
+    second_solution,
+    similar_shapes,
+    unsolved_shape,
+    poor_fit,
+    poor_standard,
+    coil_mismatch,
+    unchecked,
+    not_converged
+  };
+
+  Kind kind;
   std::vector<std::string> keys;
   std::string message;
 };
+
+/// As reports and JSON give it, such as "on-bound".
+std::string_view word_for(Doubt::Kind kind);
 
 /// The data and the fit along one scan, or along frequency.
 struct FittedCurve {
@@ -61,6 +92,7 @@ struct FittedCurve {
   std::size_t frequency = 0;  ///< Of a scan.
   bool is_sweep = false;
   bool is_level = false;       ///< The sound metal's signal, not what the defect adds.
+  bool is_change = true;       ///< From air or from sound metal, not the whole reading.
   bool is_about_mean = false;  ///< The scan's mean is taken out, for want of a reference on sound metal.
   /// For each position of a scan, or each frequency of a sweep; NaN where nothing was read.
   std::vector<Complex> measured;
@@ -76,6 +108,7 @@ struct Fit {
   double support = 1;          ///< Its share of the evidence among the candidates, from 0 to 1.
   std::map<std::string, double> resistance_offsets_ohm;  ///< By channel: drift, or the wire's resistance.
   std::vector<Complex> gains;                            ///< With `fit_gains`.
+  std::vector<Estimate> probe_errors;                    ///< If they were fitted too.
   std::vector<FittedCurve> curves;                       ///< Of the best candidate only.
   std::size_t solves = 0;
 };

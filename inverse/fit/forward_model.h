@@ -15,6 +15,7 @@ using Point = std::vector<double>;
 struct Readings {
   std::vector<Complex> base;
   std::vector<Complex> delta;
+  std::vector<Complex> air;  ///< By (frequency, channel), where `base` is the change from it; may be empty.
 };
 
 Readings readings_of_case(const Signals& signals, std::size_t case_index);
@@ -34,6 +35,8 @@ class ForwardModel {
   [[nodiscard]] virtual double tolerance() const = 0;
   /// Whether an answer takes so long that the search should be brief.
   [[nodiscard]] virtual bool is_costly() const { return false; }
+  /// Whether a lone defect can be tried at many places along the scan for the cost of one.
+  [[nodiscard]] virtual bool shares_shifts() const { return true; }
 
   /// Rough readings at each point. Successive points that differ in a lone defect's x may share their work.
   [[nodiscard]] virtual std::vector<Readings> survey(std::span<const Point> points) const = 0;
@@ -48,9 +51,14 @@ class ForwardModel {
 
 inline bool is_angle(const Range& range) { return range.meaning.role == Role::angle; }
 
+/// Whether an unknown says where a defect or a feature lies.
+inline bool is_place(const Range& range) {
+  return range.meaning.role == Role::x || range.meaning.role == Role::z;
+}
+
 /// Whether an unknown acts by its ratio, as sizes and material constants do.
 inline bool acts_by_ratio(const Range& range) {
-  return range.min > 0 && !range.meaning.is_defect_place() && !is_angle(range);
+  return range.min > 0 && !is_place(range) && !is_angle(range);
 }
 
 /// The values at a point, each in the unit of its key.

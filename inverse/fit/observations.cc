@@ -5,9 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "foucault/inverse/fit/tangent.h"
 #include "foucault/signals/known.h"
-#include "foucault/signals/processing/gain_fit.h"
-#include "foucault/signals/processing/match.h"
 #include "foucault/support/error.h"
 
 namespace foucault::fit {
@@ -15,6 +14,7 @@ namespace {
 
 struct UnknownKinds {
   bool of_defects = false;
+  bool of_features = false;
   bool of_setup = false;
   std::size_t most = 0;
 };
@@ -24,7 +24,9 @@ UnknownKinds kinds_of(std::span<const ForwardModel* const> candidates) {
   for (const ForwardModel* model : candidates) {
     kinds.most = std::max(kinds.most, model->unknowns().size());
     for (const Range& range : model->unknowns())
-      (range.meaning.is_of_defect() ? kinds.of_defects : kinds.of_setup) = true;
+      (range.meaning.is_of_defect()            ? kinds.of_defects
+       : range.meaning.owner == Owner::feature ? kinds.of_features
+                                               : kinds.of_setup) = true;
   }
   return kinds;
 }
@@ -37,13 +39,14 @@ Vector as_pairs(const std::vector<Complex>& values) {
 
 Observations::Observations(const Signals& signals, std::size_t case_index, const FitOptions& options,
                            std::span<const ForwardModel* const> candidates)
-    : signals_(signals), options_(options) {
+    : signals_(signals), info_(signals.cases.at(case_index)), options_(options) {
   const Readings measured = readings_of_case(signals, case_index);
   const UnknownKinds unknown = kinds_of(candidates);
   const bool has_base = std::any_of(measured.base.begin(), measured.base.end(), is_known);
   const bool has_delta = std::any_of(measured.delta.begin(), measured.delta.end(),
                                      [](Complex value) { return std::abs(value) > 0; });
-  is_whole_ = options.is_change_from_air || (has_base && !has_delta);
+  // A feature's signal is in the base, so its numbers show only in the whole readings.
+  is_whole_ = options.is_change_from_air || (has_base && (!has_delta || unknown.of_features));
   const bool needs_base = is_whole_ && !options.is_change_from_air;
 
   std::vector<Complex> values;
@@ -58,24 +61,38 @@ Observations::Observations(const Signals& signals, std::size_t case_index, const
       }
       // One whole reading is all level, and the only witness of a defect.
       const bool is_all_level = is_whole_ && scan.size() == 1;
-      if (unknown.of_setup || is_all_level) add_run(level, measured, values);
-      if (!is_all_level && (unknown.of_defects || options.fit_gains || (has_delta && !is_whole_)))
+      if (unknown.of_setup || options.fits_level || is_all_level) add_run(level, measured, values);
+      if (!is_all_level &&
+          (unknown.of_defects || unknown.of_features || options.fit_gains || (has_delta && !is_whole_)))
         add_run(scan, measured, values);
     }
-  data_ = as_pairs(values);
+  is_read_.resize(2 * std::ssize(values));
+  for (const Run& run : runs_) {
+    const Complex read = signals.channels[run.channel].read_part({1, 1});
+    is_read_.segment(2 * run.first, 2 * run.size()) =
+        Eigen::Vector2d(read.real(), read.imag()).replicate(run.size(), 1);
+  }
+  data_ = as_pairs(values).cwiseProduct(is_read_);
   set_peaks(measured);
   add_offsets(unknown.most);
   if (free_count() >= std::max<std::size_t>(unknown.most, 1)) return;
   throw InputError(
       "{}: case '{}' has more unknowns than data: {} unknowns{}, but {} numbers were read; fix some of the "
       "scenario's ranges, or measure at more frequencies or positions",
-      signals.source, signals.cases[case_index].name, unknown.most,
-      offsets_.empty() ? "" : " and the readings' offsets (--air gives the wire's resistance)", data_.size());
+      signals.source, info_.name, unknown.most,
+      offsets_.empty() ? "" : " and the readings' offsets (--air gives the wire's resistance)", read_count());
 }
 
 void Observations::add_run(Run run, const Readings& measured, std::vector<Complex>& values) {
   if (run.positions.empty()) return;
+  const ChannelInfo& channel = signals_.channels[run.channel];
   run.first = values.size();
+  run.parts = channel.parts == ChannelInfo::Parts::both ? 2 : 1;
+  const Complex base = measured.base[signals_.index(0, run.frequency, run.positions[0], run.channel)];
+  if (is_impedance(channel) && !channel.is_derived() && base.imag() > 0) {
+    run.coil_reading = base;
+    run.wire_ohm = base.real() + info_.wire_resistance_ohm.value_or(0);
+  }
   for (const Complex value : values_of(run, measured, !options_.is_change_from_air)) {
     values.push_back(value);
     run.peak = std::max(run.peak, std::abs(value));
@@ -97,22 +114,28 @@ void Observations::set_peaks(const Readings& measured) {
   for (Run& run : runs_) run.peak = std::max(run.peak, 1e-4 * largest[unit_of(run)]);
 }
 
+bool Observations::holds_wire(const Run& run) const {
+  const ChannelInfo& channel = signals_.channels[run.channel];
+  return run.is_level && is_impedance(channel) && !channel.is_rotated && channel.auxiliary_hz == 0 &&
+         is_read_[2 * run.first] > 0;
+}
+
 void Observations::add_offsets(std::size_t unknown_count) {
   std::map<std::size_t, Offset> resistances;
   for (const Run& run : runs_) {
-    if (run.is_level && is_impedance(signals_.channels[run.channel]))
+    if (holds_wire(run))
       resistances.try_emplace(run.channel, Offset{{}, run.channel, true})
           .first->second.entries.push_back(2 * run.first);
     if (run.is_level || !is_whole_) continue;
     for (const std::size_t part : {0, 1}) {
+      if (is_read_[2 * run.first + part] == 0) continue;
       Offset& zero = offsets_.emplace_back(Offset{{}, run.channel});
       for (std::size_t row = 0; row < run.size(); ++row) zero.entries.push_back(2 * (run.first + row) + part);
     }
   }
-  // A measured whole reading surely holds the wire's resistance. Drift is fitted where the data can spare it.
-  const bool is_needed = is_measured(signals_) && !options_.is_change_from_air;
-  const bool can_spare = free_count() > unknown_count + resistances.size();
-  if (!is_needed && !can_spare) return;
+  // A real wire always drifts, which is worth the last spare datum. Elsewhere that one checks the fit.
+  const bool can_spare = free_count() >= unknown_count + resistances.size() + (info_.is_measured() ? 0 : 1);
+  if (!needs_wire_resistance() && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
 }
 
@@ -137,11 +160,16 @@ std::size_t Observations::pair_index(const Run& run) const {
   return run.frequency * signals_.channels.size() + run.channel;
 }
 
+/// In real numbers, as only one part of the data may be known.
 Complex Observations::best_gain(const Run& run, const std::vector<Complex>& values) const {
-  GainFit fit;
-  for (std::size_t row = 0; row < values.size(); ++row)
-    fit.add(values[row], complex_at(data_, run.first + row));
-  return is_known(fit.gain()) ? fit.gain() : 1;
+  const auto rows = Eigen::seqN(2 * run.first, 2 * run.size());
+  std::vector<Complex> turned = values;
+  for (Complex& value : turned) value *= Complex(0, 1);
+  Eigen::MatrixX2d parts(2 * run.size(), 2);
+  parts << as_pairs(values).cwiseProduct(is_read_(rows)), as_pairs(turned).cwiseProduct(is_read_(rows));
+  if (parts.isZero(0)) return 1;
+  const Eigen::Vector2d gain = ridge_solve(parts.transpose() * parts, 0, parts.transpose() * data_(rows));
+  return {gain[0], gain[1]};
 }
 
 Vector Observations::predicted(const Readings& readings) const {
@@ -158,7 +186,7 @@ Vector Observations::predicted(const Readings& readings) const {
                                                   : options_.gains.at(pair_index(run));
     for (const Complex value : values) all.push_back(gain * value);
   }
-  return as_pairs(all);
+  return as_pairs(all).cwiseProduct(is_read_);
 }
 
 std::vector<Complex> Observations::best_gains(const Readings& readings) const {

@@ -26,8 +26,12 @@ struct Run {
   std::size_t first = 0;
   std::vector<std::size_t> positions;  ///< Of each row, or those that a level is the mean of.
   double peak = 0;
+  std::size_t parts = 2;  ///< Of each reading: 1 if only the real or the imaginary one is known.
+  Complex coil_reading;   ///< A plain coil's whole impedance, in air if that is the reference; else 0.
+  double wire_ohm = 0;    ///< Its resistance before any was taken out.
 
   [[nodiscard]] std::size_t size() const { return is_level ? 1 : positions.size(); }
+  [[nodiscard]] std::size_t numbers() const { return parts * size(); }
   /// The runs of one channel and kind form a pool, which has one law for its errors.
   [[nodiscard]] std::size_t pool() const { return 2 * channel + (is_level ? 1 : 0); }
 };
@@ -51,10 +55,20 @@ class Observations {
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] const std::vector<Offset>& offsets() const { return offsets_; }
   [[nodiscard]] const Vector& data() const { return data_; }
+  /// 1 for each entry of the data that was read. The others are 0, here and in every prediction.
+  [[nodiscard]] const Vector& is_read() const { return is_read_; }
+  [[nodiscard]] std::size_t read_count() const { return static_cast<std::size_t>(is_read_.sum()); }
+  [[nodiscard]] bool is_simulated() const { return info_.is_simulated(); }
   [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] std::size_t pool_count() const { return 2 * signals_.channels.size(); }
   /// The real numbers that are left for the unknowns and for telling the noise.
-  [[nodiscard]] std::size_t free_count() const { return data_.size() - offsets_.size(); }
+  [[nodiscard]] std::size_t free_count() const { return read_count() - offsets_.size(); }
+  /// Whether a run's real entry is a resistance to which the wire adds its own, or its drift.
+  [[nodiscard]] bool holds_wire(const Run& run) const;
+  /// A measured whole reading surely holds the wire's resistance.
+  [[nodiscard]] bool needs_wire_resistance() const {
+    return info_.is_measured() && !options_.is_change_from_air;
+  }
 
   /// What the data would be if the model's readings were true.
   [[nodiscard]] Vector predicted(const Readings& readings) const;
@@ -71,11 +85,13 @@ class Observations {
   [[nodiscard]] std::size_t pair_index(const Run& run) const;
 
   const Signals& signals_;
+  const CaseInfo& info_;
   const FitOptions& options_;
   bool is_whole_ = false;  ///< No reference tells the defect's signal from the sound metal's.
   std::vector<Run> runs_;
   std::vector<Offset> offsets_;
   Vector data_;
+  Vector is_read_;
 };
 
 }  // namespace foucault::fit

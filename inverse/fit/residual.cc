@@ -7,6 +7,11 @@
 namespace foucault::fit {
 namespace {
 
+/// White noise passes this in one scan of 160.
+constexpr double most_deviations_by_chance = 2.5;
+/// With fewer pairs of neighbours, even a smooth residual hardly passes it.
+constexpr double fewest_pairs_to_tell = 16;
+
 /// Whether there are scans that the model holds to be flat, and all other runs are close to the model.
 bool misses_only_flat_scans(const Observations& observations, const Vector& predicted,
                             const Vector& relative) {
@@ -43,12 +48,14 @@ ResidualSummary summarise_residual(const Weighting& weighting, const Vector& pre
       neighbour = value;
     }
   }
-  const bool is_systematic = shared > 2.5 * std::sqrt(chance);
+  const double beyond_chance = shared - most_deviations_by_chance * std::sqrt(chance);
+  const bool is_systematic = beyond_chance > 0;
   const double correlation = is_systematic ? std::min(shared / power, 1.0) : 0;
-  const bool can_tell = pairs >= 16;
+  const bool can_tell = pairs >= fewest_pairs_to_tell;
   return {.rms_of_peak = relative.norm() / std::sqrt(rows),
           .systematic = std::sqrt(correlation * power / rows),
-          .independent_count = 2 * rows * (1 - correlation) / (1 + correlation),
+          .least_systematic = std::sqrt(std::clamp(beyond_chance, 0.0, power) / rows),
+          .independent_count = observations.read_count() * (1 - correlation) / (1 + correlation),
           .can_tell = can_tell,
           .is_only_noise =
               can_tell && !is_systematic && misses_only_flat_scans(observations, predicted, relative)};
@@ -60,13 +67,13 @@ double mean_log_variance(const Weighting& weighting, const Vector& predicted, do
   std::vector<double> powers(observations.pool_count()), counts(powers.size());
   for (const Run& run : observations.runs()) {
     powers[run.pool()] += power_in(run, relative);
-    counts[run.pool()] += 2.0 * run.size();
+    counts[run.pool()] += run.numbers();
   }
   double sum = 0;
   for (std::size_t pool = 0; pool < powers.size(); ++pool)
     if (counts[pool] > 0)
       sum += counts[pool] * std::log(powers[pool] / counts[pool] + least_error * least_error);
-  return sum / relative.size();
+  return sum / observations.read_count();
 }
 
 }  // namespace foucault::fit

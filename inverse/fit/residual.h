@@ -12,6 +12,7 @@ struct ResidualSummary {
   double rms_of_peak = 0;
   /// The part that neighbouring readings share, which noise does not explain; 0 if it could be chance.
   double systematic = 0;
+  double least_systematic = 0;  ///< What is left of that if chance had its largest share in it.
   /// As many independent numbers as the residual is worth.
   double independent_count = 0;
   /// Whether there are enough readings to tell a systematic part from noise.

@@ -63,17 +63,21 @@ Matrix correlation_factor(const Observations& observations, const Vector& power,
 
 }  // namespace
 
-Matrix smooth_errors(const Weighting& weighting, const Vector& envelope, double length) {
-  const Vector power =
-      envelope.cwiseProduct(weighting.weights()).reshaped(2, Eigen::AutoSize).colwise().squaredNorm();
-  const Matrix factor = correlation_factor(weighting.observations(), power, length);
+Matrix smooth_errors(const Observations& observations, const Vector& weights, const Vector& envelope,
+                     double length) {
+  const Vector power = envelope.cwiseProduct(weights).reshaped(2, Eigen::AutoSize).colwise().squaredNorm();
+  const Matrix factor = correlation_factor(observations, power, length);
   Matrix errors(envelope.size(), 2 * factor.cols());
   for (Eigen::Index column = 0; column < factor.cols(); ++column)
     for (Eigen::Index row = 0; row < factor.rows(); ++row) {
       const Complex value = complex_at(envelope, row) * factor(row, column);
       errors.block<2, 2>(2 * row, 2 * column) << value.real(), -value.imag(), value.imag(), value.real();
     }
-  return weighting.columns(errors);
+  return errors;
+}
+
+Matrix smooth_errors(const Weighting& weighting, const Vector& envelope, double length) {
+  return weighting.columns(smooth_errors(weighting.observations(), weighting.weights(), envelope, length));
 }
 
 }  // namespace foucault::fit

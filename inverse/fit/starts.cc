@@ -71,16 +71,17 @@ std::vector<double> signal_places_mm(const Weighting& weighting, const std::vect
   return places;
 }
 
-/// For each unknown that places a defect along an axis of the scan, the signal's places along that axis.
+/// For each unknown that places a defect or a feature along an axis of the scan, the signal's places along
+/// that axis.
 using Places = std::map<std::size_t, std::vector<double>>;
 
 Places places_of_unknowns(const std::vector<Range>& ranges, const Weighting& weighting) {
   const Signals& signals = weighting.observations().signals();
   Places places;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    if (ranges[i].meaning.is_defect_x())
+    if (ranges[i].meaning.role == Role::x)
       places[i] = signal_places_mm(weighting, signals.x_mm);
-    else if (ranges[i].meaning.is_defect_place() && is_raster(signals))
+    else if (ranges[i].meaning.role == Role::z && is_raster(signals))
       places[i] = signal_places_mm(weighting, signals.z_mm);
   }
   return places;
@@ -105,11 +106,11 @@ std::vector<Point> separate_placements(const Point& point, const std::vector<Ran
 }
 
 /// The point with its defects moved to where the signal is. A lone defect under a line tries every such
-/// place, and evenly spaced ones too, as they all share one factorisation; under a raster each would cost a
-/// solve.
+/// place, and evenly spaced ones too, as they all share one factorisation; under a raster or beside a feature
+/// each would cost a solve.
 std::vector<Point> placements(const Point& point, const std::vector<Range>& ranges, const Places& all_places,
-                              bool is_line) {
-  if (!is_line || all_places.size() != 1) return separate_placements(point, ranges, all_places);
+                              bool shares_shifts) {
+  if (!shares_shifts || all_places.size() != 1) return separate_placements(point, ranges, all_places);
   const auto& [x, places] = *all_places.begin();
   std::vector<Point> points(places.size() + places_of_each_kind, point);
   for (std::size_t i = 0; i < places.size(); ++i) points[i][x] = fraction_within(ranges[x], places[i]);
@@ -133,11 +134,11 @@ std::vector<Point> promising_starts(Problem& problem, const Weighting& weighting
   const std::vector<Range>& ranges = problem.model.unknowns();
   const std::size_t count = (problem.model.is_costly() ? 2 : 4) * (ranges.size() + 1);
   const auto places = places_of_unknowns(ranges, weighting);
-  const bool is_line = !is_raster(problem.observations.signals());
+  const bool shares_shifts = problem.model.shares_shifts() && !is_raster(problem.observations.signals());
   const Vector data = weighting(problem.observations.data());
   std::vector<std::pair<double, Point>> scored;
   for (const Point& point : spread_points(count, ranges.size())) {
-    const auto points = placements(spread_by_ratio(point, ranges), ranges, places, is_line);
+    const auto points = placements(spread_by_ratio(point, ranges), ranges, places, shares_shifts);
     auto& best = scored.emplace_back(infinity, point);
     try {
       ++problem.solves;

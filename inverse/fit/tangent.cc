@@ -7,17 +7,13 @@
 #include "foucault/support/error.h"
 
 namespace foucault::fit {
-namespace {
 
-/// Small beside the range, and beside the value too where a range spans decades.
 double difference_step(const Range& range, double fraction) {
   double step = 1e-4;
   if (!range.logarithmic && range.min > 0)
     step *= std::clamp(10 * range.at(fraction) / (range.max - range.min), 1e-3, 1.0);
   return fraction > 0.5 ? -step : step;
 }
-
-}  // namespace
 
 Tangent Problem::tangent(const Point& point, ForwardModel::Accuracy accuracy) {
   std::vector<Point> nearby(point.size(), point);

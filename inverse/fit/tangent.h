@@ -23,6 +23,10 @@ struct Problem {
   Tangent tangent(const Point& point, ForwardModel::Accuracy accuracy);
 };
 
+/// The step of a difference quotient: small beside the range, and beside the value too where a range spans
+/// decades.
+double difference_step(const Range& range, double fraction);
+
 /// Solves (normal + ridge I) x = right, with the ridge raised as far as rounding needs.
 Matrix ridge_solve(const Matrix& normal, double ridge, const Matrix& right);
 

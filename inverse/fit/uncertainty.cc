@@ -1,24 +1,27 @@
 #include "foucault/inverse/fit/uncertainty.h"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <array>
 #include <boost/math/distributions/students_t.hpp>
-#include <boost/math/tools/roots.hpp>
 #include <cmath>
 
+#include "foucault/inverse/fit/mixture.h"
 #include "foucault/inverse/fit/smooth_errors.h"
+#include "foucault/support/dense/factorisations.h"
 
 namespace foucault::fit {
 namespace {
 
-constexpr double normal_95th_percentile = 1.6448536;
 /// From an error in gain alone to ripples a quarter as wide as the signal.
 constexpr std::array correlation_lengths{4.0, 2.0, 1.0, 0.5, 0.25};
 /// The process has from a tenth to a million times the noise's variance.
 constexpr int lowest_ratio_step = -3, highest_ratio_step = 18;
 constexpr double ratio_steps_per_decade = 3;
 constexpr double prior_of_noise_alone = 0.8;
+/// The errors that are stated, not seen, change over twice the signal's own spread.
+constexpr double length_of_stated_errors = 2;
+/// The weights make the errors' variance about 1. With no data, the interval is a whole range each way.
+constexpr double ridge_of_ranges = normal_95th_percentile * normal_95th_percentile;
 
 /// One account of the errors.
 struct Hypothesis {
@@ -29,6 +32,7 @@ struct Hypothesis {
 /// The linearised fit, in weighted units.
 struct LinearFit {
   Matrix jacobian;
+  Matrix inverse_normal;
   Matrix influence;  ///< The unknowns move by its transpose times an error in the readings.
   Vector residual;
   double freedom = 0;
@@ -47,10 +51,9 @@ void add_process(const LinearFit& fit, const Matrix& errors, double log_prior, s
   if (!(errors.squaredNorm() > 0)) return;
   const Matrix unit = errors * std::sqrt(errors.rows() / errors.squaredNorm());
   const Matrix visible = fit.unabsorbed(unit);
-  const Eigen::SelfAdjointEigenSolver<Matrix> modes(visible.transpose() * visible);
-  const Eigen::ArrayXd strengths = modes.eigenvalues().cwiseMax(0);
-  const Eigen::ArrayXd shown =
-      (modes.eigenvectors().transpose() * (visible.transpose() * fit.residual)).cwiseAbs2();
+  const SymmetricEigenpairs modes = symmetric_eigenpairs(Matrix(visible.transpose() * visible));
+  const Eigen::ArrayXd strengths = modes.values.cwiseMax(0);
+  const Eigen::ArrayXd shown = (modes.vectors.transpose() * (visible.transpose() * fit.residual)).cwiseAbs2();
   const Vector from_noise = fit.variances_from_noise(), from_process = fit.variances_from(unit);
   const double power = fit.residual.squaredNorm();
   for (int step = lowest_ratio_step; step <= highest_ratio_step; ++step) {
@@ -85,16 +88,11 @@ std::vector<Hypothesis> hypotheses(const LinearFit& fit, const Solution& solutio
 
 /// The half-width that holds 90 % of the mixture of the hypotheses' distributions.
 double mixture_half_width(const std::vector<Hypothesis>& all, Eigen::Index unknown) {
-  const auto excess = [&](double log_width) {
-    double sum = 0;
-    for (const Hypothesis& each : all) {
-      const double deviation = std::clamp(std::sqrt(each.variances[unknown]), 1e-14, 1e5);
-      sum += std::exp(each.log_weight) * (std::erf(std::exp(log_width) / deviation / std::sqrt(2)) - 0.9);
-    }
-    return sum;
-  };
-  const auto is_close = [](double low, double high) { return high - low < 1e-5; };
-  return std::exp(boost::math::tools::bisect(excess, std::log(1e-15), std::log(1e6), is_close).second);
+  std::vector<WeightedNormal> mixture;
+  mixture.reserve(all.size());
+  for (const Hypothesis& each : all)
+    mixture.push_back({std::exp(each.log_weight), 0, std::sqrt(each.variances[unknown])});
+  return half_width_of(mixture);
 }
 
 /// The widening for noise levels that were estimated from the same few readings: Student's t with
@@ -104,7 +102,7 @@ double small_sample_factor(const LinearFit& fit, const Observations& observation
   std::vector<double> shares(observations.pool_count()), freedoms(shares.size());
   for (const Run& run : observations.runs()) {
     shares[run.pool()] += power_in(run, influence) / (influence.squaredNorm() + 1e-300);
-    freedoms[run.pool()] += 2.0 * run.size() * fit.freedom / influence.size();
+    freedoms[run.pool()] += run.numbers() * fit.freedom / observations.read_count();
   }
   double inverse_freedom = 1e-9, inflation = 1;
   for (std::size_t pool = 0; pool < shares.size(); ++pool) {
@@ -115,12 +113,14 @@ double small_sample_factor(const LinearFit& fit, const Observations& observation
   return std::sqrt(inflation) * quantile(student, 0.95) / normal_95th_percentile;
 }
 
-/// From the errors that are known whatever the residual shows, but for the smooth ones.
+/// From the errors that are known whatever the residual shows, but for the model error.
 Vector stated_variances(const LinearFit& fit, const Problem& problem, const Solution& solution) {
   const Tangent& best = solution.best.tangent;
   const Weighting& weighting = solution.weighting;
   const FitOptions& options = problem.observations.options();
   Vector variances = fit.variances_from(options.gain_error * weighting(best.predicted));
+  variances += std::pow(typical_solver_error(problem.model), 2) *
+               fit.variances_from(smooth_errors(weighting, best.predicted, length_of_stated_errors));
   const std::vector<Readings> samples = problem.model.error_samples(best.point);
   for (Readings sample : samples) {
     for (std::size_t i = 0; i < sample.base.size(); ++i) {
@@ -133,36 +133,63 @@ Vector stated_variances(const LinearFit& fit, const Problem& problem, const Solu
   return variances;
 }
 
-}  // namespace
+/// From the options' model error, in the signals that nothing has calibrated.
+Vector model_error_variances(const LinearFit& fit, const Solution& solution, bool in_levels) {
+  const Observations& observations = solution.weighting.observations();
+  const FitOptions& options = observations.options();
+  Vector envelope = solution.best.tangent.predicted;
+  for (const Run& run : observations.runs())
+    if (run.is_level ? !in_levels : options.is_calibrated)
+      envelope.segment(2 * run.first, 2 * run.size()).setZero();
+  return std::pow(options.model_error, 2) *
+         fit.variances_from(smooth_errors(solution.weighting, envelope, length_of_stated_errors));
+}
 
-Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
+LinearFit linear_fit(const Problem& problem, const Solution& solution) {
   const Tangent& best = solution.best.tangent;
   const Eigen::Index unknowns = best.slopes.cols();
   LinearFit fit{.jacobian = solution.weighting.columns(best.slopes),
                 .freedom = static_cast<double>(problem.observations.free_count() - unknowns)};
-  // The weights make the errors' variance about 1. With no data, the interval is a whole range each way.
-  Uncertainty result{.ridge = normal_95th_percentile * normal_95th_percentile};
-  result.inverse_normal = ridge_solve(fit.jacobian.transpose() * fit.jacobian, result.ridge,
-                                      Matrix::Identity(unknowns, unknowns));
-  fit.influence = fit.jacobian * result.inverse_normal;
+  fit.inverse_normal = ridge_solve(fit.jacobian.transpose() * fit.jacobian, ridge_of_ranges,
+                                   Matrix::Identity(unknowns, unknowns));
+  fit.influence = fit.jacobian * fit.inverse_normal;
   fit.residual = fit.unabsorbed(solution.weighting.residual(best.predicted));
+  return fit;
+}
 
-  const Vector from_ranges = result.ridge * result.inverse_normal.colwise().squaredNorm();
-  const Vector per_smooth_error = fit.variances_from(smooth_errors(solution.weighting, best.predicted, 2));
-  Vector variances = from_ranges + stated_variances(fit, problem, solution) +
-                     std::pow(typical_solver_error(problem.model), 2) * per_smooth_error;
+Vector variances_of(const Vector& half_widths) { return (half_widths / normal_95th_percentile).cwiseAbs2(); }
+Vector half_widths_of(const Vector& variances) { return normal_95th_percentile * variances.cwiseSqrt(); }
+
+}  // namespace
+
+Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
+  if (problem.model.unknowns().empty()) return {};
+  const LinearFit fit = linear_fit(problem, solution);
+  const Vector from_ranges = ridge_of_ranges * fit.inverse_normal.colwise().squaredNorm();
+  Vector variances = from_ranges + stated_variances(fit, problem, solution);
   if (fit.freedom >= 1 && fit.residual.squaredNorm() > 0) {
     const std::vector<Hypothesis> all = hypotheses(fit, solution);
-    for (Eigen::Index i = 0; i < unknowns; ++i)
+    for (Eigen::Index i = 0; i < variances.size(); ++i)
       variances[i] += std::pow(mixture_half_width(all, i) *
                                    small_sample_factor(fit, problem.observations, i) / normal_95th_percentile,
                                2);
   }
-  result.half_widths_of_data = normal_95th_percentile * variances.cwiseSqrt();
-  const FitOptions& options = problem.observations.options();
-  if (!options.is_calibrated) variances += options.model_error * options.model_error * per_smooth_error;
-  result.half_widths = normal_95th_percentile * variances.cwiseSqrt();
-  return result;
+  return {half_widths_of(variances + model_error_variances(fit, solution, true)), half_widths_of(variances),
+          fit.inverse_normal, ridge_of_ranges};
+}
+
+Uncertainty uncertainty_of(const Problem& problem, const Solution& solution, const JointFit& joint,
+                           const KnownProbe& probe) {
+  if (problem.model.unknowns().empty()) return {};
+  const LinearFit fit = linear_fit(problem, solution);
+  const Vector stated = stated_variances(fit, problem, solution);
+  return {half_widths_of(variances_of(joint.half_widths) + stated +
+                         model_error_variances(fit, solution, probe.keeps_model_error)),
+          half_widths_of(variances_of(joint.half_widths_of_data) + stated),
+          fit.inverse_normal,
+          ridge_of_ranges,
+          !probe.keeps_model_error,
+          std::ranges::any_of(probe.standards, &Standard::is_unexplained)};
 }
 
 }  // namespace foucault::fit

@@ -9,6 +9,8 @@ class Weighting {
  public:
   /// Before any fit: each run counts relative to its peak.
   explicit Weighting(const Observations& observations);
+  Weighting(const Observations& observations, Vector weights)
+      : observations_(&observations), weights_(std::move(weights)) {}
 
   /// From what a fit with these weights left over: each run counts by its own scatter, which is taken to be
   /// no less than `least_error` of its peak. Noisy channels and the bands where the model fails thus drop

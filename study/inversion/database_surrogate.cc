@@ -30,8 +30,8 @@ std::optional<fit::Point> point_of(const Case& simulated, const SolverModel& mod
 
 }  // namespace
 
-std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const SolverModel& model,
-                                               const Signals& signals) {
+std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const SolverModel& model) {
+  const Signals& signals = model.form().solved();
   if (database.scenario.empty() || !is_simulated(database))
     throw InputError("{}: a surrogate needs the HDF5 database that 'foucault simulate' writes",
                      database.source);
@@ -51,9 +51,10 @@ std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const So
   if (!std::ranges::all_of(cases.delta, is_known))
     throw InputError("{}: its scans do not cover the positions of {}", database.source, signals.source);
   std::vector<fit::Readings> readings;
+  readings.reserve(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
-    readings.push_back(fit::readings_of_case(cases, i));
-    model.refer_as_signals(readings.back(), points[i]);
+    const Case solved = model.case_at(fit::values_at(model.unknowns(), points[i]));
+    readings.push_back(model.formed(fit::readings_of_case(cases, i), solved.inspection.setup));
   }
   return std::make_unique<fit::Surrogate>(model.unknowns(), points, readings, made_from.tolerance(),
                                           database.source);

@@ -7,9 +7,8 @@
 
 namespace foucault {
 
-/// A surrogate for the model, on the grid of `signals`, from those of the database's cases that the model
+/// A surrogate for the model, from those of the database's cases that the model
 /// could have given: the same set-up and shape, with numbers within its ranges.
-std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const SolverModel& model,
-                                               const Signals& signals);
+std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const SolverModel& model);
 
 }  // namespace foucault

@@ -1,25 +1,40 @@
 #pragma once
 
-#include "foucault/study/invert.h"
+#include <deque>
+
+#include "foucault/study/inversion/inversion_job.h"
 
 namespace foucault {
 
-/// What a standard or a notch tells about the other measurements.
-struct CalibrationResult {
-  /// From a notch: the instrument's gain and phase, by (frequency, channel).
-  std::vector<Complex> gains;
-  double gain_error = 0;  ///< The gains are trusted as far as the notch's scan fits.
-  /// From sound metal: each known number over its fitted value, with that ratio's interval. Eddy currents
-  /// scale as conductivity times size squared, so an error in the coil's size is such a factor.
-  std::vector<fit::Estimate> factors;
-  std::string note;
+/// What the standards and notches tell about the probe and the instrument.
+class ProbeCalibration {
+ public:
+  /// Fits `options.calibrations`, which may be none, at the frequencies and channels of the specimens' job.
+  /// It gives `shared` its probe errors.
+  ProbeCalibration(const InversionJob& specimens, const InvertOptions& options, SharedByModels& shared,
+                   const Progress& progress);
 
-  /// Scales the estimates that have a factor, and widens their intervals by the factor's own.
-  void apply(std::vector<fit::Estimate>& estimates) const;
+  /// A specimen's fit with all that is known, and with the doubts about that.
+  [[nodiscard]] CaseInversion fit(std::size_t case_index, fit::FitOptions options) const;
+
+  [[nodiscard]] bool has_sound_standards() const { return !probe_.standards.empty(); }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  void fit_sound_standards(const ProbeErrors& errors);
+  void fit_notches();
+
+  const InversionJob& specimens_;
+  /// Whether a measured specimen is fitted with the probe's errors even where there is no standard.
+  bool always_fits_probe_;
+  std::deque<InversionJob> sound_standards_;
+  std::deque<InversionJob> notches_;
+
+  fit::KnownProbe probe_;
+  std::vector<Complex> gains_;  ///< From the notches, by (frequency, channel).
+  double gain_error_ = 0;
+  std::vector<fit::Doubt> doubts_;
+  std::vector<std::string> notes_;
 };
-
-/// Fits `options.calibration`, its repeats averaged, at the frequencies and channels of `signals`.
-CalibrationResult calibrate(const Scenario& scenario, const Signals& signals, InvertOptions options,
-                            const Progress& progress);
 
 }  // namespace foucault

@@ -1,15 +1,15 @@
 #include "foucault/study/inversion/inversion_job.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
-#include "foucault/signals/known.h"
-#include "foucault/signals/processing/match.h"
 #include "foucault/study/inversion/database_surrogate.h"
-#include "foucault/study/inversion/inversion_signals.h"
 #include "foucault/support/error.h"
+#include "foucault/support/median.h"
 
 namespace foucault {
 namespace {
@@ -32,10 +32,6 @@ void check_job_size(const Scenario& scenario, const Signals& signals) {
     candidates += family.variants;
     unknowns = std::max(unknowns, family.ranges.size());
   }
-  if (unknowns == 0)
-    throw InputError(
-        "{}: there are no unknowns to fit; write each as a range, such as depth_mm = {{ min = 1, max = 10 }}",
-        scenario.source());
   if (unknowns > most_unknowns || candidates > most_candidates)
     throw InputError("{}: {} candidate shapes with up to {} unknowns are over the limits of {} and {}",
                      scenario.source(), candidates, unknowns, most_candidates, most_unknowns);
@@ -59,91 +55,117 @@ std::vector<Candidate> candidates_of(const Scenario& scenario) {
   return candidates;
 }
 
+CaseInversion inversion_of(const std::string& name, fit::Ranking ranking,
+                           const std::vector<const SolverModel*>& models) {
+  CaseInversion result{name};
+  for (fit::Fit& found : ranking.fits) {
+    const SolverModel& model = *models[found.candidate];
+    result.shapes.push_back({model.candidate().name, model.candidate().label,
+                             model.case_at(fit::values_of(found.estimates)).inspection, std::move(found)});
+  }
+  for (const auto& [candidate, cause] : ranking.failures)
+    result.shapes.front().fit.doubts.push_back({fit::Doubt::Kind::unsolved_shape,
+                                                {},
+                                                fmt::format("{} could not be solved, and is not ranked: {}",
+                                                            models[candidate]->candidate().name, cause)});
+  return result;
+}
+
 }  // namespace
 
-InversionJob::InversionJob(const Scenario& scenario, Signals signals, const InvertOptions& options,
-                           const Progress& progress, const std::map<std::string, double>& fixed)
-    : scenario_(scenario) {
-  PreparedSignals prepared = prepare_for_fit(scenario, std::move(signals), options, progress);
-  signals_ = std::move(prepared.signals);
-  check_job_size(scenario, signals_);
-  const bool is_measured = foucault::is_measured(signals_);
-  default_options_ = {.is_change_from_air = prepared.is_change_from_air,
-                      .model_error = options.model_error.value_or(is_measured ? error_of_real_probes : 0),
-                      .is_calibrated = options.calibration && !options.model_error};
-  const SolverModel::Options settings{default_options_.is_change_from_air, fixed};
-  for (const Candidate& candidate : candidates_of(scenario)) {
-    const std::vector<Range>& ranges = scenario.families()[candidate.family].ranges;
-    const std::size_t held =
-        std::ranges::count_if(ranges, [&](const Range& range) { return fixed.contains(range.key); });
-    if (held == fixed.size())
-      entries_.push_back({candidate, std::make_unique<SolverModel>(scenario, candidate, signals_, settings)});
+InversionJob::InversionJob(Scenario scenario, PreparedSignals prepared, const InvertOptions& options,
+                           SharedByModels& shared)
+    : scenario_(std::move(scenario)),
+      signals_(std::move(prepared.signals)),
+      repeatabilities_(std::move(prepared.repeatabilities)),
+      model_error_(options.model_error) {
+  check_job_size(scenario_, signals_);
+  const std::vector<Candidate> candidates = candidates_of(scenario_);
+  for (std::size_t i = 0; i < signals_.cases.size(); ++i) {
+    const SignalForm form(scenario_.setup(), signals_, i);
+    const auto same =
+        std::ranges::find_if(models_, [&](const auto& models) { return models.front()->form() == form; });
+    form_of_case_.push_back(same - models_.begin());
+    if (same != models_.end()) continue;
+    auto& models = models_.emplace_back();
+    for (const Candidate& candidate : candidates)
+      models.push_back(std::make_unique<SolverModel>(scenario_, candidate, form, shared));
   }
-  if (entries_.empty())
-    throw InputError("{}: no one [[case]] has all the known numbers as ranges", scenario.source());
 }
 
 std::vector<std::string> InversionJob::use_surrogates(const Signals& database) {
   std::vector<std::string> notes;
-  for (Entry& entry : entries_) {
-    if (entry.solver->unknowns().empty()) continue;
-    entry.surrogate = surrogate_from(database, *entry.solver, signals_);
-    notes.push_back(fmt::format(
-        "The surrogate for {} errs by {:.2g} % on cases kept out of it; the intervals count that.",
-        entry.candidate.name, 100 * entry.surrogate->measured_error()));
-  }
+  for (const auto& models : models_)
+    for (const std::unique_ptr<SolverModel>& model : models) {
+      if (model->unknowns().empty()) continue;
+      const auto& surrogate = surrogates_[model.get()] = surrogate_from(database, *model);
+      notes.push_back(fmt::format(
+          "The surrogate for {} errs by {:.2g} % on cases kept out of it; the intervals count that.",
+          model->candidate().name, 100 * surrogate->measured_error()));
+    }
   return notes;
 }
 
-double InversionJob::coil_mismatch() const {
-  if (!default_options_.is_change_from_air) return 0;
-  const SolverModel& model = *entries_.front().solver;
-  const std::vector<Complex> air = model.air_readings(fit::Point(model.unknowns().size(), 0.5));
-  double worst = 0;
-  for (std::size_t channel = 0; channel < signals_.channels.size(); ++channel) {
-    if (!is_impedance(signals_.channels[channel]) || model.channels()[channel].minus) continue;
-    std::vector<double> ratios;
-    for (std::size_t frequency = 0; frequency < signals_.frequencies_hz.size(); ++frequency)
-      if (const std::size_t i = signals_.index(0, frequency, 0, channel); is_known(signals_.base[i]))
-        ratios.push_back(signals_.base[i].imag() / air[i].imag() - 1);
-    if (ratios.empty()) continue;
-    std::ranges::sort(ratios);
-    if (const double median = ratios[ratios.size() / 2]; std::abs(median) > std::abs(worst)) worst = median;
-  }
-  return worst;
+fit::FitOptions InversionJob::default_options(std::size_t case_index) const {
+  const CaseInfo& info = signals_.cases[case_index];
+  return {.is_change_from_air = info.reference == Reference::air,
+          .model_error = model_error_.value_or(info.is_measured() ? error_of_real_probes : 0),
+          .repeatability = repeatabilities_[case_index]};
 }
 
-std::vector<const InversionJob::Entry*> InversionJob::entries_for(const std::string& case_name) const {
-  std::vector<const Entry*> all, named;
-  for (const Entry& entry : entries_) {
-    all.push_back(&entry);
-    if (scenario_.families()[entry.candidate.family].name == case_name) named.push_back(&entry);
+std::vector<const SolverModel*> InversionJob::models(std::size_t case_index) const {
+  std::vector<const SolverModel*> all, named;
+  for (const std::unique_ptr<SolverModel>& model : models_[form_of_case_[case_index]]) {
+    all.push_back(model.get());
+    if (scenario_.families()[model->candidate().family].name == signals_.cases[case_index].name)
+      named.push_back(model.get());
   }
   return named.empty() ? all : named;
 }
 
-CaseInversion InversionJob::fit(std::size_t case_index, const fit::FitOptions& options) const {
-  CaseInversion result{signals_.cases[case_index].name};
-  const auto entries = entries_for(result.name);
-  std::vector<const fit::ForwardModel*> models;
-  models.reserve(entries.size());
-  for (const Entry* entry : entries)
-    models.push_back(entry->surrogate ? static_cast<fit::ForwardModel*>(entry->surrogate.get())
-                                      : entry->solver.get());
-  fit::Ranking ranking = fit::fit_case(models, signals_, case_index, options);
-  for (fit::Fit& found : ranking.fits) {
-    const Entry& entry = *entries[found.candidate];
-    std::vector<double> values;
-    for (const fit::Estimate& estimate : found.estimates) values.push_back(estimate.value);
-    result.shapes.push_back({entry.candidate.name, entry.candidate.label,
-                             entry.solver->case_at(values).inspection, std::move(found)});
+double InversionJob::coil_mismatch(std::size_t case_index) const {
+  const SolverModel& model = *models(case_index).front();
+  if (!model.form().is_change_from_air()) return 0;
+  Setup setup = scenario_.setup();
+  setup.drive.frequencies_hz = model.form().solved().frequencies_hz;
+  const std::vector<Complex> air = model.air_readings(setup);
+  const std::vector<ChannelInfo>& own = model.form().solved().channels;
+  double worst = 0;
+  for (std::size_t channel = 0; channel < signals_.channels.size(); ++channel) {
+    const std::size_t place =
+        std::ranges::find(own, signals_.channels[channel].name, &ChannelInfo::name) - own.begin();
+    if (place == own.size() || !is_impedance(own[place])) continue;
+    std::vector<double> ratios;
+    for (std::size_t frequency = 0; frequency < signals_.frequencies_hz.size(); ++frequency)
+      if (const double reactance = signals_.base[signals_.index(case_index, frequency, 0, channel)].imag();
+          reactance > 0)
+        ratios.push_back(reactance / air[frequency * own.size() + place].imag() - 1);
+    if (const double middle = median(ratios); std::abs(middle) > std::abs(worst)) worst = middle;
   }
-  for (const auto& [candidate, cause] : ranking.failures)
-    result.shapes.front().fit.doubts.push_back({"unsolved-shape",
-                                                {},
-                                                fmt::format("{} could not be solved, and is not ranked: {}",
-                                                            entries[candidate]->candidate.name, cause)});
-  return result;
+  return worst;
+}
+
+CaseInversion InversionJob::fit(std::size_t case_index, const fit::FitOptions& options,
+                                const std::vector<double>& probe_errors) const {
+  const std::vector<const SolverModel*> solvers = models(case_index);
+  std::deque<fit::HeldProbe> held;
+  std::vector<const fit::ForwardModel*> candidates;
+  for (const SolverModel* model : solvers) {
+    if (const auto surrogate = surrogates_.find(model); surrogate != surrogates_.end())
+      candidates.push_back(surrogate->second.get());
+    else
+      candidates.push_back(&held.emplace_back(*model, probe_errors));
+  }
+  return inversion_of(signals_.cases[case_index].name,
+                      fit::fit_case(candidates, signals_, case_index, options), solvers);
+}
+
+CaseInversion InversionJob::fit_with_probe(std::size_t case_index, const fit::FitOptions& options,
+                                           const fit::KnownProbe& probe) const {
+  const std::vector<const SolverModel*> solvers = models(case_index);
+  const std::vector<const fit::ProbeModel*> candidates(solvers.begin(), solvers.end());
+  return inversion_of(signals_.cases[case_index].name,
+                      fit::fit_case(candidates, probe, signals_, case_index, options), solvers);
 }
 
 }  // namespace foucault

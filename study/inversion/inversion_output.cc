@@ -3,21 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "foucault/inverse/fit/estimate_text.h"
 #include "foucault/inverse/output/json.h"
 
 namespace foucault {
 namespace {
 
+inverse::Json fit_estimates_json(const std::vector<fit::Estimate>& estimates) {
+  inverse::Json numbers = inverse::Json::object();
+  for (const fit::Estimate& estimate : estimates)
+    numbers[estimate.key] = {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
+  return numbers;
+}
+
 inverse::Json shape_json(const ShapeFit& shape) {
-  inverse::Json parameters = inverse::Json::object();
-  for (const fit::Estimate& estimate : shape.fit.estimates)
-    parameters[estimate.key] = {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
   return {{"candidate", shape.name},
           {"label", shape.label},
-          {"parameters", parameters},
+          {"parameters", fit_estimates_json(shape.fit.estimates)},
           {"rms_of_peak", shape.fit.rms_of_peak},
           {"support", shape.fit.support}};
 }
@@ -33,9 +37,8 @@ std::string case_text(const CaseInversion& result) {
                                  : is_sweep_fit(best.fit) ? " of the readings"
                                                           : " of the peak");
   for (const fit::Estimate& estimate : best.fit.estimates)
-    text += fmt::format("  {:<32}{:>11}   90 %: {} to {}\n", estimate.key,
-                        estimate_text(estimate, estimate.value), estimate_text(estimate, estimate.low),
-                        estimate_text(estimate, estimate.high));
+    text += fmt::format("  {:<32}{:>11}   90 %: {}\n", estimate.key, estimate_text(estimate, estimate.value),
+                        interval_text(estimate));
   for (const auto& [channel, ohm] : best.fit.resistance_offsets_ohm)
     text += fmt::format("  fitted resistance offset of {}: {:.3g} ohm\n", channel, ohm);
   for (std::size_t rank = 0; result.shapes.size() > 1 && rank < result.shapes.size(); ++rank) {
@@ -57,16 +60,6 @@ std::string residual_text(const fit::Fit& fit) {
   return fit.is_only_noise ? "only noise" : report::per_cent(fit.rms_of_peak, 2);
 }
 
-std::string estimate_text(const fit::Estimate& estimate, double number) {
-  const double size = std::max(std::abs(estimate.low), std::abs(estimate.high)) + 1e-300;
-  // The second digit of the interval's width is the last that counts, but a size shows two of its own.
-  const double width = std::min(std::max(estimate.high - estimate.low, 1e-4 * size),
-                                estimate.low > 0 ? estimate.low : infinity);
-  const int last = static_cast<int>(std::floor(std::log10(width))) - 1;
-  if (size >= 1e5) return fmt::format("{:.{}f}e6", number / 1e6, std::max(0, 6 - last));
-  return fmt::format("{:.{}f}", number, std::clamp(-last, 0, 9));
-}
-
 std::string inversion_json(const Inversion& inversion) {
   inverse::Json list = inverse::Json::array();
   for (const CaseInversion& result : inversion.cases) {
@@ -79,9 +72,11 @@ std::string inversion_json(const Inversion& inversion) {
     inverse::Json entry{{"case", result.name}};
     entry.update(shape_json(result.shapes.front()));
     entry["resistance_offsets_ohm"] = best.resistance_offsets_ohm;
+    entry["probe_errors"] = fit_estimates_json(best.probe_errors);
     entry["doubts"] = inverse::Json::array();
     for (const fit::Doubt& doubt : best.doubts)
-      entry["doubts"].push_back({{"kind", doubt.kind}, {"keys", doubt.keys}, {"message", doubt.message}});
+      entry["doubts"].push_back(
+          {{"kind", word_for(doubt.kind)}, {"keys", doubt.keys}, {"message", doubt.message}});
     std::size_t solves = 0;
     for (const ShapeFit& shape : result.shapes) {
       entry["candidates"].push_back(shape_json(shape));

@@ -23,7 +23,4 @@ bool is_sweep_fit(const fit::Fit& fit);
 /// Such as "2.5 %". A scan with no signal has no peak to measure by, and gives "only noise".
 std::string residual_text(const fit::Fit& fit);
 
-/// A number of an estimate, with the digits that its interval warrants.
-std::string estimate_text(const fit::Estimate& estimate, double number);
-
 }  // namespace foucault

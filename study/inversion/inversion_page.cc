@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/inverse/fit/estimate_text.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
@@ -14,19 +15,17 @@ namespace {
 constexpr std::size_t most_fits_drawn = 6;
 constexpr std::size_t most_fitted_curves_drawn = 4;
 
-std::string interval_text(const fit::Estimate& estimate) {
-  return fmt::format("{} to {}", estimate_text(estimate, estimate.low),
-                     estimate_text(estimate, estimate.high));
-}
-
 /// "defects.0.depth_mm" as "defect 0: depth (mm)".
 std::string readable_key(std::string key) {
   for (const auto& [suffix, unit] : {std::pair<std::string_view, std::string_view>{"_mm", " (mm)"},
                                      {"_deg", " (°)"},
+                                     {"_percent", " (%)"},
+                                     {"_uh", " (µH)"},
+                                     {"_pf", " (pF)"},
                                      {"_s_per_m", " (S/m)"}})
     if (key.ends_with(suffix)) key.replace(key.size() - suffix.size(), suffix.size(), unit);
   if (key.starts_with("defects.")) key.erase(6, 1);
-  key.insert(key.rfind('.'), 1, ':');
+  if (const std::size_t dot = key.rfind('.'); dot != std::string::npos) key.insert(dot, 1, ':');
   std::ranges::replace(key, '.', ' ');
   std::ranges::replace(key, '_', ' ');
   return key;
@@ -36,7 +35,7 @@ report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& i
   const Signals& signals = inversion.signals;
   report::TraceSet set{.title = signals.channels[curve.channel].name,
                        .channel = signals.channels[curve.channel],
-                       .is_change = !curve.is_level || inversion.is_change_from_air,
+                       .is_change = curve.is_change,
                        .is_sweep = curve.is_sweep};
   if (inversion.scenario.setup().specimen.is_endless() && !set.channel.is_field())
     set.channel.extent = ChannelInfo::Extent::per_metre;
@@ -97,6 +96,16 @@ report::Table ranking_table(const CaseInversion& result) {
   return table;
 }
 
+report::Table probe_table(const fit::Fit& fit) {
+  report::Table table{"How the probe differs from its drawing",
+                      {"Error", "Found", "90 % interval"},
+                      {},
+                      "These were fitted together with the unknowns, whose intervals count them."};
+  for (const fit::Estimate& error : fit.probe_errors)
+    table.rows.push_back({readable_key(error.key), estimate_text(error, error.value), interval_text(error)});
+  return table;
+}
+
 report::Table all_cases_table(const Inversion& inversion) {
   report::Table table{"", {"Case", "Shape", "Residual", "Doubts"}, {}, "90 % intervals are in brackets."};
   std::vector<std::string> keys;
@@ -107,7 +116,8 @@ report::Table all_cases_table(const Inversion& inversion) {
     }
     const ShapeFit& best = result.shapes.front();
     std::string doubts;
-    for (const fit::Doubt& doubt : best.fit.doubts) doubts += (doubts.empty() ? "" : ", ") + doubt.kind;
+    for (const fit::Doubt& doubt : best.fit.doubts)
+      doubts += fmt::format("{}{}", doubts.empty() ? "" : ", ", word_for(doubt.kind));
     auto& row = table.rows.emplace_back(std::vector{result.name, best.name, residual_text(best.fit), doubts});
     for (const fit::Estimate& estimate : best.fit.estimates) {
       const std::size_t place = std::ranges::find(keys, estimate.key) - keys.begin();
@@ -150,6 +160,7 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
         "metal. Sound metal therefore does not lie at zero.");
   for (const std::size_t i : report::spread_evenly(best.fit.curves.size(), most_fitted_curves_drawn))
     add_fit_over_data(page, best.fit.curves[i], inversion);
+  if (!best.fit.probe_errors.empty()) page.table(probe_table(best.fit));
   for (const auto& [channel, ohm] : best.fit.resistance_offsets_ohm)
     page.paragraph(
         fmt::format("The fit of {} includes a resistance offset of {} Ω.", channel, report::rounded(ohm)));

@@ -41,7 +41,7 @@ def change_readings(bench, source, target, change):
     for row in rows:
         old = [complex(float(row[f"{part}_re"]), float(row[f"{part}_im"])) for part in ("base", "delta")]
         for part, value in zip(("base", "delta"), change(float(row["frequency_hz"]), *old)):
-            row[f"{part}_re"], row[f"{part}_im"] = repr(value.real), repr(value.imag)
+            row[f"{part}_re"], row[f"{part}_im"] = str(value.real), str(value.imag)
     return bench.write_rows(target, rows)
 
 
@@ -55,9 +55,9 @@ def grooves(bench, tmp_path_factory):
 
 def test_the_team15_slot_is_sized_from_its_measured_scan(foucault, project):
     fit, = fit_of(foucault, project / "scenarios/invert-team15.toml", project / "examples/measured/team15-900hz.csv")
-    for key, truth in (("defects.0.length_mm", 12.6), ("defects.0.depth_mm", 5)):
+    for key, truth, error in (("defects.0.length_mm", 12.6, 0.04), ("defects.0.depth_mm", 5, 0.02)):
         number = fit["parameters"][key]
-        assert number["value"] == pytest.approx(truth, rel=0.05)
+        assert number["value"] == pytest.approx(truth, rel=error)
         assert number["low"] < truth < number["high"] < number["low"] + 0.3 * truth
     assert fit["doubts"] == []
 
@@ -72,7 +72,7 @@ def test_the_half_space_gives_its_conductivity_and_lift_off(foucault, project):
 def test_calibration_on_one_standard_gives_the_others(bench, shared, tmp_path, number):
     for fit in bench.calibrated_standard(tmp_path, number):
         found = fit["parameters"][bench.CONDUCTIVITY]
-        assert found["value"] == pytest.approx(bench.STATED_S_PER_M[number], rel=0.03)
+        assert found["value"] == pytest.approx(bench.STATED_S_PER_M[number], rel=0.012)
         assert found["low"] < bench.STATED_S_PER_M[number] < found["high"]
 
 
@@ -86,7 +86,7 @@ def test_another_solvers_defects_get_their_shape_place_and_size(bench, tmp_path,
     errors = bench.independent_errors(tmp_path, name)
     assert len(errors) == 3
     for case, (is_first, error) in errors.items():
-        assert is_first and error < 0.02, case
+        assert is_first and error < 0.002, case
 
 
 def test_intervals_cover_noisy_cases_from_another_mesh(bench, tmp_path):
@@ -146,6 +146,76 @@ def test_whole_readings_and_a_differential_channel_serve(foucault, bench, groove
     foucault("channels", signals, "--difference", "lead,trail", "--keep", "lead-trail.Z", "-o", tmp_path / "d.csv")
     for file in (whole, tmp_path / "d.csv"):
         assert values(fit_of(foucault, scenario, file)[1])["height_mm"] == pytest.approx(0.762, abs=0.005)
+
+
+def test_two_notches_calibrate_together(foucault, bench, grooves, tmp_path):
+    scenario, signals = grooves
+    scaled = change_readings(bench, signals, tmp_path / "scaled.csv", lambda hz, base, delta: (base, delta * 3j))
+    options = []
+    for case, height_mm in (("outer-20", 0.254), ("outer-60", 0.762)):
+        notch = bench.write_rows(tmp_path / f"{case}.csv", [r for r in bench.read_rows(scaled) if r["case"] == case])
+        options += ["--calibrate", f"{notch}:width_mm=1.5,height_mm={height_mm}"]
+    fits = fit_of(foucault, scenario, scaled, *options)
+    assert [values(fit)["height_mm"] for fit in fits] == pytest.approx([0.254, 0.762], abs=0.005)
+
+
+def test_mixed_and_rotated_channels_and_one_component_of_them_serve(foucault, project, grooves, tmp_path):
+    scenario, signals = grooves
+    foucault("simulate", project / "scenarios/support-ring.toml", "-o", tmp_path / "ring.h5")
+    wider = edited(scenario, tmp_path / "wider.toml", ("9.84", "[9.84, 9.9]"))
+    wider.write_text(wider.read_text().split("[[case]]")[0])
+    foucault("simulate", wider, "-o", tmp_path / "gaps.h5")
+    mix, turn = ["--ring", tmp_path / "ring.h5", "--ring-case", "ring"], ["--lift-off", tmp_path / "gaps.h5"]
+    difference = ["--difference", "lead,trail", "--keep", "lead-trail"]
+    for steps, options in ((mix, []), (difference + mix + turn, []), (turn, ["--component", "imaginary"])):
+        derived = tmp_path / f"derived-{len(steps)}.h5"
+        foucault("channels", signals, *steps, "-o", derived)
+        fit = fit_of(foucault, scenario, derived, *options)[1]
+        assert values(fit) == pytest.approx({"x_mm": 0, "width_mm": 1.5, "height_mm": 0.762}, abs=0.01)
+        assert fit["rms_of_peak"] < 1e-3
+
+
+def test_each_case_of_a_joined_file_keeps_its_own_reference(foucault, project, tmp_path):
+    short = edited(project / "scenarios/team15-900hz.toml", tmp_path / "short.toml",
+                   ("from = 0, to = 22, step = 0.5", "from = -10, to = 10, step = 2"))
+    foucault("simulate", short, "-o", tmp_path / "a.h5")
+    foucault("import", tmp_path / "a.h5", "--baseline", "--name", "other", "-o", tmp_path / "b.h5")
+    fits = fit_of(foucault, project / "scenarios/invert-team15.toml", tmp_path / "a.h5", tmp_path / "b.h5")
+    assert [values(fit) for fit in fits] == 2 * [pytest.approx({"length_mm": 12.6, "depth_mm": 5}, rel=0.005)]
+
+
+def test_a_groove_and_the_support_beside_it_are_placed_together(foucault, grooves, tmp_path):
+    setup = grooves[0].read_text().split("[[case]]")[0].replace("step = 0.5", "step = 1")
+    (tmp_path / "truth.toml").write_text("tolerance = 0.01\n" + setup + """[[feature]]
+        shape = "rectangle"
+        x_mm = -3.3
+        top_mm = 1.5
+        width_mm = 6
+        height_mm = 4
+        conductivity_s_per_m = 5e6
+        [[case]]
+        defects = [{ shape = "rectangle", side = "far", x_mm = 2, width_mm = 1.5, height_mm = 0.62 }]""")
+    foucault("simulate", tmp_path / "truth.toml", "-o", tmp_path / "scan.h5")
+    scenario = edited(tmp_path / "truth.toml", tmp_path / "fit.toml", ("-3.3", "{ min = -8, max = 0 }"),
+                      ("0.62", "{ min = 0.1, max = 1.1 }"))
+    for options in ([], ["--baseline"]):
+        fit, = fit_of(foucault, scenario, tmp_path / "scan.h5", *options)
+        assert values(fit) == pytest.approx({"x_mm": -3.3, "height_mm": 0.62}, abs=0.005)
+
+
+def test_a_trained_model_starts_the_fit_of_a_buried_void(foucault, project, tmp_path):
+    text = (project / "scenarios/invert-voids.toml").read_text()
+    scenario = tmp_path / "circles.toml"
+    scenario.write_text("tolerance = 0.01\n" + text[:text.index("[[case]]")] + """[[case]]
+        count = 60
+        defects = [{ shape = "circle", x_mm = 27, top_mm = { min = 0.5, max = 15 }, width_mm = 6 }]""")
+    foucault("simulate", scenario, "-o", tmp_path / "db.h5")
+    foucault("train", tmp_path / "db.h5", "-o", tmp_path / "model.h5", "--method", "elm")
+    one = edited(scenario, tmp_path / "one.toml", ("{ min = 0.5, max = 15 }", "1.5"), ("count = 60", ""))
+    foucault("simulate", one, "-o", tmp_path / "one.h5")
+    fit, = fit_of(foucault, scenario, tmp_path / "one.h5", "--start", tmp_path / "model.h5")
+    assert values(fit) == pytest.approx({"top_mm": 1.5}, rel=0.01)
+    assert fit["solves"] <= 7
 
 
 def test_a_database_serves_as_a_surrogate_and_trains_a_start(foucault, grooves, project, tmp_path):

@@ -11,9 +11,9 @@ using namespace foucault::testing;
 
 namespace {
 
-bool has_doubt(const Fit& fit, const std::string& kind) {
+bool has_doubt(const Fit& fit, std::string_view word) {
   return std::any_of(fit.doubts.begin(), fit.doubts.end(),
-                     [&](const Doubt& doubt) { return doubt.kind == kind; });
+                     [&](const Doubt& doubt) { return word_for(doubt.kind) == word; });
 }
 
 }  // namespace
@@ -150,6 +150,32 @@ TEST_CASE("a sound scan's noise is no misfit, but a defect's signal in it is") {
   CHECK(fit.is_only_noise);
   CHECK(fit.doubts.empty());
   CHECK(has_doubt(best_fit(sound, with_noise(crack_model().scan({1, 5, 1}), 0.1, random)), "poor-fit"));
+}
+
+TEST_CASE("noise on a simulation is no misfit where it happens to look smooth") {
+  const ToyModel sound({}, [](const auto&, double x) { return Complex(std::exp(-x * x / 50)); });
+  for (int seed = 0; seed < 1000; ++seed) {
+    Random random(seed);
+    Signals signals = with_noise(sound.scan({}), 0.015, random);
+    signals.cases[0].origin = Origin::simulated;
+    REQUIRE(best_fit(sound, signals).doubts.empty());
+  }
+  Signals stronger = sound.scan({});
+  stronger.cases[0].origin = Origin::simulated;
+  for (Complex& value : stronger.delta) value *= 1.08;
+  CHECK(has_doubt(best_fit(sound, stronger), "poor-fit"));
+}
+
+TEST_CASE("one part of the readings is enough, and its intervals cover nine cases in ten") {
+  const ToyModel model = crack_model();
+  const double share = coverage(model, 100, [&](const auto& truth, Random& random) {
+    Signals signals = with_noise(model.scan(truth), 0.01, random);
+    signals.channels[0].parts = ChannelInfo::Parts::real;
+    for (Complex& value : signals.delta) value.imag(0);
+    return signals;
+  });
+  CHECK(share > 0.84);
+  CHECK(share < 0.96);
 }
 
 TEST_CASE("a wide interval is put down to the model error only where that is its cause") {

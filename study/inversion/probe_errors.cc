@@ -1,0 +1,163 @@
+#include "foucault/study/inversion/probe_errors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/inverse/fit/forward_model.h"
+
+namespace foucault {
+namespace {
+
+// Standard deviations among probes that were wound and connected with care. The fit widens any of them that
+// the data contradict.
+
+/// Enamel, glue and a wear film, and more of each on a larger coil.
+constexpr double usual_lift_off_mm = 0.026;
+constexpr double usual_lift_off_of_radius = 0.006;
+/// A former is right to a hundredth or two, and the wire lies less exactly than that across the winding.
+constexpr double usual_radius_percent = 1.5;
+constexpr double usual_winding_width_percent = 4;
+constexpr double usual_height_percent = 2;
+/// An impedance goes with the square of the turns, which are seldom right to better than 2 %.
+constexpr double usual_gain_percent = 4;
+/// An analyzer's basic accuracy in phase, and what it and its cables add at the highest frequency.
+constexpr double usual_phase_deg = 0.1;
+constexpr double usual_delay_deg = 0.05;
+constexpr double usual_roll_off_percent = 0.15;
+/// Half a metre of leads, and a fixture's effect on the coil itself.
+constexpr double usual_leads_uh = 0.5;
+constexpr double usual_inductance_share = 0.005;
+/// A short cable. Nobody works so near resonance that it would change the reactance by more than the share.
+constexpr double usual_capacitance_pf = 30;
+constexpr double largest_resonance_share = 0.02;
+
+/// The readings are roughly linear over a tenth of the coil's size, and over a small angle.
+constexpr double linear_reach_percent = 10;
+constexpr double linear_reach_deg = 20;
+/// A fit goes no further than to half or twice a size.
+constexpr double least_size_percent = -50;
+constexpr double most_size_percent = 100;
+/// A drawing is never this wrong, but a conductivity that is off by half makes the coil seem so.
+constexpr double unbelievable_radius_percent = 25;
+
+double factor_of(double percent) { return 1 + percent / 100; }
+
+/// Whether a number of the coils is one of the scenario's unknowns.
+bool is_fitted(const Scenario& scenario, double Coil::*number) {
+  const std::vector<Range>& ranges = scenario.families().front().ranges;
+  const Probe other =
+      scenario.realise(0, fit::values_at(ranges, fit::Point(ranges.size(), 0.25))).inspection.setup.probe;
+  return !std::ranges::equal(scenario.setup().probe.coils, other.coils, {}, number, number);
+}
+
+}  // namespace
+
+double least_lift_off(const Probe& probe) {
+  double least = 0;
+  for (const Coil& coil : probe.coils) least = std::max(least, -coil.place.y);
+  for (const Sensor& sensor : probe.sensors) least = std::max(least, -sensor.place.y);
+  return least;
+}
+
+ProbeErrors::ProbeErrors(const Scenario& scenario, const Situation& situation)
+    : highest_hz_(std::ranges::max(situation.frequencies_hz)) {
+  add_sizes(scenario, situation);
+  add_electrical(scenario, situation);
+}
+
+void ProbeErrors::add(Kind kind, fit::ProbeError error, std::size_t channel) {
+  error.family = static_cast<std::size_t>(kind);
+  places_[{kind, channel}] = list_.size();
+  list_.push_back(std::move(error));
+}
+
+void ProbeErrors::add_sizes(const Scenario& scenario, const Situation& situation) {
+  const Setup& setup = scenario.setup();
+  const double radius = std::ranges::max(setup.probe.coils, {}, &Coil::outer_radius).outer_radius;
+  const double bore = setup.specimen.tube_inner_radius;
+  if (situation.has_stated_lift_off && (bore == 0 || !setup.probe.sensors.empty()))
+    add(Kind::lift_off,
+        {.key = "lift_off_mm",
+         .deviation = std::hypot(usual_lift_off_mm, usual_lift_off_of_radius * radius / millimetre),
+         .reach = linear_reach_percent / 100 * radius / millimetre,
+         .min = (least_lift_off(setup.probe) - setup.probe.lift_off) / millimetre});
+  const auto add_size = [&](Kind kind, const char* key, double deviation, double most) {
+    add(kind, {key, 0, deviation, linear_reach_percent * deviation / usual_radius_percent, least_size_percent,
+               most});
+  };
+  if (!is_fitted(scenario, &Coil::inner_radius) && !is_fitted(scenario, &Coil::outer_radius)) {
+    add_size(Kind::radius, "radius_percent", usual_radius_percent,
+             bore > 0 ? 100 * (bore / radius - 1) : most_size_percent);
+    add_size(Kind::winding_width, "winding_width_percent", usual_winding_width_percent, most_size_percent);
+  }
+  if (!is_fitted(scenario, &Coil::height))
+    add_size(Kind::height, "height_percent", usual_height_percent, most_size_percent);
+}
+
+void ProbeErrors::add_electrical(const Scenario& scenario, const Situation& situation) {
+  const std::vector<Channel> channels = channels_of(scenario.setup());
+  const std::size_t highest =
+      std::ranges::max_element(situation.frequencies_hz) - situation.frequencies_hz.begin();
+  const double omega = angular_frequency(highest_hz_);
+  const bool has_stated_turns = !is_fitted(scenario, &Coil::turns);
+  for (const std::size_t i : situation.channels) {
+    const std::string& name = channels[i].name;
+    if (has_stated_turns) add(Kind::gain, {name + ".gain_percent", 0, usual_gain_percent, infinity}, i);
+    if (channels[i].quantity != Channel::Quantity::impedance) continue;
+    const double reactance = std::abs(situation.air.at(highest * channels.size() + i));
+    add(Kind::inductance,
+        {name + ".inductance_uh", 0,
+         std::hypot(usual_leads_uh, usual_inductance_share * 1e6 * reactance / omega), infinity},
+        i);
+    const double resonant_pf = 1e12 / (omega * reactance);
+    if (situation.has_stray_capacitance)
+      add(Kind::capacitance,
+          {name + ".capacitance_pf", 0, std::min(usual_capacitance_pf, largest_resonance_share * resonant_pf),
+           linear_reach_percent / 100 * resonant_pf},
+          i);
+  }
+  add(Kind::phase, {"phase_deg", 0, usual_phase_deg, linear_reach_deg});
+  if (situation.frequencies_hz.size() == 1) return;
+  add(Kind::delay, {"delay_deg", 0, usual_delay_deg, linear_reach_deg});
+  add(Kind::roll_off, {"roll_off_percent", 0, usual_roll_off_percent, linear_reach_percent});
+}
+
+double ProbeErrors::value(Kind kind, std::span<const double> values, std::size_t channel) const {
+  const auto found = places_.find({kind, channel});
+  return found == places_.end() || values.empty() ? 0 : values[found->second];
+}
+
+void ProbeErrors::deform(Setup& setup, std::span<const double> values) const {
+  if (values.empty()) return;
+  Probe& probe = setup.probe;
+  probe.lift_off =
+      std::max(probe.lift_off + value(Kind::lift_off, values) * millimetre, least_lift_off(probe));
+  const double scale = factor_of(value(Kind::radius, values)), bore = setup.specimen.tube_inner_radius;
+  for (Coil& coil : probe.coils) {
+    const double widening =
+        (coil.outer_radius - coil.inner_radius) / 2 * value(Kind::winding_width, values) / 100;
+    coil.inner_radius = std::max(scale * (coil.inner_radius - widening), 0.0);
+    coil.outer_radius = scale * (coil.outer_radius + widening);
+    coil.height *= factor_of(value(Kind::height, values));
+    if (bore == 0 || coil.outer_radius <= bore) continue;
+    coil.inner_radius *= bore / coil.outer_radius;
+    coil.outer_radius = bore;
+  }
+}
+
+Complex ProbeErrors::shown(Complex reading, std::size_t channel, double frequency_hz,
+                           std::span<const double> values) const {
+  const Complex j_omega(0, angular_frequency(frequency_hz));
+  Complex z = factor_of(value(Kind::gain, values, channel)) * reading +
+              j_omega * 1e-6 * value(Kind::inductance, values, channel);
+  z /= 1.0 + j_omega * 1e-12 * value(Kind::capacitance, values, channel) * z;
+  const double share = frequency_hz / highest_hz_;
+  const double phase_deg = value(Kind::phase, values) + share * value(Kind::delay, values);
+  return z * factor_of(-share * value(Kind::roll_off, values)) * std::polar(1.0, phase_deg * degree);
+}
+
+bool ProbeErrors::is_beyond_belief(std::span<const double> values) const {
+  return std::abs(value(Kind::radius, values)) > unbelievable_radius_percent;
+}
+
+}  // namespace foucault
