@@ -74,14 +74,11 @@ ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::s
   return plan;
 }
 
-void write_derived_signals(const std::string& file, Signals signals) {
-  // Else the copy would pass for the original, which nothing may replace.
-  if (!signals.history.empty() &&
-      (signals.history.back().starts_with("acquired") || signals.history.back().starts_with("left out")))
-    signals.history.push_back("taken from " + std::filesystem::path(signals.source).filename().string());
+void write_derived_signals(const std::string& file, const Signals& signals) {
   write_signals(file, signals);
-  fmt::print("{}: cases {}, frequencies {}, positions {}, channels {}\n", file, signals.cases.size(),
-             signals.frequencies_hz.size(), signals.x_mm.size(), fmt::join(names_of(signals.channels), " "));
+  fmt::print("{}: cases {}, {} {}, positions {}, channels {}\n", file, signals.cases.size(),
+             signals.is_over_time() ? "times" : "frequencies", signals.samples().size(), signals.x_mm.size(),
+             fmt::join(names_of(signals.channels), " "));
   for (const std::string& step : signals.history) fmt::print("  {}\n", step);
 }
 

@@ -17,6 +17,6 @@ ImportPlan measurement_plan(const Arguments& arguments, const std::vector<std::s
                             const Progress& progress);
 
 /// Writes them, and prints what they hold.
-void write_derived_signals(const std::string& file, Signals signals);
+void write_derived_signals(const std::string& file, const Signals& signals);
 
 }  // namespace foucault::cli

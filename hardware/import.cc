@@ -69,23 +69,34 @@ class FileJoiner {
     if (shared_hz != part.frequencies_hz) part = select_readings(part, shared_hz, part.channels, "joining");
     make_names_unique(part, entry);
     builder_.add(part);
-    if (files_.size() == 1) header_ = select_cases(part, {});
-    if (part.probe != header_.probe) header_.probe.clear();
-    constexpr std::size_t most_steps = 50;
-    for (const std::string& step : part.history)
-      if (header_.history.size() < most_steps && std::ranges::count(header_.history, step) == 0)
-        header_.history.push_back(step);
+    if (files_.size() == 1) header_ = {.source = part.source};
+    for (const CaseInfo& info : part.cases) probe_of_case_.emplace(info.name, probes_.size());
+    probes_.push_back(part.probe);
+    add_steps(header_.history, part.history);
   }
 
   Signals finish() {
     Signals joined = builder_.finish(fmt::format("{} and {} more", header_.source, files_.size() - 1));
-    joined.probe = header_.probe;
+    if (std::ranges::count(probes_, probes_.front()) == std::ssize(probes_))
+      joined.probe = probes_.front();
+    else
+      tell_probes_apart(joined);
     joined.history = header_.history;
     joined.history.push_back(fmt::format("joined {} files", files_.size()));
     return joined;
   }
 
  private:
+  /// A number in which the files' probes differ becomes each case's own, as in a scenario that varies it.
+  void tell_probes_apart(Signals& joined) const {
+    std::map<std::string, std::set<double>> values;
+    for (const auto& probe : probes_)
+      for (const auto& [key, value] : probe) values[key].insert(value);
+    for (CaseInfo& info : joined.cases)
+      for (const auto& number : probes_[probe_of_case_.at(info.name)])
+        if (values[number.first].size() > 1) info.numbers.insert(number);
+  }
+
   void make_names_unique(Signals& part, const LabelledFile& entry) {
     const std::string stem = entry.file.stem().string();
     const std::string folder = std::filesystem::absolute(entry.file).parent_path().filename().string();
@@ -107,6 +118,8 @@ class FileJoiner {
 
   SignalBuilder builder_;
   Signals header_;
+  std::vector<std::map<std::string, double>> probes_;  ///< Of each file.
+  std::map<std::string, std::size_t> probe_of_case_;
   std::vector<double> frequencies_hz_;
   std::set<std::string> names_;
   std::set<std::filesystem::path> files_;

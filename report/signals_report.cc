@@ -11,6 +11,7 @@
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
 #include "foucault/signals/processing/match.h"
+#include "foucault/support/median.h"
 
 namespace foucault::report {
 namespace {
@@ -84,9 +85,8 @@ Table number_table(const Signals& signals) {
   Table table{"The cases' numbers", {"Key", "Cases", "Lowest", "Median", "Highest"}};
   for (auto& [key, values] : numbers) {
     std::sort(values.begin(), values.end());
-    const double median = (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-    table.rows.push_back({key, std::to_string(values.size()), rounded(values.front(), 4), rounded(median, 4),
-                          rounded(values.back(), 4)});
+    table.rows.push_back({key, std::to_string(values.size()), rounded(values.front(), 4),
+                          rounded(median(values), 4), rounded(values.back(), 4)});
   }
   return table;
 }

@@ -48,11 +48,22 @@ std::vector<std::string> names_of(const std::vector<ChannelInfo>& channels) {
   return names;
 }
 
+void complete_each_other(ChannelInfo& one, ChannelInfo& other) {
+  for (const auto& [less, more] : {std::pair(&one, &other), std::pair(&other, &one)}) {
+    if (less->extent == ChannelInfo::Extent::unstated) less->extent = more->extent;
+    if (less->is_derived()) continue;
+    less->plus = more->plus;
+    less->minus = more->minus;
+  }
+}
+
 std::string describe(const ChannelInfo& channel) {
   std::string text = channel.is_field()      ? "a flux density"
                      : is_impedance(channel) ? "an impedance"
                                              : "a voltage";
   text = channel.symbol().empty() ? "a reading in no stated unit" : text + " in " + channel.unit();
+  if (!channel.symbol().empty() && channel.extent == ChannelInfo::Extent::unstated)
+    text += fmt::format(" or {}/m", channel.unit());
   if (channel.parts == ChannelInfo::Parts::imaginary)
     text += is_impedance(channel) ? ", reactance alone" : ", imaginary part alone";
   if (channel.parts == ChannelInfo::Parts::real) text += ", real";

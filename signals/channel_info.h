@@ -60,6 +60,10 @@ std::vector<ChannelInfo> channels_called(const std::vector<std::string>& names);
 
 std::vector<std::string> names_of(const std::vector<ChannelInfo>& channels);
 
+/// Completes each of two accounts of one channel by the other: a user's own table may state neither its unit
+/// nor that it is a difference. They should then be equal.
+void complete_each_other(ChannelInfo& one, ChannelInfo& other);
+
 /// Such as "an impedance in Ω/m, lead.Z minus trail.Z, rotated".
 std::string describe(const ChannelInfo& channel);
 

@@ -1,12 +1,14 @@
 #include "foucault/signals/channels.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
+#include "foucault/signals/processing/lift_off_angles.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/scans.h"
 #include "foucault/signals/tables/text.h"
@@ -42,49 +44,6 @@ template <class Visit>
 void for_each_reading(const Signals& signals, std::size_t frequency, std::size_t channel, Visit visit) {
   for (std::size_t c = 0; c < signals.cases.size(); ++c)
     for (std::size_t p = 0; p < signals.x_mm.size(); ++p) visit(signals.index(c, frequency, p, channel));
-}
-
-/// The main axis of the readings in the impedance plane, as long as their spread, pointing towards larger
-/// gaps.
-Complex lift_off_direction(const Signals& lift_off, std::size_t frequency, std::size_t channel) {
-  std::vector<Complex> points;
-  std::vector<double> gaps;
-  for_each_reading(lift_off, frequency, channel, [&](std::size_t i) {
-    if (!is_known(lift_off.delta[i])) return;
-    points.push_back(is_known(lift_off.base[i]) ? whole_reading(lift_off, i) : lift_off.delta[i]);
-    const auto& numbers = lift_off.cases[i / lift_off.values_per_case()].numbers;
-    gaps.push_back(numbers.contains("probe.lift_off_mm") ? numbers.at("probe.lift_off_mm") : points.size());
-  });
-  Complex mean = 0;
-  for (const Complex point : points) mean += (point - points.front()) / static_cast<double>(points.size());
-  Complex squares = 0;  // squaring makes opposite directions add up
-  for (const Complex point : points)
-    squares += (point - points.front() - mean) * (point - points.front() - mean);
-  const Complex axis = std::sqrt(squares);
-  double trend = 0;
-  for (std::size_t i = 0; i < points.size(); ++i)
-    trend += gaps[i] * ((points[i] - points.front() - mean) * std::conj(axis)).real();
-  return trend < 0 ? -axis : axis;
-}
-
-/// A balanced pair of coils barely sees lift-off, so it takes the angle of the strongest channel of its kind.
-std::vector<double> flattening_angles(const Signals& lift_off, std::size_t frequency) {
-  std::vector<Complex> directions;
-  for (std::size_t channel = 0; channel < lift_off.channels.size(); ++channel)
-    directions.push_back(lift_off_direction(lift_off, frequency, channel));
-  if (std::ranges::all_of(directions, [](Complex direction) { return direction == 0.0; }))
-    throw InputError("{}: nothing changes at {} Hz; lift-off needs readings at two gaps or more",
-                     lift_off.source, lift_off.frequencies_hz[frequency]);
-  std::vector<double> angles;
-  for (std::size_t channel = 0; channel < directions.size(); ++channel) {
-    Complex direction = directions[channel];
-    for (std::size_t other = 0; other < directions.size(); ++other)
-      if (lift_off.channels[other].quantity == lift_off.channels[channel].quantity &&
-          std::abs(directions[other]) > 100 * std::abs(direction))
-        direction = directions[other];
-    angles.push_back(direction == 0.0 ? 0 : -std::arg(-direction));
-  }
-  return angles;
 }
 
 struct RingFit {
@@ -189,28 +148,38 @@ void rotate_lift_off_flat(Signals& signals, const Signals& lift_off) {
   require_phasors(signals, "a rotation");
   const Signals aligned = select_readings(lift_off, signals.frequencies_hz, signals.channels, signals.source);
   require_phasors(aligned, "a rotation");
-  std::vector<std::string> turns;
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f) {
-    const std::vector<double> angles = flattening_angles(aligned, f);
-    for (std::size_t channel = 0; channel < angles.size(); ++channel) {
-      const Complex turn = std::polar(1.0, angles[channel]);
-      for_each_reading(signals, f, channel, [&](std::size_t i) {
-        signals.base[i] *= turn;
-        signals.delta[i] *= turn;
-      });
-      const std::string name = rotation_of(signals.channels[channel]).name;
-      for (std::size_t c = 0; c < signals.cases.size(); ++c) {
-        const SeriesInfo turned = signals.series_info(c, f, channel).rotated(angles[channel]);
-        signals.cases[c].series.erase(signals.series_key(f, channel));
-        signals.cases[c].series[{name, signals.frequencies_hz[f]}] = turned;
+  LiftOffAngles lift_off_angles(aligned);
+  const std::size_t channels = signals.channels.size();
+  std::vector<ChannelInfo> rotated(channels);
+  std::ranges::transform(signals.channels, rotated.begin(), rotation_of);
+  std::set<const std::vector<double>*> probes;
+  std::vector<std::string> steps;
+  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
+    const std::vector<double>& angles = lift_off_angles.of_case(signals, c);
+    const bool is_new_probe = probes.insert(&angles).second;
+    decltype(CaseInfo::series) series;
+    std::vector<std::string> turns;
+    for (std::size_t pair = 0; pair < angles.size(); ++pair) {
+      const std::size_t f = pair / channels, channel = pair % channels;
+      const Complex turn = std::polar(1.0, angles[pair]);
+      for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
+        signals.base[signals.index(c, f, p, channel)] *= turn;
+        signals.delta[signals.index(c, f, p, channel)] *= turn;
       }
-      turns.push_back(fmt::format("{} at {:g} Hz by {:+.2f} degrees", signals.channels[channel].name,
-                                  signals.frequencies_hz[f], angles[channel] / degree));
+      series[{rotated[channel].name, signals.frequencies_hz[f]}] =
+          signals.series_info(c, f, channel).rotated(angles[pair]);
+      if (is_new_probe)
+        turns.push_back(fmt::format("{} at {:g} Hz by {:+.2f} degrees", signals.channels[channel].name,
+                                    signals.frequencies_hz[f], angles[pair] / degree));
     }
+    signals.cases[c].series = std::move(series);
+    if (is_new_probe)
+      add_steps(steps, {fmt::format("rotation that lays the lift-off in {} flat{}: {}", source_name(lift_off),
+                                    c == 0 ? "" : " for cases like " + excerpt(signals.cases[c].name),
+                                    fmt::join(turns, "; "))});
   }
-  for (ChannelInfo& channel : signals.channels) channel = rotation_of(channel);
-  signals.history.push_back(fmt::format("rotation that lays the lift-off in {} flat: {}",
-                                        source_name(lift_off), fmt::join(turns, "; ")));
+  signals.channels = std::move(rotated);
+  signals.history.insert(signals.history.end(), steps.begin(), steps.end());
 }
 
 void mix_frequencies(Signals& signals, const Signals& ring, double primary_hz, double auxiliary_hz) {
@@ -275,6 +244,14 @@ Signals derive_like(const Signals& plain, const Signals& derived, std::size_t ca
     const auto auxiliary = match_frequencies({made.auxiliary_hz}, source.frequencies_hz)[0];
     for (std::size_t f = 0; f < derived.frequencies_hz.size(); ++f) {
       const SeriesInfo series = derived.series_info(case_index, f, channel);
+      if ((made.is_rotated && !series.rotation) || (made.auxiliary_hz > 0 && !series.mix)) {
+        // A joined case need not have been read at this frequency.
+        if (std::ranges::none_of(scan_values(derived, case_index, f, channel), is_known)) continue;
+        throw InputError(
+            "{}: {} of case {} is rotated or mixed, and by how much is not recorded; derive it again, and "
+            "keep all columns",
+            derived.source, made.name, excerpt(derived.cases[case_index].name));
+      }
       for (const auto part : {&Signals::base, &Signals::delta})
         for (std::size_t c = 0; c < source.cases.size(); ++c)
           for (std::size_t p = 0; p < source.x_mm.size(); ++p) {

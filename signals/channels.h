@@ -18,7 +18,8 @@ void add_difference(Signals& signals, const std::string& first, const std::strin
 void add_named_differences(Signals& signals, const std::vector<std::string>& wanted);
 
 /// Turns each channel at each frequency so that the readings of `lift_off`, two or more over sound metal at
-/// growing gaps, run flat to the left. "coil.Z" becomes "coil-rotated.Z".
+/// growing gaps, run flat to the left. Each case goes by the readings of its own probe. "coil.Z" becomes
+/// "coil-rotated.Z".
 void rotate_lift_off_flat(Signals& signals, const Signals& lift_off);
 
 /// Leaves, at `primary_hz` alone, that frequency's signal minus the real 2 x 2 map of the auxiliary one's

@@ -49,8 +49,11 @@ void remove_wire_resistance(Signals& signals, double ohm);
 /// adds none: the wire was warmer or cooler than in the reference.
 void remove_resistance_drift(Signals& signals);
 
+/// The share of a scan at each end that is taken for sound metal.
+inline constexpr double usual_baseline_ends = 0.1;
+
 /// Takes the straight line through each scan's two ends as its base. An end is `end_fraction` of the length.
-void subtract_baseline(Signals& signals, double end_fraction = 0.1);
+void subtract_baseline(Signals& signals, double end_fraction = usual_baseline_ends);
 
 /// Scales and turns `delta`, per frequency and channel, by the factor that best lays the measured scan of a
 /// reference notch over its `expected` (simulated) one.

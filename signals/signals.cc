@@ -33,6 +33,14 @@ Signals select_cases(const Signals& signals, const std::vector<std::size_t>& cho
   return part;
 }
 
+void add_steps(std::vector<std::string>& history, const std::vector<std::string>& steps) {
+  constexpr std::size_t most_steps = 50;
+  const bool is_first = history.empty();
+  for (const std::string& step : steps)
+    if (is_first || (history.size() < most_steps && std::ranges::count(history, step) == 0))
+      history.push_back(step);
+}
+
 void require_frequencies(const Signals& signals, std::string_view user) {
   if (signals.is_over_time())
     throw InputError("{}: it holds traces over time, and {} needs readings at frequencies", signals.source,

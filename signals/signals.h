@@ -52,6 +52,9 @@ struct Signals {
 /// The given cases alone, in that order.
 Signals select_cases(const Signals& signals, const std::vector<std::size_t>& chosen);
 
+/// Adds to a joined set's history those steps of a part that it lacks, up to a number that people will read.
+void add_steps(std::vector<std::string>& history, const std::vector<std::string>& steps);
+
 /// Refuses signals over time. `user` is what cannot take them, such as "training".
 void require_frequencies(const Signals& signals, std::string_view user);
 

@@ -83,8 +83,18 @@ template <class Value>
 Value read_attribute(const Handle& owner, const std::string& name) {
   const Place place = owner.place.child(name);
   const Id attribute = place.own(H5Aopen(owner.id, name.c_str(), H5P_DEFAULT));
-  if (H5Sget_simple_extent_npoints(place.own(H5Aget_space(attribute))) != 1)
-    place.fail("it is not a single value");
+  const hssize_t count = H5Sget_simple_extent_npoints(place.own(H5Aget_space(attribute)));
+  if constexpr (std::is_same_v<Value, std::string>) {
+    // netCDF stores an empty text as no value, and others with a fixed length.
+    if (count == 0) return "";
+    const Id stored = place.own(H5Aget_type(attribute));
+    if (count == 1 && H5Tget_class(stored) == H5T_STRING && H5Tis_variable_str(stored) == 0) {
+      std::string text(H5Tget_size(stored), '\0');
+      place.check(H5Aread(attribute, stored, text.data()));
+      return text.substr(0, text.find('\0'));
+    }
+  }
+  if (count != 1) place.fail("it is not a single value");
   return receive<Value>(1, [&](hid_t type, void* data) { place.check(H5Aread(attribute, type, data)); })[0];
 }
 
@@ -170,6 +180,26 @@ Shape Dataset::shape() const {
   const Id space = handle_->place.own(H5Dget_space(handle_->id));
   const int rank = handle_->place.check(H5Sget_simple_extent_dims(space, extent.data(), nullptr));
   return {extent.begin(), extent.begin() + rank};
+}
+
+std::vector<std::string> Dataset::dimensions() const {
+  std::vector<std::string> names(shape().size());
+  const auto take_name = [](hid_t, unsigned, hid_t scale, void* name) -> herr_t {
+    std::array<char, 256> path{};
+    H5Iget_name(scale, path.data(), path.size());
+    *static_cast<std::string*>(name) = std::filesystem::path(path.data()).filename().string();
+    return 1;
+  };
+  if (names.size() == 1 && H5DSis_scale(handle_->id) > 0) take_name(0, 0, handle_->id, names.data());
+  if (!has_attribute("DIMENSION_LIST")) return names;
+  // A copy made dataset by dataset has lost its scales, and still says that it has them.
+  for (unsigned dimension = 0; dimension < names.size(); ++dimension)
+    H5DSiterate_scales(handle_->id, dimension, nullptr, take_name, &names[dimension]);
+  return names;
+}
+
+bool Dataset::is_complex() const {
+  return H5Tget_class(handle_->place.own(H5Dget_type(handle_->id))) == H5T_COMPOUND;
 }
 
 template <class Value>

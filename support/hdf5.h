@@ -42,6 +42,9 @@ class Dataset : public Object {
   using Object::Object;
 
   [[nodiscard]] Shape shape() const;
+  /// The name of the scale of each dimension, or its own if it is a scale; empty where there is none.
+  [[nodiscard]] std::vector<std::string> dimensions() const;
+  [[nodiscard]] bool is_complex() const;
   template <class Value>
   [[nodiscard]] std::vector<Value> read() const;
   /// A row is everything at one index of the first dimension.
@@ -94,6 +97,8 @@ struct Format {
 bool is_hdf5(const std::filesystem::path& file);
 /// The name of the file's format; empty if another program wrote it.
 std::string format_of(const std::filesystem::path& file);
+/// The root group of any HDF5 file.
+Group open(const std::filesystem::path& file);
 /// The root group. A damaged file, another format or a newer version is an InputError.
 Group open(const std::filesystem::path& file, const Format& format);
 

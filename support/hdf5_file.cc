@@ -60,6 +60,8 @@ bool is_hdf5(const std::filesystem::path& file) {
 
 std::string format_of(const std::filesystem::path& file) { return format_name(open_root(file)); }
 
+Group open(const std::filesystem::path& file) { return open_root(file); }
+
 Group open(const std::filesystem::path& file, const Format& format) {
   if (!std::ifstream(file)) throw InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
   if (!is_hdf5(file)) throw InputError("{}: it is not a {} file: it is not HDF5", file.string(), format.name);

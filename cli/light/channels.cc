@@ -45,7 +45,7 @@ int run_channels(const Arguments& arguments) {
     plan.mix_hz = {frequencies[0], frequencies[1]};
   }
   derive_channels(signals, std::move(plan));
-  write_derived_signals(output, std::move(signals));
+  write_derived_signals(output, signals);
   return 0;
 }
 

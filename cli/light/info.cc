@@ -19,7 +19,7 @@ Signals take_census(const std::string& file, Census& census, const Progress& pro
     return signals;
   }
   const DatabaseReader reader(file);
-  constexpr std::size_t step = 10'000;
+  const std::size_t step = cases_per_block(reader.header());
   for (std::size_t first = 0; first < reader.case_count(); first += step)
     for (const CaseInfo& info : reader.read_cases(first, std::min(step, reader.case_count() - first)))
       census.add(info);
@@ -32,6 +32,28 @@ void print_probe_numbers(const std::map<std::string, double>& probe) {
     if (value != 0) print_row(std::exchange(heading, ""), fmt::format("{} = {}", key, value));
 }
 
+/// Such as "air (2), baseline (1)".
+std::string tally(const std::map<std::string, std::size_t>& counts) {
+  std::vector<std::string> items;
+  items.reserve(counts.size());
+  for (const auto& [name, count] : counts) items.push_back(fmt::format("{} ({})", name, count));
+  return listed(items);
+}
+
+template <class Choice>
+std::string tally(const std::map<Choice, std::size_t>& counts, const std::vector<std::string>& words) {
+  std::map<std::string, std::size_t> named;
+  for (const auto& [choice, count] : counts) named[words.at(static_cast<std::size_t>(choice))] = count;
+  return tally(named);
+}
+
+void print_spans(std::string_view heading, const std::map<std::string, std::pair<double, double>>& spans) {
+  for (const auto& [key, span] : spans)
+    print_row(std::exchange(heading, ""),
+              span.first == span.second ? fmt::format("{} = {:.6g}", key, span.first)
+                                        : fmt::format("{} = {:.6g} to {:.6g}", key, span.first, span.second));
+}
+
 void describe_signals(const std::string& file, const Signals& header, const Census& census) {
   const auto all_are = [&](Origin origin) {
     return census.origins.contains(origin) && census.origins.size() == 1;
@@ -41,19 +63,19 @@ void describe_signals(const std::string& file, const Signals& header, const Cens
              : all_are(Origin::measured)                                  ? "measured "
                                                                           : "",
              counted(census.cases, "case"));
-  print_axes(header.frequencies_hz, header.x_mm, header.z_mm, names_of(header.channels));
-  std::vector<std::string> labels;
-  for (const auto& [label, count] : census.labels) labels.push_back(fmt::format("{} ({})", label, count));
-  if (!labels.empty()) print_row("labels", listed(labels));
+  print_axes(header);
+  if (census.origins.size() > 1 || all_are(Origin::virtual_bench))
+    print_row("origin", tally(census.origins, {"not recorded", "simulated", "virtual bench", "measured"}));
+  if (census.references.size() > 1 || !census.references.contains(Reference::none))
+    print_row("reference", tally(census.references, {"none", "air", "sound metal", "baseline"}));
+  print_spans("corrections", census.corrections);
+  if (!census.analyzer.empty()) print_row("analyzer", tally(census.analyzer));
+  if (!census.labels.empty()) print_row("labels", tally(census.labels));
   if (!census.groups.empty()) print_row("groups", std::to_string(census.groups.size()));
   if (census.test_cases > 0) print_row("test cases", std::to_string(census.test_cases));
-  std::string_view heading = "numbers";
-  for (const auto& [key, span] : census.spans)
-    print_row(std::exchange(heading, ""),
-              span.first == span.second ? fmt::format("{} = {:.6g}", key, span.first)
-                                        : fmt::format("{} = {:.6g} to {:.6g}", key, span.first, span.second));
+  print_spans("numbers", census.spans);
   print_probe_numbers(header.probe);
-  heading = "history";
+  std::string_view heading = "history";
   for (const std::string& step : header.history) print_row(std::exchange(heading, ""), step);
 }
 

@@ -1,6 +1,6 @@
 #include "foucault/cli/light/listing.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -11,6 +11,17 @@ std::string span_of_values(const std::vector<double>& values) {
   if (values.empty()) return "none";
   const auto [lowest, highest] = std::ranges::minmax(values);
   return lowest == highest ? fmt::format("{:.9g}", lowest) : fmt::format("{:.9g} to {:.9g}", lowest, highest);
+}
+
+void print_samples(std::string_view heading, const std::vector<double>& values, std::string_view unit) {
+  print_row(heading, values.size() <= 6
+                         ? fmt::format("{:.9g} {}", fmt::join(values, ", "), unit)
+                         : fmt::format("{}, from {} {}", values.size(), span_of_values(values), unit));
+}
+
+void print_scan(const std::vector<double>& x_mm, const std::vector<double>& z_mm) {
+  print_row("scan", fmt::format("{}, x = {} mm{}", counted(x_mm.size(), "position"), span_of_values(x_mm),
+                                z_mm.empty() ? "" : ", z = " + span_of_values(z_mm) + " mm"));
 }
 
 }  // namespace
@@ -25,13 +36,25 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels) {
-  print_row("frequencies",
-            frequencies_hz.size() <= 6
-                ? fmt::format("{:.9g} Hz", fmt::join(frequencies_hz, ", "))
-                : fmt::format("{}, from {} Hz", frequencies_hz.size(), span_of_values(frequencies_hz)));
-  print_row("scan", fmt::format("{}, x = {} mm{}", counted(x_mm.size(), "position"), span_of_values(x_mm),
-                                z_mm.empty() ? "" : ", z = " + span_of_values(z_mm) + " mm"));
+  print_samples("frequencies", frequencies_hz, "Hz");
+  print_scan(x_mm, z_mm);
   print_row("channels", listed(channels));
+}
+
+void print_axes(const Signals& header) {
+  print_samples(header.is_over_time() ? "times" : "frequencies", header.samples(),
+                header.is_over_time() ? "s" : "Hz");
+  print_scan(header.x_mm, header.z_mm);
+  print_row("channels", listed(names_of(header.channels)));
+  // An array's many channels are of a few kinds.
+  std::vector<std::pair<std::string, std::vector<std::string>>> kinds;
+  for (const ChannelInfo& channel : header.channels) {
+    const std::string kind = describe(channel);
+    auto found = std::ranges::find_if(kinds, [&](const auto& entry) { return entry.first == kind; });
+    (found == kinds.end() ? kinds.emplace_back(kind, std::vector<std::string>()) : *found)
+        .second.push_back(channel.name);
+  }
+  for (const auto& [kind, names] : kinds) print_row("", fmt::format("{}: {}", listed(names), kind));
 }
 
 }  // namespace foucault::cli

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "foucault/signals/signals.h"
 #include "foucault/support/listed.h"
 
 // The two-column descriptions that `check` and `info` print.
@@ -16,5 +17,7 @@ std::string counted(std::size_t count, std::string_view noun);
 
 void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels);
+/// Also for signals over time, and with what each channel is.
+void print_axes(const Signals& header);
 
 }  // namespace foucault::cli

@@ -5,14 +5,15 @@
 
 #include "foucault/signals/storage/csv.h"
 #include "foucault/signals/storage/database.h"
+#include "foucault/signals/storage/layout.h"
 
 namespace foucault {
 
 /// Writes CSV or HDF5, by the extension, some cases at a time. The file appears, whole, at `commit()`.
 class BlockWriter {
  public:
-  /// `columns` has every label, group, role and number that any case has; see `add_columns`.
-  BlockWriter(const std::filesystem::path& file, Signals header, const CaseInfo& columns,
+  /// `columns` has everything that any case has; see `add_columns`.
+  BlockWriter(const std::filesystem::path& file, const Signals& header, const CaseInfo& columns,
               std::size_t case_count);
 
   void append(const Signals& block) { table_ ? table_->append(block) : database_.value().append(block); }
@@ -22,9 +23,6 @@ class BlockWriter {
   std::optional<SignalCsvWriter> table_;
   std::optional<DatabaseWriter> database_;
 };
-
-/// Gives `columns` whatever `info` has and it lacks.
-void add_columns(CaseInfo& columns, const CaseInfo& info);
 
 /// As many cases as take a few megabytes.
 std::size_t cases_per_block(const Signals& header);

@@ -85,8 +85,8 @@ void check_neighbours(const ShardContents& before, const ShardContents& after) {
   if (after.first.index <= before.last_index)
     throw InputError("{} and {} hold some of the same cases; give each shard of one split once", a.source,
                      b.source);
-  if (a.frequencies_hz != b.frequencies_hz || a.x_mm != b.x_mm || a.z_mm != b.z_mm ||
-      a.channels != b.channels)
+  if (a.frequencies_hz != b.frequencies_hz || a.times_s != b.times_s || a.x_mm != b.x_mm ||
+      a.z_mm != b.z_mm || names_of(a.channels) != names_of(b.channels))
     throw InputError("{} and {} have different frequencies, positions or channels", a.source, b.source);
 }
 

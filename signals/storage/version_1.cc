@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <utility>
 
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/tables/text.h"
+#include "foucault/support/error.h"
 
 namespace foucault {
 namespace {
@@ -133,7 +135,11 @@ void migrate_depths(CaseInfo& info) {
 bool has_lost_baseline(const Signals& signals, std::size_t case_index, double ends) {
   Signals scan = select_cases(signals, {case_index});
   const std::vector<Complex> before = scan.delta;
-  subtract_baseline(scan, ends);
+  try {
+    subtract_baseline(scan, ends);
+  } catch (const InputError&) {
+    return false;  // it is too short to have had one
+  }
   double size = 0, change = 0;
   for (std::size_t i = 0; i < before.size(); ++i) {
     constexpr double rounding_of_base = 1e-6;  // of which the next factor leaves 1e-12
@@ -201,16 +207,14 @@ void Version1Migration::migrate(CaseInfo& info) const {
   migrate_depths(info);
 }
 
-void Version1Migration::migrate(Signals& signals) const {
-  for (std::size_t c = 0; c < signals.cases.size(); ++c) {
-    CaseInfo& info = signals.cases[c];
-    migrate(info);
-    if (info.reference != Reference::baseline || !is_baseline_in_doubt_ ||
-        has_lost_baseline(signals, c, info.baseline_ends))
-      continue;
-    info.reference = before_baseline_;
-    info.baseline_ends = 0;
-  }
+void Version1Migration::migrate(Signals& signals, std::size_t case_index) const {
+  CaseInfo& info = signals.cases[case_index];
+  migrate(info);
+  if (info.reference != Reference::baseline || !is_baseline_in_doubt_ ||
+      has_lost_baseline(signals, case_index, info.baseline_ends))
+    return;
+  info.reference = before_baseline_;
+  info.baseline_ends = 0;
 }
 
 }  // namespace foucault

@@ -15,8 +15,8 @@ class Version1Migration {
   Version1Migration(Signals& header, Origin origin);
 
   void migrate(CaseInfo& info) const;
-  /// Migrates the cases of signals that hold their readings, which settle what the history leaves open.
-  void migrate(Signals& signals) const;
+  /// Likewise with the case's readings at hand, which settle what the history leaves open.
+  void migrate(Signals& signals, std::size_t case_index) const;
 
  private:
   CaseInfo shared_;  ///< What the history says of all cases.

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 STORED = Path(__file__).parents[1] / "data/stored"
+FACTS = STORED / "version-1/facts"
 
 
 def named(files):
@@ -29,8 +30,10 @@ def test_stored_signals_hold_what_they_held(foucault, tmp_path, file):
     for source in file.with_suffix(".h5"), file:
         foucault("import", source, "-o", tmp_path / "now.csv")
         now, then = rows_of(tmp_path / "now.csv"), rows_of(file)
-        assert now[0].pop("history").removesuffix(f" | taken from {source.name}") == then[0].pop("history")
-        assert now == then
+        assert now[0]["history"] == then[0]["history"]
+        kept = [key for key in then[0] if "format_version" in then[0] or key not in ("origin", "history")]
+        assert [[row[key] for key in kept] for row in now] == [[row[key] for key in kept] for row in then]
+        assert {row["origin"] for row in now} == {"virtual bench" if file.stem == "scan" else "simulated"}
 
 
 @named(STORED.glob("*/*.json"))
@@ -45,3 +48,46 @@ def test_a_stored_model_answers_as_it_did(foucault, file):
 def test_a_stored_database_still_trains_by_its_own_scenario(foucault, tmp_path, file):
     summary = json.loads(foucault("train", file, "-o", tmp_path / "model.h5", "--method", "lda", "--json").stdout)
     assert (summary["cases"], summary["data"]) == (14, "simulated")
+
+
+@pytest.fixture
+def migrated(foucault, tmp_path):
+    """The first row of each case, frequency and channel of a file of version 1, as it is written today."""
+    def rows(name):
+        foucault("import", FACTS / name, "-o", tmp_path / f"{name}.csv")
+        return {(row["case"], row["frequency_hz"], row["channel"]): row for row in rows_of(tmp_path / f"{name}.csv")[::-1]}
+    return rows
+
+
+def test_version_1_gives_its_unit_by_its_scenario_and_only_open_defects_keep_a_depth(migrated):
+    rows = migrated("plain.h5")
+    assert {row["unit"] for row in rows.values()} == {"ohm/m"}
+    sizes = {case: [row[key] for key in ("top_mm", "height_mm", "depth_mm")] for (case, _, _), row in rows.items()}
+    assert sizes == {"open": ["2", "1", "1"], "buried": ["0.5", "1", ""]}
+    [slot] = migrated("slot.csv").values()
+    assert (slot["depth_mm"], slot["height_mm"], slot["unit"]) == ("5", "5", "")
+
+
+def test_version_1_gives_derived_channels_as_deriving_them_today_does(foucault, migrated, tmp_path):
+    foucault("channels", FACTS / "plain.h5", "--difference", "lead,trail", "--ring-case", "open", "--lift-off",
+             FACTS / "gaps.csv", "-o", tmp_path / "today.csv")
+    then = migrated("derived.csv")
+    for row in rows_of(tmp_path / "today.csv"):
+        old = then[row["case"], row["frequency_hz"], row["channel"]]
+        for key in "made_from", "subtracted", "mixed_with_hz", "rotated":
+            assert old[key] == row[key]
+        for key in "mix_re", "mix_im", "mix_conj_re", "mix_conj_im", "rotation_rad":
+            assert float(old[key]) == pytest.approx(float(row[key]), abs=1e-4)  # the history has 0.01 degrees
+    assert (old["made_from"], old["subtracted"], old["mixed_with_hz"]) == ("lead.Z", "trail.Z", "2000")
+
+
+def test_version_1_gives_corrections_and_finds_which_joined_case_has_the_baseline(migrated):
+    first, second = (row for _, row in sorted(migrated("joined.h5").items()))
+    assert (first["reference"], second["reference"]) == ("baseline", "none")
+    assert (first["origin"], first["stray_capacitance_pf"], first["wire_resistance_ohm"]) == ("measured", "20", "1.5")
+    [calibrated] = migrated("calibrated.csv").values()
+    assert float(calibrated["notch_gain_re"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_journal_of_version_1_imports(migrated):
+    assert {(row["channel"], row["quantity"]) for row in migrated("scan.h5.journal.csv").values()} == {("coil.Z", "Z")}

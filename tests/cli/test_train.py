@@ -175,11 +175,11 @@ def write_lab_scans(folder, repeats=1):
 
 @pytest.mark.parametrize("repeats, options", [
     (1, ()), (2, ()), (1, ("--set", "effects={repeats=2,noise_ohm=0.01}"))])
-@pytest.mark.parametrize("origin", ["measured", "simulated"])
+@pytest.mark.parametrize("origin", ["measured", "virtual bench"])
 def test_scans_without_given_groups_get_the_caveat(foucault, train, tmp_path, repeats, options, origin):
     foucault("import", *write_lab_scans(tmp_path, repeats), "--label-by-folder", "-o", tmp_path / "set.h5")
     with h5py.File(tmp_path / "set.h5", "r+") as file:
-        file.attrs["origin"] = origin  # the virtual bench's scans are simulated
+        file["origin"][...] = origin
     assert "repeatability" in " ".join(train(tmp_path / "set.h5", "--method", "lda", *options)["notes"])
 
 

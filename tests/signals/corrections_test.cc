@@ -71,6 +71,35 @@ TEST_CASE("corrections leave the metal's own change from air, and say what they 
   CHECK(mentions(failure_of([&] { remove_stray_capacitance(signals, 1e-12); }), "needs whole readings"));
 }
 
+TEST_CASE("corrections made one import at a time give what they give at once, and none is made twice") {
+  const Signals raw =
+      sweep_of([](Complex s) { return with_capacitance(coil_in_air(s) + change_by_metal(s), s); });
+  const Signals air = sweep_of([](Complex s) { return with_capacitance(coil_in_air(s), s); });
+  Signals at_once = raw, in_turn = raw;
+  correct(at_once, {.air = air, .stray_capacitance = 4.3e-12, .wire_resistance = 14.7});
+  correct(in_turn, {.wire_resistance = 14.7});
+  correct(in_turn, {.stray_capacitance = 4.3e-12});
+  correct(in_turn, {.air = air});
+  CHECK(in_turn.cases == at_once.cases);
+  for (std::size_t i = 0; i < raw.base.size(); ++i)
+    CHECK(std::abs(in_turn.delta[i] - at_once.delta[i]) + std::abs(in_turn.base[i] - at_once.base[i]) < 1e-9);
+  CHECK(mentions(failure_of([&] { remove_wire_resistance(in_turn, 5); }),
+                 "14.7 ohm was already taken out of case 'a'"));
+  CHECK(mentions(failure_of([&] { remove_stray_capacitance(in_turn, 1e-12); }),
+                 "4.3 pF was already taken out"));
+}
+
+TEST_CASE("a reactance alone takes a reference, and no correction that needs the resistance") {
+  Signals signals = scan_of([](double x) { return Complex(0, 7 + notch_signal(x).imag()); });
+  signals.channels[0].parts = ChannelInfo::Parts::imaginary;
+  subtract_reference(signals, scan_of([](double) { return Complex(5, 7); }), Reference::sound_metal);
+  CHECK(signals.base[20] == Complex(0, 7));
+  CHECK(signals.delta[20] == Complex(0, 0.5));
+  CHECK(mentions(failure_of([&] { remove_wire_resistance(signals, 5); }),
+                 "only one of resistance and reactance"));
+  CHECK(mentions(failure_of([&] { rotate_lift_off_flat(signals, signals); }), "only one part of Z was read"));
+}
+
 TEST_CASE("a baseline and a notch undo an offset, a tilt, a gain and a phase") {
   const auto measured = [](double size) {
     return scan_of([=](double x) {
@@ -117,6 +146,30 @@ TEST_CASE("rotation lays lift-off to the left, and a balanced pair follows its c
   REQUIRE(names_of(signals.channels) == std::vector<std::string>{"a-b-rotated.Z"});
   CHECK(std::abs(signals.delta[0] + 4.0) < 1e-12);
   CHECK(mentions(failure_of([&] { rotate_lift_off_flat(signals, signals); }), "two gaps or more"));
+}
+
+TEST_CASE("each probe and specimen of a file gets the rotation of its own lift-off readings") {
+  const std::string radius = "probe.coil.0.outer_radius_mm", conductivity = "layer.0.conductivity_s_per_m";
+  Signals lift_off{.frequencies_hz = {1}, .x_mm = {0}, .channels = channels_called({"a.Z"})};
+  for (const double gap : {0.6, 0.5})
+    for (const double r : {4, 7})
+      for (const double sigma : {1, 2}) {
+        lift_off.cases.push_back(
+            {.numbers = {{"probe.lift_off_mm", gap}, {radius, r}, {conductivity, sigma}}});
+        lift_off.base.push_back(Complex(100 * r, 50 * sigma) - std::polar(gap, -0.1 * r - 0.01 * sigma));
+        lift_off.delta.emplace_back(0);
+      }
+  const auto angle_for = [&](std::map<std::string, double> numbers) {
+    Signals signals = select_cases(lift_off, {0});
+    signals.cases[0].numbers = std::move(numbers);
+    rotate_lift_off_flat(signals, lift_off);
+    return signals.series_info(0, 0, 0).rotation.value_or(0);
+  };
+  CHECK(angle_for({{radius, 4}, {conductivity, 2}}) == Approx(0.42));
+  CHECK(angle_for({{radius, 7.1}, {conductivity, 1}}) == Approx(0.71));
+  CHECK(angle_for({{radius, 7}}) == Approx(0.715));
+  CHECK(mentions(failure_of([&] { angle_for({{radius, 10}}); }), "needs lift-off readings of its own"));
+  CHECK(mentions(failure_of([&] { angle_for({}); }), "does not say which is its own"));
 }
 
 TEST_CASE("a mix cancels a ring that is a stretched and turned copy at the other frequency") {

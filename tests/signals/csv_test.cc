@@ -76,7 +76,10 @@ TEST_CASE("text that a spreadsheet would run is written as text") {
                                       .channels = channels_called({"Z"}),
                                       .base = {not_read},
                                       .delta = {{-1, 2}}});
-  CHECK(read_file(folder / "s.csv", largest_text_file) == csv_header + ",label\n'=1+1,1,-2,Z,,,-1,2,'@x\n");
+  CHECK(read_file(folder / "s.csv", largest_text_file) ==
+        csv_header +
+            ",label,format_version,origin,reference,quantity,unit,history\n'=1+1,1,-2,Z,,,-1,2,'@x,2,,none,Z,"
+            ",\n");
 }
 
 TEST_CASE("re-saved signal tables read the same") {

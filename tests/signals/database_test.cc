@@ -5,6 +5,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "foucault/signals/storage/layout.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 
@@ -44,12 +45,12 @@ TEST_CASE("a database gives back exactly what was stored, whole or in blocks") {
   CHECK(read.frequencies_hz == stored.frequencies_hz);
   CHECK(read.x_mm == stored.x_mm);
   CHECK(read.z_mm == stored.z_mm);
-  CHECK(names_of(read.channels) == names_of(stored.channels));
+  CHECK(read.channels == stored.channels);
   CHECK(read.scenario == stored.scenario);
   CHECK(read.probe == stored.probe);
   CHECK(read.history == stored.history);
 
-  DatabaseWriter writer(folder / "b.h5", stored, 5, {"depth_mm", "x_mm"});
+  DatabaseWriter writer(folder / "b.h5", stored, columns_of(stored), 5);
   writer.append(select_cases(stored, {0, 1}));
   writer.append(select_cases(stored, {2, 3, 4}));
   CHECK(!exists(folder / "b.h5"));
@@ -71,7 +72,7 @@ TEST_CASE("a truncated, foreign or newer database is refused by name") {
   hdf5::Writer(file, {database_format.name, 99}).commit();
   CHECK(mentions(failure(), "version 99"));
   hdf5::Writer(file, database_format).commit();
-  CHECK(mentions(failure(), "cannot read 'frequency_hz'"));
+  CHECK(mentions(failure(), "it has no 'frequency_hz'"));
   write_database(file, stored_raster(5));
   resize_file(file, file_size(file) - 1);
   CHECK(mentions(failure(), "truncated"));
