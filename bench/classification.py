@@ -41,7 +41,7 @@ def report(table: Path, test: Path, scans: int) -> None:
         name = method if method == summary["method"] else f"{method}: {summary['method']}"
         print(f"{name:20}{fit_s:8.4f}{baseline_s / fit_s:8.1f}{accuracy_on(model, test):10.4f}"
               f"{run.cpu_s:12.2f}{run.peak_mb:9.0f}")
-    reading = timed(FOUCAULT, "import", table, "-o", table.with_name("copy.h5"), "--threads", 1)
+    reading = timed(FOUCAULT, "import", table, "-o", table.with_name("copy.h5"), "--force", "--threads", 1)
     print(f"reading the table and storing it: {reading.cpu_s:.2f} s")
 
 

@@ -36,7 +36,8 @@ def main() -> None:
                 writer = Process(target=write, args=(file, rows))
                 writer.start()
                 writer.join()
-                hdf5, csv = (timed(FOUCAULT, "import", file, "-o", Path(folder, out)) for out in ("out.h5", "out.csv"))
+                hdf5, csv = (timed(FOUCAULT, "import", file, "-o", Path(folder, out), "--force")
+                             for out in ("out.h5", "out.csv"))
                 numpy = timed(sys.executable, "-c", "import numpy, time; start = time.process_time(); "
                               f"numpy.loadtxt({str(file)!r}, delimiter=',', skiprows=1, usecols={columns}); "
                               "print(time.process_time() - start)")

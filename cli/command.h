@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "foucault/hardware/originals.h"
 #include "foucault/inspection/keys/keys.h"
 
 namespace foucault::cli {
@@ -17,6 +18,9 @@ struct Option {
   std::string name;   ///< Such as "threads", or "output,o" to add a one-letter form.
   std::string value;  ///< The placeholder in the help, such as "N"; empty for a flag.
   std::string help;
+  /// What is written to the file that it names. The command then takes --force, and does not run if it would
+  /// replace what `protect_original` keeps.
+  std::optional<Product> writes;
 };
 
 using Words = std::vector<std::string_view>;

@@ -140,7 +140,7 @@ Command compare_command() {
       .example =
           "foucault compare scenarios/team15-900hz.toml examples/measured/team15-900hz.csv -o team15.html",
       .options = with_measurement_options(
-          {{"output,o", "PAGE.html", "plot overlays, residuals and the impedance plane"},
+          {{"output,o", "PAGE.html", "plot overlays, residuals and the impedance plane", Product::page},
            {"json", "", "print JSON"},
            {"max-error", "LIMIT",
             "exit with 1 if RMS over peak, overall or of one frequency or channel, is above this, such as "

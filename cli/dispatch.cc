@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "foucault/cli/command.h"
+#include "foucault/cli/interrupt.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/spelling.h"
@@ -24,10 +25,12 @@ char** process_arguments = nullptr;
 po::options_description describe_options(const Command& command) {
   po::options_description description("Options", 100);
   std::vector<Option> options = command.options;
+  if (std::ranges::any_of(options, [](const Option& option) { return option.writes.has_value(); }))
+    options.push_back({"force", "", "replace the output even if it is a measurement, or not foucault's own"});
   options.insert(options.end(), {{"threads", "N", "use N threads (default: all cores)"},
                                  {"quiet,q", "", "show no progress"},
                                  {"help,h", "", "show this help"}});
-  for (const auto& [name, value, help] : options) {
+  for (const auto& [name, value, help, writes] : options) {
     if (value.empty())
       description.add_options()(name.c_str(), help.c_str());
     else
@@ -69,6 +72,20 @@ void check_operands(std::string_view name, const Command& command, std::size_t g
                      command.example);
 }
 
+/// Any other word of the command line may name an input.
+void protect_outputs(const Command& command, const Arguments& arguments) {
+  const auto values_of = [&](const Option& option) {
+    return arguments.all(option.name.substr(0, option.name.find(',')));
+  };
+  std::vector<std::filesystem::path> inputs(arguments.operands.begin(), arguments.operands.end());
+  for (const Option& option : command.options)
+    for (const std::string& value : values_of(option))
+      if (!option.writes) inputs.emplace_back(value);
+  for (const Option& option : command.options)
+    for (const std::string& file : values_of(option))
+      if (option.writes) protect_original(file, *option.writes, arguments.has("force"), inputs);
+}
+
 void print_overview(std::span<const CommandEntry> commands, std::FILE* stream) {
   fmt::print(stream, "foucault simulates eddy-current inspections, learns from them and sizes defects.\n\n");
   for (const CommandEntry& entry : commands) fmt::print(stream, "  {:<15}{}\n", entry.name, entry.summary);
@@ -103,6 +120,7 @@ int run_command(std::span<const CommandEntry> commands, const std::vector<std::s
     return 0;
   }
   check_operands(entry->name, command, arguments.operands.size());
+  protect_outputs(command, arguments);
   set_thread_count(arguments.count("threads").value_or(0));
   return command.run(arguments);
 }
@@ -112,6 +130,7 @@ int run_command(std::span<const CommandEntry> commands, const std::vector<std::s
 int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
   process_arguments = argv;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which is reported
+  remove_drafts_when_stopped();
   // glibc would hand each freed matrix back to the system, and page faults would take up to half of the time.
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 48 << 20);

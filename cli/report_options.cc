@@ -1,6 +1,5 @@
 #include "foucault/cli/report_options.h"
 
-#include "foucault/hardware/originals.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 
@@ -10,7 +9,6 @@ std::string page_file(const Arguments& arguments) {
   std::string file = arguments.required("output");
   if (const std::string name = lower_case(file); !name.ends_with(".html") && !name.ends_with(".htm"))
     throw InputError("{}: a report's name must end in .html", file);
-  protect_original(file, Product::picture);
   return file;
 }
 
@@ -19,7 +17,7 @@ Command describe_report(int (*run)(const Arguments&)) {
           "Draws any file of signals as one HTML page that needs no network.\n"
           "For a scenario (.toml) it draws the set-up, flux lines and the signals of some cases.",
           "foucault report examples/measured/team15-900hz.csv -o report.html",
-          {{"output,o", "REPORT.html", "the page to write"}},
+          {{"output,o", "REPORT.html", "the page to write", Product::page}},
           run};
 }
 

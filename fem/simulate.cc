@@ -117,7 +117,6 @@ class FileRun {
           fmt::format("left out {} of {} cases, which could not be solved", summary_.failed, size()));
     CaseInfo columns;  // the cases of a family all have the same
     for (const CaseFamily& family : scenario_.families()) add_columns(columns, case_info(family.first));
-    remove_stale_drafts(file_);
     BlockWriter writer(file_, block, columns, summary_.written);
     for (std::size_t index = bounds_.first; index < bounds_.second; ++index) {
       if (journal_.has(index))

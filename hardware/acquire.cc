@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "foucault/hardware/originals.h"
 #include "foucault/hardware/scan_journal.h"
 #include "foucault/hardware/scan_path.h"
 #include "foucault/signals/processing/match.h"
@@ -275,11 +276,7 @@ AcquireSummary acquire(const Scenario& scenario, Analyzer& analyzer, Stage* stag
                      scenario.source());
   if (options.repeats == 0 || options.case_name.empty())
     throw InputError("a scan needs a name and at least one repeat");
-  // Unlike a simulation, a measurement cannot be made again from the files.
-  if (exists(output) && !exists(journal_of(output)))
-    throw InputError(
-        "{}: it exists, and a scan never replaces a finished one; choose another name, or delete it",
-        output.string());
+  protect_original(output, Product::scan, options.force);
   check_writable(output);
   return Acquisition(scenario, analyzer, stage, output, options).run();
 }

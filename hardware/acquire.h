@@ -33,6 +33,7 @@ struct AcquireOptions {
   /// moves.
   bool is_homed = false;
   Origin origin = Origin::checked;
+  bool force = false;  ///< Replace an output that `protect_original` would keep.
   Progress progress;
   const StopRequest* stop = nullptr;
 };

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <filesystem>
-
-#include "foucault/hardware/formats/import_options.h"
+#include <vector>
 
 namespace foucault {
 
-/// What a command is about to write.
-enum class Product { picture, derived_signals, simulated_signals, model };
+/// What is about to be written. A `scan` is signals that may finish one which broke off, and a `study` a
+/// folder.
+enum class Product { signals, scan, model, page, fields, scenario, study };
 
-/// An InputError if `output` is recognised as something that cannot be made again, and that is not an earlier
-/// `product`. `options` are those that the command reads its own tables with.
-void protect_original(const std::filesystem::path& output, Product product,
-                      const ImportOptions& options = {});
+/// Decides for every command what it may replace: an empty file, or foucault's own output of the same kind
+/// that holds no measurement. Anything else is an InputError unless `force`, and so is one of the `inputs` in
+/// any case.
+void protect_original(const std::filesystem::path& output, Product product, bool force = false,
+                      const std::vector<std::filesystem::path>& inputs = {});
 
 }  // namespace foucault

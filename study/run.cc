@@ -1,21 +1,18 @@
 #include "foucault/study/run.h"
 
 #include <algorithm>
-#include <list>
 
 #include "foucault/fem/simulate.h"
-#include "foucault/hardware/originals.h"
 #include "foucault/inverse/effects.h"
-#include "foucault/inverse/model_file.h"
 #include "foucault/inverse/roles.h"
 #include "foucault/inverse/study_check.h"
 #include "foucault/signals/channels.h"
 #include "foucault/signals/storage/database.h"
 #include "foucault/study/pages/run_report.h"
 #include "foucault/study/pages/run_summary.h"
+#include "foucault/study/study_folder.h"
 #include "foucault/study/variants.h"
 #include "foucault/support/error.h"
-#include "foucault/support/files.h"
 #include "foucault/support/timing.h"
 
 namespace foucault::study {
@@ -26,7 +23,12 @@ const std::string single_tests_name = "single cases";
 bool holds_cases_of(const std::filesystem::path& file, const Scenario& scenario) {
   try {
     const DatabaseReader reader(file);
-    return reader.case_count() == scenario.case_count() &&
+    // Corrected, derived or filtered signals still hold the scenario that they came from.
+    const CaseInfo first = reader.read_cases(0, 1).at(0);
+    return !reader.is_resaved() && first.reference == Reference::none && !first.wire_resistance_ohm &&
+           !first.stray_capacitance_pf && reader.header().channels == simulated_channels(scenario.setup()) &&
+           reader.header().x_mm == scenario.setup().scan.x_mm &&
+           reader.case_count() == scenario.case_count() &&
            parse_scenario(reader.header().scenario, file.string()).fingerprint() == scenario.fingerprint();
   } catch (const InputError&) {
     return false;  // absent or not ours: it is simulated anew
@@ -70,18 +72,6 @@ void test_model(Study& study) {
   }
 }
 
-/// Nothing is replaced before all is on the disk, so that a full one leaves no mix of two studies.
-void write_results(const Study& study, const std::string& report, const std::filesystem::path& folder) {
-  std::list<OutputFile> texts;
-  const std::filesystem::path resolved = folder / "resolved-scenario.toml";
-  if (std::error_code absent; !std::filesystem::equivalent(resolved, study.scenario.source(), absent))
-    texts.emplace_back(resolved).append(study.scenario.resolved());
-  texts.emplace_back(folder / "summary.json").append(summary_json(study));
-  texts.emplace_back(folder / "report.html").append(report);
-  inverse::save_model(folder / "model.h5", study.training.model);
-  for (OutputFile& text : texts) text.commit();
-}
-
 }  // namespace
 
 const TestSet* Study::single_tests() const {
@@ -93,16 +83,15 @@ double Study::pitch_mm() const {
   return (high - low) / static_cast<double>(known.x_mm.size() - 1);
 }
 
-Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress) {
+Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress,
+                bool force) {
   inverse::check_study(scenario);
   const TrainingPlan& plan = scenario.study().training;
-  check_writable(folder / "model.h5");
-  const std::filesystem::path database = folder / "signals.h5";
-  protect_original(database, Product::simulated_signals);
-  protect_original(folder / "model.h5", Product::model);
-  Study study{.scenario = scenario, .reused_signals = holds_cases_of(database, scenario)};
+  const StudyFolder results(folder, scenario.source(), force);
+  Study study{.scenario = scenario, .reused_signals = holds_cases_of(results.signals(), scenario)};
+  const std::filesystem::path database = study.reused_signals ? results.signals() : results.new_signals();
   study.simulation_seconds = seconds_of([&] {
-    if (!study.reused_signals) simulate_all(scenario, database, progress);
+    if (!holds_cases_of(database, scenario)) simulate_all(scenario, database, progress);
   });
 
   Signals signals = read_database(database);
@@ -119,7 +108,8 @@ Study run_study(const Scenario& scenario, const std::filesystem::path& folder, c
   });
   study.fitted = fit_single_tests(study, signals, progress);
 
-  write_results(study, report_html(study, signals, progress), folder);
+  results.write(database, study.training.model, summary_json(study), report_html(study, signals, progress),
+                scenario.resolved());
   return study;
 }
 

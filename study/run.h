@@ -48,6 +48,9 @@ struct Study {
 
 /// Simulates, trains and tests as the scenario's [study] says. Leaves signals.h5, model.h5, summary.json,
 /// report.html and resolved-scenario.toml in the folder. A signals.h5 there of the same cases is used again.
-Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress = {});
+/// However it ends, the files there are of one run. `force` replaces those that `protect_original` would
+/// keep.
+Study run_study(const Scenario& scenario, const std::filesystem::path& folder, const Progress& progress = {},
+                bool force = false);
 
 }  // namespace foucault::study

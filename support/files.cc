@@ -5,13 +5,54 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 
 #include "foucault/support/error.h"
 #include "foucault/support/input_file.h"
 
 namespace foucault {
+namespace {
+
+/// In memory that is never freed, as a signal's handler may read it at any moment.
+struct OpenDraft {
+  std::atomic<bool> is_taken, is_ready;
+  std::array<char, PATH_MAX> path;
+};
+std::array<OpenDraft, 16> open_drafts;
+
+/// Past the last slot if all are taken; that draft is then left to the next writer of its file.
+std::size_t note_open_draft(const std::string& path) {
+  for (std::size_t slot = 0; slot < open_drafts.size() && path.size() < PATH_MAX; ++slot) {
+    OpenDraft& draft = open_drafts[slot];
+    if (draft.is_taken.exchange(true)) continue;
+    std::copy_n(path.c_str(), path.size() + 1, draft.path.begin());
+    draft.is_ready = true;
+    return slot;
+  }
+  return open_drafts.size();
+}
+
+/// A draft is ".NAME.PID.draft", and its writer holds a lock on it. A draft may have a draft.
+void remove_drafts_of_killed(const std::filesystem::path& target) {
+  std::error_code best_effort;
+  const std::string name = '.' + target.filename().string();
+  for (const auto& entry : std::filesystem::directory_iterator(absolute(target).parent_path(), best_effort)) {
+    if (!entry.path().native().ends_with(".draft")) continue;
+    const std::filesystem::path drafted = entry.path().stem().stem();
+    if (drafted != name && !(drafted.extension() == ".draft" && drafted.stem().stem() == '.' + name))
+      continue;
+    const int descriptor = open(entry.path().c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor >= 0 && take_lock(descriptor)) unlink(entry.path().c_str());
+    close(descriptor);
+  }
+}
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& file, std::size_t max_bytes) {
   InputFile input(file, max_bytes);
@@ -34,8 +75,11 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
   std::error_code no_folder;
   std::filesystem::create_directories(absolute(target_).parent_path(), no_folder);
   if (no_folder) throw Error("{}: cannot write it: {}", target_.string(), no_folder.message());
+  remove_drafts_of_killed(target_);
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail();
+  slot_ = note_open_draft(draft_.string());
+  static_cast<void>(take_lock(descriptor_));  // its name is this process's own
   // A file that was kept private stays so. Not every file system has permissions.
   if (exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()) | S_IRUSR | S_IWUSR);
 }
@@ -43,6 +87,9 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
 OutputFile::~OutputFile() {
   close(descriptor_);
   unlink(draft_.c_str());
+  if (slot_ == open_drafts.size()) return;
+  open_drafts[slot_].is_ready = false;
+  open_drafts[slot_].is_taken = false;
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
@@ -60,6 +107,10 @@ void OutputFile::append(std::string_view bytes) {
   if (!write_all(descriptor_, bytes)) fail();
 }
 
+void OutputFile::remove_earlier() const {
+  if (unlink(target_.c_str()) != 0 && errno != ENOENT) fail();
+}
+
 void OutputFile::commit() {
   if (fsync(descriptor_) != 0 || rename(draft_.c_str(), target_.c_str()) != 0) fail();
 }
@@ -70,19 +121,32 @@ void OutputFile::fail() const {
 
 void check_writable(const std::filesystem::path& file) { const OutputFile never_committed(file); }
 
-void remove_stale_drafts(const std::filesystem::path& target) {
-  std::error_code best_effort;
-  for (const auto& entry : std::filesystem::directory_iterator(absolute(target).parent_path(), best_effort))
-    if (entry.path().extension() == ".draft" &&
-        entry.path().stem().stem() == "." + target.filename().string())
-      remove(entry.path(), best_effort);
+void remove_open_drafts() {
+  for (const OpenDraft& draft : open_drafts)
+    if (draft.is_ready) unlink(draft.path.data());
+}
+
+FolderLock::FolderLock(const std::filesystem::path& folder) {
+  std::error_code reported_by_open;
+  create_directories(folder, reported_by_open);
+  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor_ < 0) throw Error("{}: cannot write there: {}", folder.string(), std::strerror(errno));
+  is_held_ = take_lock(descriptor_);
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+bool is_among(const std::filesystem::path& file, const std::vector<std::filesystem::path>& files) {
+  return std::ranges::any_of(files, [&](const std::filesystem::path& other) {
+    std::error_code absent;
+    return equivalent(file, other, absent);
+  });
 }
 
 void refuse_to_overwrite(const std::filesystem::path& output,
                          const std::vector<std::filesystem::path>& inputs) {
-  for (const std::filesystem::path& input : inputs)
-    if (std::error_code absent; std::filesystem::equivalent(output, input, absent))
-      throw InputError("{}: the output would replace an input; give it another name", output.string());
+  if (is_among(output, inputs))
+    throw InputError("{}: the output would replace an input; give it another name", output.string());
 }
 
 void write_file(const std::filesystem::path& file, std::string_view bytes) {

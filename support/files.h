@@ -19,7 +19,8 @@ std::string read_file(const std::filesystem::path& file, std::size_t max_bytes);
 [[nodiscard]] bool take_lock(int descriptor);
 
 /// An output that is whole or absent: write to `draft()`, then `commit()`. Until then an earlier file of
-/// that name is untouched, and without a commit the draft is removed. Missing folders are made.
+/// that name is untouched, and without a commit the draft is removed. So are those that killed processes
+/// left of the same file. Missing folders are made.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path target);
@@ -30,6 +31,8 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
   /// Adds to the draft, for writers that have no need of its path.
   void append(std::string_view bytes);
+  /// Removes the earlier file ahead of the commit.
+  void remove_earlier() const;
   void commit();
 
  private:
@@ -38,13 +41,33 @@ class OutputFile {
   std::filesystem::path target_;
   std::filesystem::path draft_;
   int descriptor_ = -1;
+  std::size_t slot_ = 0;  ///< Among the open drafts.
 };
 
 /// Fails as writing the file would, so that long work need not be done first.
 void check_writable(const std::filesystem::path& file);
 
-/// Removes the drafts of this file that killed processes left. No other process may be writing it.
-void remove_stale_drafts(const std::filesystem::path& target);
+/// Removes the drafts that this process has open. It is safe in a signal's handler, which is what it is for.
+void remove_open_drafts();
+
+/// Keeps other processes that ask for the same out of a folder, which it makes, for as long as it lasts.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+  /// False if another process was there first.
+  [[nodiscard]] bool is_held() const { return is_held_; }
+
+ private:
+  int descriptor_;
+  bool is_held_;
+};
+
+/// Whether it is one of the `files`, under any name.
+bool is_among(const std::filesystem::path& file, const std::vector<std::filesystem::path>& files);
 
 /// An InputError if `output` is one of the `inputs`, under any name.
 void refuse_to_overwrite(const std::filesystem::path& output,

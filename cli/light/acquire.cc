@@ -32,6 +32,7 @@ AcquireOptions acquire_options(const Arguments& arguments) {
       arguments.text("name").value_or(std::filesystem::path(arguments.required("output")).stem().string());
   options.settling_s = arguments.number_within("settle-s", 0, 600).value_or(options.settling_s);
   options.is_homed = arguments.has("homed");
+  options.force = arguments.has("force");
   options.origin = static_cast<AcquireOptions::Origin>(
       arguments.choice("origin", {"checked", "kept", "here"}).value_or(0));
   for (const int axis : {0, 1}) {
@@ -85,7 +86,7 @@ Command acquire_command() {
           .example =
               "foucault acquire scenarios/team15-900hz.toml --analyzer wk6500b://HOST:2000 --stage "
               "grbl:/dev/ttyUSB0 -o scan.h5",
-          .options = {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
+          .options = {{"output,o", "OUT", "the signals to write, .h5 or .csv", Product::scan},
                       {"analyzer", "ADDRESS", "wk6500b://HOST:PORT or e4980a://HOST:PORT"},
                       {"stage", "ADDRESS", "grbl:DEVICE, marlin:DEVICE or manual; a sweep needs none"},
                       {"repeats", "N", "run the scan N times, as cases of one group"},

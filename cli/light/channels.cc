@@ -3,12 +3,9 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
-#include "foucault/hardware/originals.h"
 #include "foucault/hardware/read.h"
 #include "foucault/signals/processing/scans.h"
 #include "foucault/signals/write.h"
-#include "foucault/support/error.h"
-#include "foucault/support/files.h"
 
 namespace foucault::cli {
 namespace {
@@ -27,17 +24,12 @@ std::optional<Signals> calibration_signals(const Arguments& arguments, const std
 int run_channels(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   output_format(output);
-  refuse_to_overwrite(output, {arguments.operands[0], arguments.text("ring").value_or(""),
-                               arguments.text("lift-off").value_or("")});
-  protect_original(output, Product::derived_signals);
   Signals signals = read_signals(arguments.operands[0], console_progress(arguments));
   ChannelPlan plan{.kept = arguments.words("keep"),
                    .ring = calibration_signals(arguments, "ring", signals),
                    .lift_off = calibration_signals(arguments, "lift-off", signals)};
   for (const std::string& pair : arguments.all("difference")) {
-    const std::vector<std::string_view> coils = split(pair, ',');
-    if (coils.size() != 2)
-      throw InputError("--difference is '{}'; it must be two coils, such as lead,trail", pair);
+    const auto coils = option_parts("difference", pair, "COIL,COIL");
     plan.differences.emplace_back(coils[0], coils[1]);
   }
   if (arguments.has("mix")) {
@@ -59,7 +51,7 @@ Command channels_command() {
           "then\n"
           "a two-frequency mix that cancels a support ring, then a rotation that lays lift-off flat.",
       .example = "foucault channels tube.h5 --difference lead,trail --ring-case support -o mixed.h5",
-      .options = {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
+      .options = {{"output,o", "OUT", "the signals to write, .h5 or .csv", Product::signals},
                   {"difference", "A,B", "add the channel A-B; may be repeated"},
                   {"ring", "FILE", "mix two frequencies so that this scan of a support ring cancels"},
                   {"ring-case", "NAME", "the ring's case, group or label, in --ring or else in SIGNALS"},

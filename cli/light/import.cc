@@ -3,7 +3,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
-#include "foucault/hardware/originals.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
@@ -46,12 +45,7 @@ int run_import(const Arguments& arguments) {
   describe_files(arguments, "name", &CaseInfo::name, plan.files);
   if (const auto list = arguments.text("list"))
     for (LabelledFile& entry : read_file_list(*list)) plan.files.push_back(std::move(entry));
-  std::vector<std::filesystem::path> inputs;
-  for (const LabelledFile& entry : plan.files) inputs.push_back(entry.file);
-  for (const char* option : {"list", "air", "sound", "notch", "notch-expected"})
-    inputs.emplace_back(arguments.text(option).value_or(""));
-  refuse_to_overwrite(output, inputs);
-  protect_original(output, Product::derived_signals, plan.options);
+  for (const LabelledFile& entry : plan.files) refuse_to_overwrite(output, {entry.file});  // a list's too
   plan.x_mm = asked_grid(arguments);
   write_derived_signals(output, import_files(plan, progress));
   return 0;
@@ -69,7 +63,7 @@ Command import_command() {
               "Repeats become cases of one group, and many files one set.",
           .example = "foucault import examples/measured/team15-900hz.csv -o scan.h5",
           .options = with_measurement_options(
-              {{"output,o", "OUT", "the signals to write, .h5 or .csv"},
+              {{"output,o", "OUT", "the signals to write, .h5 or .csv", Product::signals},
                {"label", "LABEL", "the class of all files, or, given once for each, of each in turn"},
                {"name", "NAME",
                 "the case's name, likewise; files of one name, such as one per frequency, are one scan"},

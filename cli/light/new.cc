@@ -20,8 +20,7 @@ int run_new(const Arguments& arguments) {
     throw InputError("--geometry is '{}'{}", *asked,
                      suggestion(*asked, {geometry_names.begin(), geometry_names.end()}));
   if (geometry == geometry_names.end()) geometry = geometry_names.begin();
-  if (exists(symlink_status(file)))
-    throw InputError("{}: it exists already; choose another name", file.string());
+  protect_original(file, Product::scenario, arguments.has("force"));  // only now is its name known
   write_file(file, assets::starters.at(geometry - geometry_names.begin()));
   fmt::print("{0}: a {1} scenario to edit; then try 'foucault check {0}'\n", file.string(), *geometry);
   return 0;
@@ -31,10 +30,11 @@ int run_new(const Arguments& arguments) {
 
 Command new_command() {
   return {"NAME",
-          "Writes a commented starter scenario, NAME.toml. It never replaces a file.",
+          "Writes a commented starter scenario, NAME.toml.",
           "foucault new boiler --geometry tube",
           {{"geometry", "KIND", "planar, tube or plate (default: NAME if it is one of these, else planar)"},
-           {"output,o", "FILE", "write this file instead"}},
+           {"output,o", "FILE", "write this file instead"},
+           {"force", "", "replace a file of that name"}},
           run_new};
 }
 

@@ -1,7 +1,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/hardware/import.h"
-#include "foucault/hardware/originals.h"
 #include "foucault/hardware/read.h"
 #include "foucault/inspection/keys/toml_keys.h"
 #include "foucault/inspection/scenario.h"
@@ -81,9 +80,6 @@ inverse::Training train_further(const Arguments& arguments, Signals signals) {
 int run_train(const Arguments& arguments) {
   const std::filesystem::path output =
       arguments.required(arguments.has("update") && !arguments.has("output") ? "update" : "output");
-  refuse_to_overwrite(output, {arguments.operands.begin(), arguments.operands.end()});
-  refuse_to_overwrite(output, {arguments.text("study").value_or("")});
-  protect_original(output, Product::model);
   check_writable(output);
   const Progress progress = console_progress(arguments);
   Signals signals = training_signals(arguments.operands, progress);
@@ -106,7 +102,8 @@ Command train_command() {
           "A simulated database is trained as its scenario's [study] says; options override that.\n"
           "Several files are joined as 'import' joins them, and the first one's [study] counts.",
       .example = "foucault train scans.csv -o model.h5 --method kpca-elm",
-      .options = {{"output,o", "MODEL", "the model file to write (with --update, by default that model)"},
+      .options = {{"output,o", "MODEL", "the model file to write (with --update, by default that model)",
+                   Product::model},
                   {"method", "M",
                    "auto (default), lda, linear, elm, svm, mlp, kpca-elm, kpca-svm, kpca-mlp or mlp-lvq"},
                   {"target", "NAME,...",
@@ -121,7 +118,7 @@ Command train_command() {
                    "any [study] key of training as TOML, such as effects.noise_ohm=0.002"},
                   {"study", "SCENARIO", "train as this scenario's [study] says"},
                   {"no-study", "", "ignore the [study] that the database holds"},
-                  {"update", "MODEL", "teach these cases to an elm or kpca-elm model"},
+                  {"update", "MODEL", "teach these cases to an elm or kpca-elm model", Product::model},
                   {"seed", "N", "for splits, noise and starting weights"},
                   {"json", "", "print {method, accuracy, errors, fit_s, ...}"}},
       .run = run_train};

@@ -2,7 +2,6 @@
 #include "foucault/cli/console.h"
 #include "foucault/fem/field_pictures.h"
 #include "foucault/fem/make_solver.h"
-#include "foucault/hardware/originals.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/support/error.h"
 
@@ -12,7 +11,6 @@ namespace {
 int run_fields(const Arguments& arguments) {
   const std::filesystem::path output = arguments.required("output");
   if (output.extension() != ".vtu") throw InputError("{}: the name must end in .vtu", output.string());
-  protect_original(output, Product::picture);
   const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
   const auto name = arguments.text("case");
   const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);
@@ -41,7 +39,7 @@ Command fields_command() {
   return {"SCENARIO",
           "Writes the total A, B, J and loss density round the probe and the defects, for ParaView.",
           "foucault fields scenarios/magnetic-plate.toml --case square-5 --x-mm 20 -o fields.vtu",
-          {{"output,o", "FILE", "the .vtu file"},
+          {{"output,o", "FILE", "the .vtu file", Product::fields},
            {"case", "NAME", "the specimen (default: the first)"},
            {"x-mm", "X", "where the probe stands (default: the middle of the scan)"},
            {"z-mm", "Z", "the same across the scan, over a plate (default: 0)"},

@@ -95,7 +95,7 @@ Command invert_command() {
            {"model-error", "E",
             "count a smooth error of this share, in place of a real probe's usual errors"},
            {"tolerance", "T", "the solver's tolerance (default: the scenario's)"},
-           {"output,o", "REPORT.html", "draw the fit over the data, and the defect found"},
+           {"output,o", "REPORT.html", "draw the fit over the data, and the defect found", Product::page},
            {"json", "", "print the result as JSON"}}),
       run_invert};
 }

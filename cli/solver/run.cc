@@ -12,8 +12,8 @@ namespace {
 int run_whole_study(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.required("output");
   const Progress progress = console_progress(arguments);
-  const study::Study study =
-      study::run_study(read_scenario(arguments.operands[0], progress), folder, progress);
+  const study::Study study = study::run_study(read_scenario(arguments.operands[0], progress), folder,
+                                              progress, arguments.has("force"));
   fmt::print("{}", arguments.has("json")
                        ? study::summary_json(study)
                        : study::summary_text(study) + "Report: " + (folder / "report.html").string() + "\n");
@@ -30,7 +30,7 @@ Command run_command() {
               "scenario.\n"
               "A signals.h5 of the same cases is used again, so a changed [study] costs no simulation.",
           .example = "foucault run scenarios/magnetic-plate.toml -o study",
-          .options = {{"output,o", "DIR", "the folder for the results"},
+          .options = {{"output,o", "DIR", "the folder for the results", Product::study},
                       {"json", "", "print the summary as JSON"}},
           .run = run_whole_study};
 }

@@ -7,7 +7,7 @@
 
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
-#include "foucault/hardware/originals.h"
+#include "foucault/cli/interrupt.h"
 #include "foucault/support/files.h"
 #include "foucault/support/hash.h"
 #include "foucault/support/parallel.h"
@@ -18,8 +18,7 @@ namespace {
 /// Every solved case is on disk already, so there is nothing to do but say so.
 void stop_simulating(int signal) {
   static_cast<void>(write_all(STDERR_FILENO, "\nfoucault: stopped; the same command carries on from here\n"));
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  end_by_signal(signal);
 }
 
 void report_simulation(const SimulateSummary& summary, const Scenario& scenario, const std::string& output) {
@@ -72,7 +71,6 @@ std::optional<SimulateSummary> simulate_as_launched(const Arguments& arguments, 
 
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
-  protect_original(output, Product::simulated_signals);
   const Progress progress = console_progress(arguments);
   Scenario scenario = read_scenario(arguments.operands[0], progress);
   if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
@@ -90,7 +88,7 @@ Command simulate_command() {
           "Solves every case of a scenario and writes the signals. After an interruption the same command\n"
           "carries on where it stopped. Under mpirun the ranks share the cases.",
           "foucault simulate scenarios/magnetic-plate.toml -o signals.h5",
-          {{"output,o", "FILE", "the signals, as .h5 or .csv"},
+          {{"output,o", "FILE", "the signals, as .h5 or .csv", Product::signals},
            {"tolerance", "T", "the error of a scan over its peak (default: the scenario's)"},
            {"verify", "", "solve again more finely, and report the error found"},
            {"shard", "I/N", "solve only part I of N; 'foucault merge' joins the parts"},

@@ -122,14 +122,7 @@ void SignalBuilder::add_channels(const Signals& signals) {
     ChannelInfo& held = channel(added.name);
     if (channels_.size() > known) held = added;
     added.name = held.name;
-    // A user's own table states less than ours.
-    if (added.extent == ChannelInfo::Extent::unstated) added.extent = held.extent;
-    if (held.extent == ChannelInfo::Extent::unstated) held.extent = added.extent;
-    const auto take_difference = [](ChannelInfo& plain, const ChannelInfo& other) {
-      if (!plain.is_derived()) std::tie(plain.plus, plain.minus) = std::tie(other.plus, other.minus);
-    };
-    take_difference(added, held);
-    take_difference(held, added);
+    complete_each_other(held, added);
     if (added != held)
       throw InputError("{}: its channel {} is {}, but {} in an earlier file", signals.source,
                        excerpt(added.name), describe(added), describe(held));

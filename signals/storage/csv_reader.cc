@@ -23,12 +23,16 @@ bool is_signal_column(const Heading& heading) {
   return std::ranges::count(keys, heading.key) + std::ranges::count(phasor_keys, heading.key) > 0;
 }
 
+TableOptions with_signal_columns(TableOptions options) {
+  options.is_known = is_signal_column;
+  return options;
+}
+
 /// One header and the rows below it.
 class SignalRows {
  public:
-  SignalRows(Lines lines, std::optional<char> decimal_mark)
-      : table(std::move(lines), {.is_known = is_signal_column, .decimal_mark = decimal_mark}),
-        others(table.headings().size()) {
+  SignalRows(Lines lines, TableOptions options)
+      : table(std::move(lines), with_signal_columns(std::move(options))), others(table.headings().size()) {
     for (std::size_t i = 0; i < others.size(); ++i) others[i] = i;
     is_over_time_ = has("time_s") && !has("frequency_hz");
     is_pulse_ = is_over_time_ && !has("delta_re");
@@ -150,9 +154,9 @@ class SignalRows {
 
 /// Goes on to the next table if `read` has come to its header.
 template <class Read>
-void for_each_table(Lines lines, std::optional<char> decimal_mark, const Read& read) {
+void for_each_table(Lines lines, const TableOptions& options, const Read& read) {
   for (bool has_more = true; has_more;) {
-    SignalRows rows(std::move(lines), decimal_mark);
+    SignalRows rows(std::move(lines), options);
     read(rows);
     has_more = rows.is_at_header();
     lines = rows.table.lines();
@@ -163,7 +167,8 @@ class SignalTableReader {
  public:
   Signals read(Lines lines, std::optional<char> decimal_mark, const Progress& progress) {
     const std::string file(lines.file());
-    for_each_table(std::move(lines), decimal_mark, [&](SignalRows& rows) { read_rows(rows); });
+    for_each_table(std::move(lines), {.decimal_mark = decimal_mark, .warn = progress.warn},
+                   [&](SignalRows& rows) { read_rows(rows); });
     Signals signals = builder_.finish(file);
     for (const CaseColumns& columns : case_columns_) columns.finish(signals, progress);
     if (is_raster_) signals.z_mm.resize(signals.x_mm.size());

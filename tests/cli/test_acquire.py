@@ -113,7 +113,7 @@ def test_a_scan_is_right_in_every_dialect(lab, options):
     lab.bench(*options.split())
     lab.acquire()
     assert lab.stored() == 12 and not lab.journal.exists()
-    assert "never replaces" in lab.acquire(code=2)
+    assert "would replace a scan of the virtual bench" in lab.acquire(code=2)
 
 
 @pytest.mark.parametrize("stage", ["grbl", "marlin"])

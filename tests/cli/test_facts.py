@@ -27,15 +27,15 @@ def run(foucault, folder):
 def table_of(run, folder):
     """Any signals as foucault reads them."""
     def read(name):
-        (folder / "as-read.csv").unlink(missing_ok=True)
-        run(f"import {name} -o as-read.csv")
+        run(f"import {name} -o as-read.csv --force")
         return pandas.read_csv(folder / "as-read.csv", float_precision="round_trip").drop(columns="history")
     return read
 
 
 def same_rows(found, expected):
     order = [key for key in ("case", "frequency_hz", "time_s", "x_mm", "channel") if key in expected]
-    found, expected = (table.dropna(axis=1, how="all").sort_values(order, ignore_index=True) for table in (found, expected))
+    found, expected = (table.dropna(axis=1, how="all").sort_values(order, ignore_index=True)
+                       for table in (found, expected))
     pandas.testing.assert_frame_equal(found, expected, check_like=True, check_dtype=False, rtol=1e-12)
 
 
@@ -73,7 +73,8 @@ def test_a_planar_problem_reads_per_metre_in_both_formats(run, folder, project, 
     assert set(re.findall(r"ΔR \(.?(Ω[^)]*)\)", (folder / "lap-joint.html").read_text())) == {"Ω/m"}
     names = pandas.read_csv(folder / "lap-joint.csv").channel
     run(f"import scan-a.csv --channel {names[0]} -o real-{kind}.h5")
-    assert "an impedance in Ω, but an impedance in Ω/m" in run(f"import lap-joint.{kind} real-{kind}.h5 -o x.h5", 2).stderr
+    done = run(f"import lap-joint.{kind} real-{kind}.h5 -o x.h5", code=2)
+    assert "an impedance in Ω, but an impedance in Ω/m" in done.stderr
 
 
 @pytest.fixture(scope="module")
@@ -109,8 +110,10 @@ XARRAY_EDITS = {
     "swapped": (lambda s: s.swap_dims(position="x_mm"), "x_mm == x_mm"),
     "without attributes": (lambda s: xarray.Dataset(s.data_vars), "x_mm == x_mm"),
     "joined cases": (lambda s: xarray.concat([s.isel(case=i) for i in (2, 0, 1, 3)], "case"), "x_mm == x_mm"),
-    "joined frequencies": (lambda s: xarray.concat([s.isel(frequency=[i]) for i in (0, 1)], "frequency"), "x_mm == x_mm"),
-    "joined grids": (lambda s: xarray.concat([s.isel(case=[0], position=[0, 1]), s.isel(case=[2], position=[1, 2])], "case"),
+    "joined frequencies": (lambda s: xarray.concat([s.isel(frequency=[i]) for i in (0, 1)], "frequency"),
+                           "x_mm == x_mm"),
+    "joined grids": (lambda s: xarray.concat([s.isel(case=[0], position=[0, 1]),
+                                              s.isel(case=[2], position=[1, 2])], "case"),
                      "case == 'open' and x_mm < 0 or case == 'corrected-open' and -3 <= x_mm <= 0"),
 }
 
@@ -129,7 +132,7 @@ def test_xarray_keeps_the_scenario_the_probe_and_the_history_until_it_joins_anot
         save(xarray.concat([signals, signals], "case"), folder / "twice.h5")
         with xarray.open_dataset(folder / "other.h5", engine="h5netcdf") as other:
             per_metre = other.assign_coords(unit=("channel", ["ohm/m"]))
-            save(xarray.concat([signals.sel(channel=["lead.Z"]), per_metre], "case"), folder / "two.h5")
+            save(xarray.concat([signals[["base", "delta"]].sel(channel=["lead.Z"]), per_metre], "case"), folder / "two.h5")
     for words in "wire resistance: 1 ohm removed", "probe.coil.0.turns = 100", "baseline (1)":
         assert words in run("info part.h5").stdout
     assert run("info part.h5 --scenario").stdout == run("info corrected.h5 --scenario").stdout
@@ -164,11 +167,11 @@ def test_a_table_keeps_its_facts_through_pandas(mixed, folder, table_of):
     same_rows(table_of("edited.csv"), mixed.loc[kept.index])
 
 
-@pytest.mark.parametrize("other, facts", [("own-table.csv", {"mine": ["", "none"]}),
-                                          (DATA / "stored/version-1/facts/calibrated.csv", {"scan-b": ["measured", "baseline"]})])
+@pytest.mark.parametrize("other, facts", [
+    ("own-table.csv", {"mine": ["", "none"]}),
+    (DATA / "stored/version-1/facts/calibrated.csv", {"scan-b": ["measured", "baseline"]})])
 def test_a_users_own_table_and_one_of_version_1_join_a_new_one_in_pandas(run, folder, table_of, other, facts):
-    (folder / "new.csv").unlink(missing_ok=True)
-    run("import scan-a.csv --air scan-b.csv --channel coil -o new.csv")
+    run("import scan-a.csv --air scan-b.csv --channel coil -o new.csv --force")
     pandas.concat([pandas.read_csv(folder / file) for file in ("new.csv", other)]).to_csv(folder / "all.csv")
     found = table_of("all.csv").groupby("case").first()[["origin", "reference"]].fillna("")
     assert found.T.to_dict("list") == {"scan-a": ["measured", "air"], **facts}

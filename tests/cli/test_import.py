@@ -24,7 +24,7 @@ def imported(foucault, tmp_path):
         if isinstance(source, str):
             (tmp_path / "scan.csv").write_text(source)
             source = tmp_path / "scan.csv"
-        done = foucault("import", source, *options, "-o", tmp_path / "out.csv", code=code)
+        done = foucault("import", source, *options, "-o", tmp_path / "out.csv", "--force", code=code)
         run.stderr = done.stderr
         return list(csv.DictReader((tmp_path / "out.csv").open())) if code == 0 else done.stderr
     return run

@@ -114,7 +114,7 @@ def test_a_full_disk_leaves_no_mix_of_two_studies(foucault, learner_alone, class
     (tmp_path / "signals.h5").write_bytes((classic / "signals.h5").read_bytes())
     (tmp_path / "model.h5").write_text("earlier")
     room = (classic / "report.html").stat().st_size - 10_000  # enough for all but the report
-    done = foucault("run", learner_alone, "-o", tmp_path, code=1,
+    done = foucault("run", learner_alone, "-o", tmp_path, "--force", code=1,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert "report.html: cannot write it" in done.stderr and (tmp_path / "model.h5").read_bytes() == b"earlier"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["model.h5", "signals.h5"]

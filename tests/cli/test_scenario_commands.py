@@ -16,7 +16,7 @@ GEOMETRIES = ["planar", "tube", "plate"]
 def test_a_starter_is_valid_and_never_replaces_a_file(foucault, tmp_path, geometry):
     foucault("new", "mine", "--geometry", geometry, cwd=tmp_path)
     assert f"a valid {geometry} scenario" in foucault("check", tmp_path / "mine.toml").stdout
-    assert "exists already" in foucault("new", "mine.toml", cwd=tmp_path, code=2).stderr
+    assert "would replace" in foucault("new", "mine.toml", cwd=tmp_path, code=2).stderr
     foucault("new", geometry, cwd=tmp_path)
     assert (tmp_path / f"{geometry}.toml").read_text() == (tmp_path / "mine.toml").read_text()
 

@@ -99,9 +99,9 @@ def test_merged_shards_equal_one_run(foucault, scenario, whole, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_the_same_command_carries_on_after_a_signal(foucault, program, scenario, whole, tmp_path, number):
     output = tmp_path / "a.h5"
-    output.write_text("an earlier result")
+    output.write_bytes(whole.read_bytes() + b"an earlier result")
     assert ("carries on" in interrupt(program, scenario, output, number)) == (number == signal.SIGINT)
-    assert output.read_text() == "an earlier result"
+    assert output.read_bytes().endswith(b"an earlier result")
     assert "resuming" in foucault("simulate", scenario, "-o", output).stderr
     assert_same_database(output, whole)
 
@@ -158,4 +158,4 @@ def test_the_manuals_python_example_opens_the_database(project, whole, monkeypat
     np.testing.assert_array_equal(names["at_10_mm"], names["delta"][:, :, 1])
     by_default = names["xarray"].open_dataset("signals.h5")  # netCDF4, where that is installed
     assert by_default.base.shape == by_default.delta.shape == names["delta"].shape
-    assert 1 < names["depth"][0] < 4 and np.isnan(names["depth"][-1])
+    assert 1 < names["top"][0] < 4 and np.isnan(names["top"][-1])

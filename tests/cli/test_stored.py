@@ -28,7 +28,7 @@ def leaves(value, path=""):
 @named(STORED.glob("*/*.csv"))
 def test_stored_signals_hold_what_they_held(foucault, tmp_path, file):
     for source in file.with_suffix(".h5"), file:
-        foucault("import", source, "-o", tmp_path / "now.csv")
+        foucault("import", source, "-o", tmp_path / "now.csv", "--force")
         now, then = rows_of(tmp_path / "now.csv"), rows_of(file)
         assert now[0]["history"] == then[0]["history"]
         kept = [key for key in then[0] if "format_version" in then[0] or key not in ("origin", "history")]
@@ -55,7 +55,8 @@ def migrated(foucault, tmp_path):
     """The first row of each case, frequency and channel of a file of version 1, as it is written today."""
     def rows(name):
         foucault("import", FACTS / name, "-o", tmp_path / f"{name}.csv")
-        return {(row["case"], row["frequency_hz"], row["channel"]): row for row in rows_of(tmp_path / f"{name}.csv")[::-1]}
+        found = rows_of(tmp_path / f"{name}.csv")
+        return {(row["case"], row["frequency_hz"], row["channel"]): row for row in reversed(found)}
     return rows
 
 

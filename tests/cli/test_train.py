@@ -188,7 +188,7 @@ def test_the_caveat_covers_numbers_and_goes_with_groups(foucault, train, tmp_pat
     for has_groups in False, True:
         rows = [{"file": file, "depth_mm": 1 + i // 6} | ({"group": f"g{i // 2}"} if has_groups else {})
                 for i, file in enumerate(files)]
-        foucault("import", "--list", write_rows(tmp_path / "list.csv", rows), "-o", tmp_path / "set.h5")
+        foucault("import", "--list", write_rows(tmp_path / "list.csv", rows), "-o", tmp_path / "set.h5", "--force")
         assert ("repeatability" in " ".join(train(tmp_path / "set.h5", "--method", "linear")["notes"])) != has_groups
 
 
@@ -200,7 +200,7 @@ def test_a_missing_reading_stops_training_and_not_inference(foucault, train, inf
     lines = files[0].read_text().splitlines(keepends=True)
     files[0].write_text("".join(lines[:2] + ["1000,-4,n/a,n/a\n"] + lines[3:]))
     assert [answer["label"] for answer in infer(*files)] == ["d1"] * 6 + ["d2"] * 6
-    foucault("import", *files, "--label-by-folder", "-o", tmp_path / "set.h5")
+    foucault("import", *files, "--label-by-folder", "-o", tmp_path / "set.h5", "--force")
     message = foucault("train", tmp_path / "set.h5", "-o", tmp_path / "model.h5", code=2).stderr
     assert "'s0'" in message and "missing" in message
 

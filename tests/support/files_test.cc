@@ -1,6 +1,10 @@
 #include "foucault/support/files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
+
+#include <fstream>
+#include <set>
 
 #include "harness.h"
 
@@ -12,6 +16,28 @@ TEST_CASE("an output that is never committed leaves the earlier file and nothing
   OutputFile(folder / "result.txt").append("half");
   CHECK(read_file(folder / "result.txt", 100) == "earlier");
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("a writer removes the drafts that killed writers left of its file, and no others") {
+  const ScratchFolder folder;
+  for (const char* name : {".a.csv.1.draft", "..a.csv.1.draft.1.draft", ".a.csv.2.draft", ".b.csv.1.draft"})
+    std::ofstream(folder / name) << "half";
+  const int living_writer = open((folder / ".a.csv.2.draft").c_str(), O_WRONLY);
+  REQUIRE(take_lock(living_writer));
+  write_file(folder / "a.csv", "whole");
+  close(living_writer);
+  std::set<std::string> left;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+    left.insert(entry.path().filename());
+  CHECK(left == std::set<std::string>{"a.csv", ".a.csv.2.draft", ".b.csv.1.draft"});
+}
+
+TEST_CASE("only another holder refuses a lock, and not a file that cannot be locked") {
+  const ScratchFolder folder;
+  const FolderLock first(folder / "study");
+  CHECK(first.is_held());
+  CHECK(!FolderLock(folder / "study").is_held());
+  CHECK(take_lock(-1));
 }
 
 TEST_CASE("a private file stays private when it is replaced") {
