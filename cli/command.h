@@ -49,9 +49,6 @@ class Arguments {
   [[nodiscard]] std::optional<std::size_t> choice(const std::string& name, const Words& allowed) const;
   /// The `words`, each of which must be an allowed one.
   [[nodiscard]] std::set<std::string> choices(const std::string& name, const Words& allowed) const;
-  [[nodiscard]] std::optional<double> number_within(const std::string& name, double low, double high) const {
-    return number(name, {low, high});
-  }
 };
 
 // For one value of an option that may be repeated, or for a piece of a value.

@@ -13,24 +13,23 @@ namespace {
 
 VirtualBenchOptions bench_options(const Arguments& arguments) {
   VirtualBenchOptions options{
-      .port = static_cast<unsigned short>(arguments.number_within("port", 0, 65535).value_or(0)),
+      .port = static_cast<unsigned short>(arguments.count("port", {0, 65535}).value_or(0)),
       .acknowledgement = static_cast<Acknowledgement>(
           arguments.choice("acknowledge", {"none", "space", "line"}).value_or(0)),
       .coil = arguments.text("coil"),
-      .noise_ohm = arguments.number_within("noise-ohm", 0, 1e6).value_or(0),
+      .noise_ohm = arguments.number("noise-ohm", {0, 1e6}).value_or(0),
       .faults = FaultPlan(arguments.words("fault"))};
   options.analyzer = arguments.text("analyzer").value_or(options.analyzer);
   options.stage = arguments.text("stage").value_or(options.stage);
   options.seed = arguments.count("seed").value_or(options.seed);
   Carriage::Mechanics& mechanics = options.mechanics;
-  mechanics.travel_mm = arguments.number_within("travel-mm", 1, 1e5).value_or(mechanics.travel_mm);
+  mechanics.travel_mm = arguments.number("travel-mm", {1, 1e5}).value_or(mechanics.travel_mm);
   mechanics.steps_per_mm.fill(
-      arguments.number_within("steps-per-mm", 1, 1e4).value_or(options.stage == "grbl" ? 800 : 80));
-  mechanics.acceleration = arguments.number_within("acceleration", 0.1, 1e6).value_or(mechanics.acceleration);
-  mechanics.pace = arguments.number_within("pace", 0.01, 1e6).value_or(mechanics.pace);
+      arguments.number("steps-per-mm", {1, 1e4}).value_or(options.stage == "grbl" ? 800 : 80));
+  mechanics.acceleration = arguments.number("acceleration", {0.1, 1e6}).value_or(mechanics.acceleration);
+  mechanics.pace = arguments.number("pace", {0.01, 1e6}).value_or(mechanics.pace);
   options.controller.is_homed = !arguments.has("unhomed");
-  if (const auto baud = arguments.number_within("baud", 300, 4e6))
-    options.baud = static_cast<unsigned>(*baud);
+  if (const auto baud = arguments.count("baud", {300, 4e6})) options.baud = static_cast<unsigned>(*baud);
   return options;
 }
 

@@ -18,7 +18,7 @@ AnalyzerSettings analyzer_settings(const Arguments& arguments) {
     throw InputError("give --level-v or --level-a, not both");
   settings.is_current = arguments.has("level-a");
   settings.level =
-      arguments.number_within(settings.is_current ? "level-a" : "level-v", 1e-6, 20).value_or(settings.level);
+      arguments.number(settings.is_current ? "level-a" : "level-v", {1e-6, 20}).value_or(settings.level);
   return settings;
 }
 
@@ -30,7 +30,7 @@ AcquireOptions acquire_options(const Arguments& arguments) {
                          .progress = console_progress(arguments)};
   options.case_name =
       arguments.text("name").value_or(std::filesystem::path(arguments.required("output")).stem().string());
-  options.settling_s = arguments.number_within("settle-s", 0, 600).value_or(options.settling_s);
+  options.settling_s = arguments.number("settle-s", {0, 600}).value_or(options.settling_s);
   options.is_homed = arguments.has("homed");
   options.force = arguments.has("force");
   options.origin = static_cast<AcquireOptions::Origin>(
@@ -53,11 +53,10 @@ int run_acquire(const Arguments& arguments) {
   const Scenario scenario = read_scenario(arguments.operands[0]);
   AcquireOptions options = acquire_options(arguments);
   ConnectOptions connection{.stop = options.stop = &catch_interrupts()};
-  connection.timeout_s = arguments.number_within("timeout-s", 0.01, 3600).value_or(connection.timeout_s);
+  connection.timeout_s = arguments.number("timeout-s", {0.01, 3600}).value_or(connection.timeout_s);
   connection.speed_mm_per_s =
-      arguments.number_within("feed-mm-per-s", 0.01, 1000).value_or(connection.speed_mm_per_s);
-  connection.baud =
-      static_cast<unsigned>(arguments.number_within("baud", 300, 4e6).value_or(connection.baud));
+      arguments.number("feed-mm-per-s", {0.01, 1000}).value_or(connection.speed_mm_per_s);
+  connection.baud = static_cast<unsigned>(arguments.count("baud", {300, 4e6}).value_or(connection.baud));
   const std::string output = arguments.required("output");
   const std::unique_ptr<Analyzer> analyzer = connect_analyzer(arguments.required("analyzer"), connection);
   std::unique_ptr<Stage> stage;

@@ -280,6 +280,8 @@ def test_the_analyzers_corrections_are_kept_recorded_and_held_to(lab):
     switch_short_correction("OFF")
     lab.acquire()
     assert lab.stored() == 12
+    assert {(row["analyzer_open"], row["analyzer_short"]) for row in csv.DictReader(lab.output.open())} == {
+        ("yes", "no")}
 
 
 def test_a_file_system_without_locks_is_not_another_scan(lab):
