@@ -89,8 +89,8 @@ Signals corrected_like(const CaseInfo& like, Signals reference) {
   const CaseInfo& own = reference.cases[0];
   const double picofarads = like.stray_capacitance_pf.value_or(0) - own.stray_capacitance_pf.value_or(0);
   const double ohm = like.wire_resistance_ohm.value_or(0) - own.wire_resistance_ohm.value_or(0);
-  // A simulated coil never had either.
-  if (like.origin == Origin::simulated || own.origin == Origin::simulated ||
+  // What a real coil has lost, a simulated one never had.
+  if ((like.origin == Origin::simulated) != (own.origin == Origin::simulated) ||
       std::ranges::none_of(reference.channels, is_impedance))
     return reference;
   if (picofarads != 0) take_out_capacitance(reference, picofarads * 1e-12);
@@ -196,11 +196,13 @@ CoilCircuit circuit_in_air(const Corrections& corrections) {
 }
 
 void correct_readings(Signals& signals, const Corrections& corrections) {
-  const std::optional<Signals>& reference =
-      corrections.sound_metal ? corrections.sound_metal : corrections.air;
+  std::optional<Signals> reference = corrections.sound_metal ? corrections.sound_metal : corrections.air;
   const auto capacitance = corrections.fit_stray_capacitance ? circuit_in_air(corrections).capacitance
                                                              : corrections.stray_capacitance;
   if (capacitance) remove_stray_capacitance(signals, *capacitance);
+  const auto is_raw = [](const CaseInfo& info) { return !info.stray_capacitance_pf; };
+  if (capacitance && reference && std::ranges::all_of(reference->cases, is_raw))
+    remove_stray_capacitance(*reference, *capacitance);
   if (reference)
     subtract_reference(signals, *reference,
                        corrections.sound_metal ? Reference::sound_metal : Reference::air);

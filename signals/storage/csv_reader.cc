@@ -47,13 +47,16 @@ class SignalRows {
     z_ = take("z_mm");
     history = take("history");
     version_ = take("format_version");
-    // Without a version, a column such as "reference" or "unit" is the user's own.
+    // Without a version, a column such as "reference" or "unit" is the user's own, unless all of ours are
+    // there.
+    if (version_ == absent_column && has("origin") && has("quantity") && has("unit"))
+      reference_ = find("reference");
     origin = has_versions() ? find("origin") : take("origin");
   }
 
   [[nodiscard]] bool is_raster() const { return z_ != absent_column; }
   [[nodiscard]] bool is_pulse() const { return is_pulse_; }
-  [[nodiscard]] bool has_versions() const { return version_ != absent_column; }
+  [[nodiscard]] bool has_versions() const { return version_ != absent_column || reference_ != absent_column; }
   [[nodiscard]] std::string_view case_name() const { return text(case_); }
   [[nodiscard]] std::string_view channel_name() const { return text(channel_); }
 
@@ -69,6 +72,7 @@ class SignalRows {
 
   /// Whether the row states its facts in columns, as rows do from version 2 on.
   bool states_facts() {
+    if (reference_ != absent_column) return !table.cell(reference_).empty();
     const std::string_view cell = table.cell(version_);
     if (cell.empty() || cell == "2") return !cell.empty();
     const double version = table.number_or_missing(version_);
@@ -149,6 +153,7 @@ class SignalRows {
 
   bool is_over_time_ = false, is_pulse_ = false, is_at_header_ = false;
   std::size_t case_ = 0, sample_ = 0, x_ = 0, z_ = 0, channel_ = 0, version_ = 0;
+  std::size_t reference_ = absent_column;  ///< Only if it stands in for a version that was deleted.
   Pair base_, delta_;
 };
 

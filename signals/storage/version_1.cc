@@ -111,8 +111,9 @@ class ChannelReplay {
   std::map<std::string, std::map<double, SeriesInfo>> series_;
 };
 
-ChannelInfo::Extent extent_in(const std::string& scenario, const ChannelInfo& channel) {
-  if (channel.is_field()) return ChannelInfo::Extent::whole;
+ChannelInfo::Extent extent_in(const std::string& scenario, const ChannelInfo& channel, Origin origin) {
+  if (channel.is_field() || (origin == Origin::measured && !channel.symbol().empty()))
+    return ChannelInfo::Extent::whole;
   if (scenario.empty()) return ChannelInfo::Extent::unstated;
   const bool is_planar =
       contains(scenario, "geometry = \"planar\"") || contains(scenario, "geometry = 'planar'");
@@ -188,7 +189,7 @@ Version1Migration::Version1Migration(Signals& header, Origin origin) {
     const ChannelInfo::Parts parts = channel.parts;
     channel = replay.channel(channel.name);
     channel.parts = parts;
-    channel.extent = extent_in(header.scenario, channel);
+    channel.extent = extent_in(header.scenario, channel, origin);
   }
   replay.give_series(shared_);
 }

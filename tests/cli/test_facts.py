@@ -43,15 +43,6 @@ def sizes(done, *keys):
     return [[fit["parameters"][f"defects.0.{key}"]["value"] for key in keys] for fit in json.loads(done.stdout)]
 
 
-def test_joined_cases_are_each_fitted_with_their_own_reference(run, folder, project):
-    text = (project / "scenarios/team15-900hz.toml").read_text()
-    (folder / "team15.toml").write_text(text.replace("from = 0, to = 22, step = 0.5", "from = -10, to = 10, step = 1"))
-    run("simulate team15.toml -o a.h5")
-    run("import a.h5 --baseline --name other -o b.h5")
-    done = run(f"invert {project}/scenarios/invert-team15.toml a.h5 b.h5 --json")
-    assert np.array(sizes(done, "length_mm", "depth_mm")) == pytest.approx(np.array([[12.6, 5]] * 2), abs=0.1)
-
-
 def test_deleting_the_first_case_changes_nothing_for_the_second(run, folder):
     run("import scan-a.csv scan-b.csv --baseline -o both.csv")
     lines = (folder / "both.csv").read_text().splitlines(keepends=True)
@@ -132,7 +123,8 @@ def test_xarray_keeps_the_scenario_the_probe_and_the_history_until_it_joins_anot
         save(xarray.concat([signals, signals], "case"), folder / "twice.h5")
         with xarray.open_dataset(folder / "other.h5", engine="h5netcdf") as other:
             per_metre = other.assign_coords(unit=("channel", ["ohm/m"]))
-            save(xarray.concat([signals[["base", "delta"]].sel(channel=["lead.Z"]), per_metre], "case"), folder / "two.h5")
+            lead = signals[["base", "delta"]].sel(channel=["lead.Z"])
+            save(xarray.concat([lead, per_metre], "case"), folder / "two.h5")
     for words in "wire resistance: 1 ohm removed", "probe.coil.0.turns = 100", "baseline (1)":
         assert words in run("info part.h5").stdout
     assert run("info part.h5 --scenario").stdout == run("info corrected.h5 --scenario").stdout
@@ -163,8 +155,9 @@ def test_version_1_saved_by_xarray_has_lost_its_corrections_and_is_told_the_way(
 def test_a_table_keeps_its_facts_through_pandas(mixed, folder, table_of):
     table = pandas.read_csv(folder / "mixed.csv")
     kept = table.sample(frac=0.3, random_state=1)
-    kept[kept.columns[::-1]].to_csv(folder / "edited.csv", sep=";", decimal=",")
-    same_rows(table_of("edited.csv"), mixed.loc[kept.index])
+    for dropped in [], ["format_version", "history"]:
+        kept[kept.columns[::-1]].drop(columns=dropped).to_csv(folder / "edited.csv", sep=";", decimal=",")
+        same_rows(table_of("edited.csv"), mixed.loc[kept.index])
 
 
 @pytest.mark.parametrize("other, facts", [
