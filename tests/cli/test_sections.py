@@ -42,6 +42,13 @@ def test_a_strongly_magnetic_tube_holds_the_tolerance_and_verify_finds_its_true_
     assert campaign.error_on_unrelated_mesh(5157, 1e-3) == pytest.approx(error, rel=0.3)
 
 
+@pytest.mark.parametrize("seed", [10017, 10641])
+def test_voids_hundreds_of_skins_deep_in_steel_hold_the_tolerance(bench, seed):
+    """One has a short and a long edge at its tip, and the other is a flat ellipse."""
+    _, campaign = bench
+    assert campaign.error_on_unrelated_mesh(seed, 1e-3, magnetic=True) <= 1e-3
+
+
 def test_random_features_are_within_tolerance(bench):
     _, campaign = bench
     assert max(campaign.error_on_unrelated_mesh(seed, 1e-3, feature=True) for seed in range(4)) <= 1e-3

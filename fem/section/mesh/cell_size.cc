@@ -10,6 +10,9 @@ namespace {
 
 /// The cell at a corner, over the distance to the next line. Below 1, so that its rings hold no other detail.
 constexpr double corner_cell_per_clearance = 0.8;
+/// Of the edges that meet at a corner. Its rings are scaled copies, so unequal edges make all their cells
+/// blunt.
+constexpr double longest_spoke_ratio = 3;
 /// A driven cell, over its distance from the probe: about as far as the elements can follow that field.
 constexpr double cell_per_probe_distance = 1.2;
 /// Cells may be this much longer than a body's edge beside them before their angles grow blunt.
@@ -170,6 +173,14 @@ CellSize::CellSize(const Problem& problem, const MeshPlan& plan, const Outline& 
   }
 }
 
+void CellSize::follow_corners(const Outline& outline) {
+  for (const Outline::Edge& edge : outline.edges) {
+    const double longest = longest_spoke_ratio * length(outline.points[edge.to] - outline.points[edge.from]);
+    for (const int end : {edge.from, edge.to})
+      if (end < outline.corners) details_[end].size = std::min(details_[end].size, longest);
+  }
+}
+
 void CellSize::follow_edges(const Outline& outline) {
   for (const Outline::Edge& edge : outline.edges) {
     if (edge.body < 0) continue;
@@ -208,6 +219,7 @@ void divide_edges(const Problem& problem, const MeshPlan& plan, CellSize& size, 
   }
   cut_at_far_rings(problem, plan, outline);
   match_across_gaps(problem, outline, 0);
+  size.follow_corners(outline);
   // Each edge's new points are matched at once, so that the edge opposite needs none of its own.
   for (const bool of_bodies : {true, false}) {
     for (std::size_t index = 0; index < outline.edges.size(); ++index) {

@@ -13,6 +13,8 @@ class CellSize {
   /// The details are the bodies' corners and tight bends.
   CellSize(const Problem& problem, const MeshPlan& plan, const Outline& outline);
 
+  /// Also makes the cells at a corner follow its shortest edge, or its rings would be skewed.
+  void follow_corners(const Outline& outline);
   /// Also makes the cells beside the bodies' edges follow the length of those edges.
   void follow_edges(const Outline& outline);
 
@@ -25,7 +27,7 @@ class CellSize {
   };
 
   const MeshPlan& plan_;
-  std::vector<Detail> details_;
+  std::vector<Detail> details_;  // the outline's corners first
 };
 
 /// The radii of the rings of the far field.

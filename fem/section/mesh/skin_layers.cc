@@ -145,6 +145,13 @@ void cut_skin_layers(const Problem& problem, const MeshPlan& plan, Mesh& mesh, s
   const IncidentFading incident(problem, plan.frequency_hz);
   for (const double share : {0.27, 0.65, 1.2, 2.2})
     ContourCutter(incident, share * inner, mesh, patches).cut();
+  // In a body many skins deep, that last cell weighs the tail by its whole height.
+  double skins_deep = 0;
+  for (const SectionBody& body : std::span(problem.bodies).subspan(problem.first_driven()))
+    skins_deep = std::max(skins_deep, incident.from_surface(bounding_box(body).bottom) -
+                                          incident.from_surface(bounding_box(body).top));
+  if (const double last = 2.5 * inner + std::log(1 + skins_deep); skins_deep > 2 * last)
+    ContourCutter(incident, last, mesh, patches).cut();
   const ScatteredFading scattered(problem, plan, mesh.coarse.outline);
   for (const double share : {0.3, 1.0}) ContourCutter(scattered, share * inner, mesh, patches).cut();
 }
