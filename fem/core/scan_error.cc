@@ -9,7 +9,7 @@ namespace {
 
 /// Over the largest of `sizes` in each scan.
 double worst_error(const Setup& setup, std::span<const Complex> delta, const Response& reference,
-                   std::span<const Complex> sizes) {
+                   std::span<const Complex> sizes, double faintest) {
   const std::vector<Channel> channels = channels_of(setup);
   const std::size_t coils = setup.probe.coils.size();
   const std::size_t per_frequency = setup.scan.x_mm.size() * channels.size();
@@ -23,8 +23,7 @@ double worst_error(const Setup& setup, std::span<const Complex> delta, const Res
       const double gap = std::norm(delta[i] - reference.delta[i]);
       if (!std::isfinite(gap)) return infinity;
       difference[scan] = std::max(difference[scan], gap);
-      peak[scan] =
-          std::max({peak[scan], std::norm(sizes[i]), std::norm(faintest_signal * reference.base[i])});
+      peak[scan] = std::max({peak[scan], std::norm(sizes[i]), std::norm(faintest * reference.base[i])});
     }
     for (std::size_t scan = 0; scan < peak.size(); ++scan)
       if (difference[scan] > 0) worst = std::max(worst, std::sqrt(difference[scan] / peak[scan]));
@@ -35,7 +34,12 @@ double worst_error(const Setup& setup, std::span<const Complex> delta, const Res
 }  // namespace
 
 double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
-  return worst_error(setup, delta, reference, reference.delta);
+  if (!setup.specimen.features.empty()) return error_beside_features(setup, delta, reference);
+  return worst_error(setup, delta, reference, reference.delta, faintest_signal);
+}
+
+double error_beside_features(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
+  return worst_error(setup, delta, reference, reference.delta, faintest_beside_features);
 }
 
 double feature_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
@@ -47,7 +51,7 @@ double feature_error(const Setup& setup, std::span<const Complex> delta, const R
     const Eigen::ArrayXcd means = scans.rowwise().mean();
     scans = (scans.colwise() - means).abs().max(flattest_signal * scans.abs()).cast<Complex>();
   }
-  return worst_error(setup, delta, reference, sizes);
+  return worst_error(setup, delta, reference, sizes, faintest_signal);
 }
 
 }  // namespace foucault

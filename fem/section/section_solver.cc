@@ -24,6 +24,14 @@ Response fluxes(const Setup& setup, const Task& task, const ComplexRows& reading
   return response;
 }
 
+/// From the response of the defects and that of the features, as if they were defects.
+Response with_features_in_base(Response response, const Response& features) {
+  std::ranges::transform(response.base, features.delta, response.base.begin(), std::plus());
+  response.estimated_error = std::max(response.estimated_error, features.estimated_error);
+  response.unknowns = std::max(response.unknowns, features.unknowns);
+  return response;
+}
+
 /// Holds each shift's scan to the tolerance.
 Judge judge_by(ErrorMeasure measure, const Setup& setup, const MergedScan& scan, const Task& task) {
   return {[measure, &setup, &scan, &task](const ComplexRows& coarser, const ComplexRows& finer) {
@@ -34,6 +42,20 @@ Judge judge_by(ErrorMeasure measure, const Setup& setup, const MergedScan& scan,
             return worst;
           },
           task.accuracy.tolerance};
+}
+
+/// For the one scan of defects, given what the features add to the base.
+Judge judge_beside(const ComplexRows& features, const Setup& setup, const MergedScan& scan,
+                   const Task& task) {
+  const auto fluxes_of = [&](const ComplexRows& readings) {
+    return fluxes(setup, task, readings, scan.rows.front());
+  };
+  return {
+      [&setup, fluxes_of, sound = fluxes_of(features)](const ComplexRows& coarser, const ComplexRows& finer) {
+        return error_beside_features(setup, fluxes_of(coarser).delta,
+                                     with_features_in_base(fluxes_of(finer), sound));
+      },
+      task.accuracy.tolerance};
 }
 
 /// From the flux linkages of one of the refined problems to impedances and voltages.
@@ -48,14 +70,6 @@ Response to_response(const Setup& setup, const Task& task, const Refined& refine
   }
   response.estimated_error = refined.error;
   response.unknowns = refined.unknowns;
-  return response;
-}
-
-/// From the response of the defects and that of the features, as if they were defects.
-Response with_features_in_base(Response response, const Response& features) {
-  std::ranges::transform(response.base, features.delta, response.base.begin(), std::plus());
-  response.estimated_error = std::max(response.estimated_error, features.estimated_error);
-  response.unknowns = std::max(response.unknowns, features.unknowns);
   return response;
 }
 
@@ -155,20 +169,19 @@ class SectionSolver : public Solver {
     std::vector<Problem> sound(problems.size());
     std::ranges::transform(problems, sound.begin(), features_alone);
     const Judge of_features = judge_by(feature_error, centre.setup, scan, task);
-    const Judge of_defects = judge_by(scan_error, centre.setup, scan, task);
     // Their signal may vary by a small part of itself, and their field is needed point by point.
     const Task finer{task.frequency_hz, {accuracy_.tolerance / 10, accuracy_.is_cross_check}, fields_};
 
-    Refined features;
-    Refined defects;
-    if (!accuracy_.is_cross_check && std::ranges::count(sound, sound.front()) == std::ssize(sound)) {
-      SolvedFeatures& solved = features_.of(sound.front(), finer);
-      features = solved.signal(of_features);
-      features.readings.resize(problems.size(), features.readings.front());
-      if (centre.has_defects()) defects = solved.defects(problems, task, of_defects);
-    } else {
-      features = solve_together(sound, scan, finer, of_features);
-    }
+    const bool is_shared =
+        !accuracy_.is_cross_check && std::ranges::count(sound, sound.front()) == std::ssize(sound);
+    SolvedFeatures* const solved = is_shared ? &features_.of(sound.front(), finer) : nullptr;
+    Refined features =
+        is_shared ? solved->signal(of_features) : solve_together(sound, scan, finer, of_features);
+    features.readings.resize(problems.size(), features.readings.front());
+
+    const Judge of_defects = judge_beside(features.readings.front(), centre.setup, scan, task);
+    Refined defects =
+        is_shared && centre.has_defects() ? solved->defects(problems, task, of_defects) : Refined{};
     if (defects.readings.empty()) defects = solve_together(problems, scan, task, of_defects);
 
     std::vector<Response> responses;

@@ -93,6 +93,14 @@ TEST_CASE("a faint defect keeps its digits beside a feature ten thousand times s
   CHECK(scan_error(inspection.setup, faint.delta, scaled) < 1e-3);
 }
 
+TEST_CASE("a defect that no field reaches reads as nothing beside a window in iron") {
+  SectionInspection inspection = simple_inspection(Geometry::tube, {3e6, 3000}, 2e5);
+  inspection.setup.specimen.features = {{"window", rectangle(2 * mm, 9 * mm, 0, 2 * mm)}};
+  inspection.defects = {rectangle(-2 * mm, -mm, 0.8 * mm, 1.2 * mm)};
+  const Response response = solve_section(inspection);
+  CHECK(peak_of(response.delta) < 1e-9 * peak_of(response.base));
+}
+
 TEST_CASE("shifts move the defects past the features, and no result depends on the work that cases share") {
   const SectionInspection inspection = groove_at_support(Geometry::tube);
   const std::vector<double> shifts{-3 * mm, 0, 2 * mm};
