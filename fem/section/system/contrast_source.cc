@@ -14,40 +14,41 @@ class LoadSum {
         order_(order),
         place_(place),
         loads_{rows, ComplexRows::Zero(std::ssize(rows), fields.coefficients.cols())},
-        cell_loads_(ComplexRows::Zero(fields.coefficients.rows(), fields.coefficients.cols())),
-        by_mass_(discrete.space.per_cell(), fields.coefficients.cols()) {}
+        cell_loads_(fields.coefficients.rows(), fields.coefficients.cols()),
+        contrast_(discrete.space.per_cell() + 1, discrete.space.per_cell()) {}
 
   /// The cell is the fields' one of that number.
   void add(std::size_t number, const CellMatrices& matrices) {
     const FeSpace& space = discrete_.space;
     const int size = space.per_cell();
     const std::span<const int> dofs = space.dofs(fields_.cells[number]);
-    incident_ = fields_.coefficients.middleRows(number * size, size);
-    for (int n = 0; n < size; ++n)
-      if (space.degree(dofs[n]) > order_) incident_.row(n).setZero();
-
     const Region& region = discrete_.mesh.region(discrete_.mesh.cells[fields_.cells[number]]);
     const Material material = region.material(discrete_.problem);
     const Material host = region.host(discrete_.problem);
-    const Complex j_omega(0, angular_frequency(discrete_.frequency_hz));
-    auto load = cell_loads_.middleRows(number * size, size);
-    if (material.relative_permeability != host.relative_permeability) {
-      multiply(matrices.stiffness, incident_, load);
-      load *= (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0;
+    const double omega = angular_frequency(discrete_.frequency_hz);
+    const double reluctivity = (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0;
+    const double loss = omega * (material.conductivity - host.conductivity);
+    // The cell's part of Δa, and in a last row that of an island's voltage.
+    for (int i = 0; i < size; ++i) {
+      for (int j = 0; j < size; ++j)
+        contrast_(i, j) = {reluctivity * matrices.stiffness(i, j), loss * matrices.mass(i, j)};
+      contrast_(size, i) = {0, -omega * material.conductivity * matrices.mass(0, i)};
     }
-    if (material.conductivity != host.conductivity || region.island >= 0) {
-      multiply(matrices.mass, incident_, by_mass_);
-      load += j_omega * (material.conductivity - host.conductivity) * by_mass_;
+    for (int n = 0; n < size; ++n) {
+      if (space.degree(dofs[n]) <= order_) continue;
+      contrast_.row(n).setZero();
+      contrast_.col(n).setZero();
     }
 
-    for (int n = 0; n < size; ++n) {
-      if (space.degree(dofs[n]) > order_) load.row(n).setZero();
+    const auto incident = fields_.coefficients.middleRows(number * size, size);
+    auto load = cell_loads_.middleRows(number * size, size);
+    multiply(contrast_.topRows(size), incident, load);
+    for (int n = 0; n < size; ++n)
       if (dofs[n] < space.unknowns()) row_of(dofs[n]) += load.row(n);
-    }
     // The first vertex's hat is the constant less the other two.
     if (dofs[0] < space.unknowns()) row_of(dofs[0]) -= load.row(1) + load.row(2);
     if (region.island >= 0)
-      row_of(space.island_unknown(region.island)) -= j_omega * material.conductivity * by_mass_.row(0);
+      row_of(space.island_unknown(region.island)) += times(contrast_.bottomRows(1), incident);
   }
 
   [[nodiscard]] ContrastSource result() && {
@@ -63,8 +64,7 @@ class LoadSum {
   const std::vector<int>& place_;
   SparseRows loads_;
   ComplexRows cell_loads_;
-  ComplexRows incident_;
-  ComplexRows by_mass_;
+  ComplexRows contrast_;
 };
 
 }  // namespace

@@ -29,7 +29,8 @@ struct Unconjugated {
     return a.parts * b.parts[0] + Parts{a.parts[1], a.parts[0]} * Parts{-b.parts[1], b.parts[1]};
   }
   friend Self operator/(Self a, Self b) {
-    return a * Self(std::conj(b.value()) * (1 / std::norm(b.value())));
+    const Parts squares = b.parts * b.parts;
+    return (a * Self(b.parts * Parts{1, -1})).parts / (squares + Parts{squares[1], squares[0]});
   }
   void operator+=(Self other) { parts += other.parts; }
   void operator-=(Self other) { parts -= other.parts; }
@@ -148,14 +149,20 @@ class SymmetricSolution::Factors : Eigen::SimplicialLDLT<UnconjugatedMatrix, Eig
   }
 
   /// L⁻ᵀ D^-½ y.
-  [[nodiscard]] Eigen::VectorXcd second_half(Eigen::VectorXcd vector) const {
+  [[nodiscard]] Eigen::VectorXcd second_half(const Eigen::VectorXcd& half) const {
+    std::vector<Unconjugated> vector(size());
     for (int column = size(); column-- > 0;) {
-      Unconjugated sum = vector[column] * scale(column);
-      for (UnconjugatedMatrix::InnerIterator entry(lower(), column); entry; ++entry)
-        sum -= entry.value() * vector[entry.row()];
-      vector[column] = sum.value();
+      // Summing the products with each part of L apart spares a shuffle for each entry.
+      Unconjugated by_real = 0;
+      Unconjugated by_imaginary = 0;
+      // The nearest rows were written last, and come last.
+      for (UnconjugatedMatrix::ReverseInnerIterator entry(lower(), column); entry; --entry) {
+        by_real += vector[entry.row()].parts * entry.value().parts[0];
+        by_imaginary += vector[entry.row()].parts * entry.value().parts[1];
+      }
+      vector[column] = half[column] * scale(column) - by_real.value() - Complex(0, 1) * by_imaginary.value();
     }
-    return vector;
+    return Eigen::VectorXcd::NullaryExpr(size(), [&](Eigen::Index i) { return vector[i].value(); });
   }
 
  private:
