@@ -116,15 +116,22 @@ Plot residual_plot(const TraceSet& set) {
             .series = {{"real part", data.along}, {"imaginary part", data.along}}};
   const double peak = peak_of(data.values);
   for (std::size_t i = 0; i < data.values.size(); ++i) {
-    const Complex share =
-        100.0 * (data.values[i] - model.values.at(i)) / (set.is_sweep ? std::abs(data.values[i]) : peak);
+    const Complex share = 100.0 * set.channel.read_part(data.values[i] - model.values.at(i)) /
+                          (set.is_sweep ? std::abs(data.values[i]) : peak);
     plot.series[0].y.push_back(share.real());
     plot.series[1].y.push_back(share.imag());
   }
+  if (const auto part = only_component(set.channel))
+    plot.series.erase(plot.series.begin() + (*part == Component::real ? 1 : 0));
   return plot;
 }
 
 }  // namespace
+
+std::optional<Component> only_component(const ChannelInfo& channel) {
+  if (channel.parts == ChannelInfo::Parts::both) return std::nullopt;
+  return channel.parts == ChannelInfo::Parts::real ? Component::real : Component::imaginary;
+}
 
 Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,
                bool is_sweep) {
@@ -209,7 +216,8 @@ Plot impedance_plane(const TraceSet& set) {
 std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<const std::size_t> cases,
                                           std::size_t frequency, std::size_t channel) {
   const TraceSet set = scan_traces(signals, cases, frequency, channel);
-  if (!set.is_change || signals.base.empty() || is_impedance(set.channel)) return {};
+  if (!set.is_change || signals.base.empty() || is_impedance(set.channel) || only_component(set.channel))
+    return {};
   const std::string ratio =
       fmt::format("{0}/{0}₀", set.channel.symbol().empty() ? set.channel.name : set.channel.symbol());
   const std::string caption = "Against the reading that the change is taken from.";
@@ -239,9 +247,13 @@ std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<cons
 }
 
 void add_overlay(Page& page, const TraceSet& set) {
-  page.figure(deviation_curves(set, Component::real));
-  page.figure(deviation_curves(set, Component::imaginary));
-  page.figure(impedance_plane(set));
+  if (const auto part = only_component(set.channel)) {
+    page.figure(deviation_curves(set, *part));
+  } else {
+    page.figure(deviation_curves(set, Component::real));
+    page.figure(deviation_curves(set, Component::imaginary));
+    page.figure(impedance_plane(set));
+  }
   page.figure(residual_plot(set));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,9 @@ struct TraceSet {
   bool is_sweep = false;  ///< Along frequency, on a logarithmic axis.
   std::vector<Trace> traces;
 };
+
+/// The part that was read, if it is only one. Nothing else of such a channel is drawn.
+std::optional<Component> only_component(const ChannelInfo& channel);
 
 /// The trace of a scan's or a sweep's values, in rising order, at the places where `guide` was read. Of a
 /// raster it is the line through the guide's peak.

@@ -22,6 +22,10 @@ constexpr std::size_t most_frequencies_drawn = 3;
 constexpr std::size_t most_c_scans = 8;
 
 void add_traces(Page& page, const TraceSet& set) {
+  if (const auto part = only_component(set.channel)) {
+    page.figure(deviation_curves(set, *part));
+    return;
+  }
   for (const Component component : {Component::real, Component::imaginary, Component::magnitude})
     page.figure(deviation_curves(set, component));
   page.figure(impedance_plane(set));
@@ -54,8 +58,9 @@ void add_c_scans(Page& page, const Signals& signals, const std::vector<std::size
   for (const std::size_t i : representative_cases(signals, std::max<std::size_t>(1, most_c_scans / per_case)))
     for (const std::size_t channel : channels)
       for (const std::size_t frequency : frequencies) {
-        page.figure(c_scan(signals, i, frequency, channel, Component::magnitude));
-        if (signals.cases.size() * per_case == 1)
+        const auto part = only_component(signals.channels[channel]);
+        page.figure(c_scan(signals, i, frequency, channel, part.value_or(Component::magnitude)));
+        if (!part && signals.cases.size() * per_case == 1)
           page.figure(c_scan(signals, i, frequency, channel, Component::imaginary));
       }
   page.paragraph("The curves below follow the line through each case's peak.");

@@ -179,5 +179,15 @@ def test_a_study(foucault, browser, project, tmp_path):
 def test_a_foreign_file_leaves_the_earlier_report(foucault, tmp_path):
     (tmp_path / "junk.csv").write_bytes(bytes(range(256)))
     (tmp_path / "r.html").write_text("earlier")
-    assert "junk.csv" in foucault("report", tmp_path / "junk.csv", "-o", tmp_path / "r.html", code=2).stderr
+    assert "junk.csv" in foucault("report", tmp_path / "junk.csv", "-o", tmp_path / "r.html", "--force",
+                                  code=2).stderr
     assert (tmp_path / "r.html").read_text() == "earlier"
+
+
+def test_a_reactance_alone_is_drawn_without_a_resistance(foucault, project, browser, tmp_path):
+    table = project / "tests/data/tables/inductance-only.csv"
+    foucault("import", table, "--frequency", 1e6, "-o", tmp_path / "x.h5")
+    for command, kinds in (["report"], ["reactance"]), (["compare", tmp_path / "x.h5"], ["reactance", "residual"]):
+        foucault(*command, tmp_path / "x.h5", "-o", tmp_path / "r.html")
+        assert "real part" not in check(browser, tmp_path / "r.html", [])
+        assert [figure["title"].rpartition(": ")[2] for figure in browser.evaluate(FIGURES)] == kinds

@@ -71,6 +71,18 @@ TEST_CASE("corrections leave the metal's own change from air, and say what they 
   CHECK(mentions(failure_of([&] { remove_stray_capacitance(signals, 1e-12); }), "needs whole readings"));
 }
 
+TEST_CASE("the warning of a stray capacitance is in plain digits, and absent where there is none") {
+  const auto warning_for = [](const std::function<Complex(Complex)>& impedance) {
+    std::string warning;
+    Signals sweep = sweep_of(impedance);
+    correct(sweep, {}, {.warn = [&](std::string_view text) { warning = text; }});
+    return warning;
+  };
+  CHECK(mentions(warning_for([](Complex s) { return 1.0 / (1.0 / coil_in_air(s) + s * 140e-12); }),
+                 "about 140 pF"));
+  CHECK(warning_for([](Complex s) { return std::conj(coil_in_air(s)); }).empty());
+}
+
 TEST_CASE("corrections made one import at a time give what they give at once, and none is made twice") {
   const Signals raw =
       sweep_of([](Complex s) { return with_capacitance(coil_in_air(s) + change_by_metal(s), s); });
