@@ -154,10 +154,9 @@ std::optional<ColumnRole> role_without_prefix(std::string_view name, const std::
 /// model's.
 bool changes_the_meaning(std::string_view prefix) {
   static const auto words = split(
-      "std stdev stddev sd dev deviation sigma var variance err error uncertainty u noise residual tolerance "
+      "std stdev stddev sd deviation sigma var variance err error uncertainty u noise residual tolerance "
       "min max minimum maximum limit range offset ref reference nominal set setpoint target memory mem fit "
       "fitted model sim simulated theory expected dc shunt load sense source drive excitation wire cable "
-      "lead "
       "open short air norm normalized normalised rel relative ratio log inverse abs neg negative minus delta "
       "d diff difference change parallel par mutual admittance y gain current reflection s11 s21",
       ' ');

@@ -90,7 +90,6 @@ void TableColumns::rename(std::size_t index, std::string_view name) {
 
 /// What the user types may leave out hertz and ohms, and its L and R are in series, as the help says.
 void TableColumns::settle_typed_columns() {
-  using Kind = ColumnRole::Kind;
   const auto count = [&](auto test) {
     return std::ranges::count_if(columns_,
                                  [&](const Column& column) { return column.role && test(*column.role); });
@@ -105,11 +104,13 @@ void TableColumns::settle_typed_columns() {
     role.meanings.is_vague = false;
     if (!column.heading.unit.empty()) continue;
     const bool lacks_reactance = has(Measure::real) && !has(Measure::imaginary) && !has(Measure::inductance);
-    const auto bare_xs = count([](const ColumnRole& other) { return other.kind == Kind::x_or_reactance; });
-    if (role.kind == Kind::x_or_reactance && lacks_reactance && bare_xs == 1) role.kind = Kind::value;
-    if (role.kind == Kind::z_or_magnitude && has(Measure::phase) && !has(Measure::magnitude))
-      role.kind = Kind::value;
-    role.unit = parse_unit(role.kind == Kind::frequency ? "Hz" : "ohm");
+    const auto bare_xs =
+        count([](const ColumnRole& other) { return other.kind == ColumnRole::Kind::x_or_reactance; });
+    if (role.kind == ColumnRole::Kind::x_or_reactance && lacks_reactance && bare_xs == 1)
+      role.kind = ColumnRole::Kind::value;
+    if (role.kind == ColumnRole::Kind::z_or_magnitude && has(Measure::phase) && !has(Measure::magnitude))
+      role.kind = ColumnRole::Kind::value;
+    role.unit = parse_unit(role.kind == ColumnRole::Kind::frequency ? "Hz" : "ohm");
     if (!role.has_fitting_unit()) role.unit.reset();
   }
 }

@@ -8,7 +8,8 @@ namespace {
 enum class SummaryWord {
   none,
   also_a_name,  ///< Labs call cases so, and mark a scan's peak so.
-  clear
+  clear,
+  total
 };
 
 /// By the first or the last word, as in "Mean value" and "notch Total".
@@ -21,15 +22,13 @@ SummaryWord summary_word_in(std::string_view cell) {
   const auto has_one_of = [&](const std::vector<std::string_view>& words) {
     return std::ranges::count(words, first) + std::ranges::count(words, last) > 0;
   };
-  static const auto clear = split(
-      "total totals subtotal sum mean average avg std stdev stddev deviation variance summe gesamt "
-      "mittelwert "
-      "somme moyenne",
-      ' ');
+  static const auto totals = split("total totals subtotal sum summe gesamt somme", ' ');
+  static const auto clear =
+      split("mean average avg std stdev stddev deviation variance mittelwert moyenne", ' ');
   static const auto names = split("min max minimum maximum median count sd rms", ' ');
-  return has_one_of(clear)   ? SummaryWord::clear
-         : has_one_of(names) ? SummaryWord::also_a_name
-                             : SummaryWord::none;
+  if (std::ranges::count(totals, last) > 0) return SummaryWord::total;
+  if (has_one_of(totals) || has_one_of(clear)) return SummaryWord::clear;
+  return has_one_of(names) ? SummaryWord::also_a_name : SummaryWord::none;
 }
 
 bool ends_in_digit(std::string_view cell) {
@@ -91,8 +90,11 @@ bool FooterFinder::is_labelled_summary(const Cells& row, const Lines& lines) con
     if (!row.holds_number(numeric_columns().front())) return true;
     if (tallies_[i].count > 0) return false;  // a garbled reading
     Lines ahead = lines;
-    if (row[i] == name_ || contains(ahead.next().value_or(""), row[i])) continue;  // a case of several rows
-    const bool breaks_pattern = follows_summary_ || (word == SummaryWord::clear && name_has_recurred_);
+    auto next = ahead.next();
+    while (next && next->find_first_not_of(" \t,;") == std::string_view::npos) next = ahead.next();
+    if (row[i] == name_ || contains(next.value_or(""), row[i])) continue;  // a case of several rows
+    if (word == SummaryWord::total && !next && i == 0) return true;
+    const bool breaks_pattern = follows_summary_ || (word >= SummaryWord::clear && name_has_recurred_);
     if ((i == 0 && breaks_pattern) || holds_statistic(row)) return true;
   }
   return false;

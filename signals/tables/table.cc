@@ -51,22 +51,29 @@ bool joins_numbers(const Cells& cells) {
   return false;
 }
 
-/// For a table without a known header: the separator that shows the most numbers in the next lines.
+/// For a table without a known header: the separator that the first row of numbers shares with the line
+/// above, or else the one that shows the most numbers.
 char find_separator(Lines lines, char without_numbers) {
   std::vector<std::size_t> numbers(table_separators.size());
   std::size_t line_count = most_title_rows;
   Cells cells;
+  std::string title;
   for (auto line = lines.next(); line && line_count-- > 0; line = lines.next()) {
     for (std::size_t i = 0; i < numbers.size() && !is_comment(*line); ++i) {
       if (!contains(*line, table_separators.substr(i, 1))) continue;
       cells.cut(*line, table_separators[i]);
       if (cells.size() > most_columns) continue;
+      if (table_separators[i] != ' ' && contains(title, table_separators.substr(i, 1)) &&
+          cells.count_numbers() > std::max<std::size_t>(cells.size() / 2, 1) &&
+          parse_headings(title, table_separators[i]).size() == cells.size())
+        return table_separators[i];
       // Blanks also part the words of a remark, so they count only where they part every number.
       if (table_separators[i] == ' ' &&
           (line->find_first_of(";|") != std::string_view::npos || joins_numbers(cells)))
         continue;
       if (const std::size_t count = cells.count_numbers(); count > 1) numbers[i] += count;
     }
+    title = std::ranges::max(numbers) == 0 ? *line : "";
   }
   if (std::ranges::max(numbers) == 0) return without_numbers;
   return table_separators[std::ranges::max_element(numbers) - numbers.begin()];

@@ -51,6 +51,7 @@ def test_exports_of_one_sweep(read, name, options):
     ("R (V),Theta (deg)", "5,53.1301", "p.V"),
     ("X (mV),R (mV),Theta", "3000,5000,0.927295", "p.V"),
     ("CH1 X (V),CH2 Y (V)", "3,4", "p.V"),
+    ("Dev 1 Real (ohm),Dev 1 -Imag (ohm)", "3,-4", "coil"),
     ("I (V),Q (V)", "3,4", "p.V"),
     ("Coil voltage (V)", "3+4i", "p.V"),
     ("X (ohm),Y (ohm),R (ohm)", "3,4,5", "coil"),
@@ -114,6 +115,7 @@ def test_a_parallel_circuit_is_not_read_as_series(read):
 def test_a_text_cell_cannot_change_the_separator(read, tmp_path):
     assert readings(read(TABLES / "notes-column.csv")) == [1 + 2j, 1 + 4j]
     assert readings(read('label,f (Hz),R (ohm),X (ohm)\n"slot 1 by 2 by 3 mm",1000,1,2\n')) == [1 + 2j]
+    assert readings(read("a,b,c,note\n1000,1,2,1;2;3;4;5\n", "--columns", "f,r,x")) == [1 + 2j]
     (tmp_path / "list.csv").write_text(f"file,label,note\n{TABLES / 'notes-column.csv'},gap 1 mm,run 2 of 3 mm\n")
     assert readings(read(Path("--quiet"), "--list", tmp_path / "list.csv")) == [1 + 2j, 1 + 4j]
 
@@ -148,6 +150,7 @@ def test_totals_and_footers_are_left_out(read):
     for footer in "3000,3,6,16\n", "Mean,1,2,5.3\nMax,2,3,7\n", "\nPoints,3\nSaved 4 May, 10:00", "\x1a":
         assert readings(read(table + footer)) == [1 + 4j, 2 + 5j, 3 + 7j]
     assert "scan.csv:5: " in read(table + "probe re-seated\n1000,3,4,5\n", code=2)
+    assert len(read("case,f (Hz),R (ohm),X (ohm)\na,1000,1,2\nTOTAL,1000,1,2\n")) == 1
     subtotals = ("a,1,0,1,2\na,1,1,3,4\na Total,2,1,4,6\nb,1,0,5,6\nb,1,1,7,8\nb Total,2,1,12,14\n"
                  "Grand Total,4,2,16,20\n")
     assert [row[0] for row in read("case,f (Hz),x (mm),R (ohm),X (ohm)\n" + subtotals)] == list("aabb")
