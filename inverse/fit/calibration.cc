@@ -1,6 +1,7 @@
 #include "foucault/inverse/fit/calibration.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "foucault/inverse/fit/ranking.h"
@@ -9,6 +10,12 @@
 
 namespace foucault::fit {
 namespace {
+
+/// A per cent of a coil's own inductance is a tenth of the metal's signal, enough to lead a search astray.
+FitOptions for_search(FitOptions options) {
+  options.frees_inductance = true;
+  return options;
+}
 
 Observations observations_of(const Standard& standard) {
   const HeldProbe model(*standard.model);
@@ -26,7 +33,8 @@ std::deque<Observations> add_standards(const std::vector<Standard>& standards,
 }
 
 /// With the probe as drawn.
-Point first_fit(const Standard& standard) {
+Point first_fit(Standard standard) {
+  standard.options = for_search(standard.options);
   const HeldProbe model(*standard.model);
   const ForwardModel* const candidate = &model;
   Point point;
@@ -45,9 +53,16 @@ bool can_spare_drift(const Observations& specimen) {
   return std::ranges::any_of(specimen.offsets(), &Offset::is_resistance);
 }
 
-Fit fit_with_probe(const ProbeModel& model, const KnownProbe& probe, const Problem& search,
-                   const Solution& found) {
-  const Observations& observations = search.observations;
+/// The search saw the specimen alone. A minimum with another probe than the standards' is no rival.
+bool is_still_rival(const Point& rival, const Point& best, const ProbeModel& model, const KnownProbe& probe) {
+  for (std::size_t i = 0; i < best.size() && !probe.standards.empty(); ++i)
+    if (model.unknowns()[i].meaning.is_of_probe_part() && std::abs(rival[i] - best[i]) >= same_minimum)
+      return false;
+  return distance(rival, best) >= same_minimum;
+}
+
+Fit fit_with_probe(const ProbeModel& model, const KnownProbe& probe, const Observations& observations,
+                   const Problem& search, const Solution& found) {
   std::vector<Measurement> all{{&model, &observations, found.best.tangent.point}};
   const std::deque<Observations> of_standards = add_standards(probe.standards, all);
   const JointFit joint = fit_jointly(
@@ -60,7 +75,7 @@ Fit fit_with_probe(const ProbeModel& model, const KnownProbe& probe, const Probl
   };
   Solution solution{{tangent_at(joint.points.front()), joint.converged}, {observations, joint.weights}};
   for (const Tangent& rival : found.rivals)
-    if (distance(rival.point, found.best.tangent.point) >= same_minimum)
+    if (is_still_rival(rival.point, found.best.tangent.point, model, probe))
       solution.rivals.push_back(
           descend(problem, solution.weighting, tangent_at(rival.point), {&solution.best, 1}).tangent);
   Fit fit = summary_of(problem, solution, uncertainty_of(problem, solution, joint, probe));
@@ -102,14 +117,16 @@ Ranking fit_case(std::span<const ProbeModel* const> candidates, const KnownProbe
   std::vector<const ForwardModel*> models;
   for (const ProbeModel* candidate : candidates)
     models.push_back(&held.emplace_back(*candidate, values_of(probe.estimates)));
-  const Observations observations(signals, case_index, options, models);
-  return rank_candidates(models, observations,
-                         [&](std::size_t candidate, Problem& problem, const Solution& solution) {
-                           if (solution.best.tangent.accuracy == ForwardModel::Accuracy::rough ||
-                               problem.model.unknowns().empty())
-                             return summary_of(problem, solution, uncertainty_of(problem, solution));
-                           return fit_with_probe(*candidates[candidate], probe, problem, solution);
-                         });
+  const FitOptions search_options = probe.standards.empty() ? for_search(options) : options;
+  const Observations observations(signals, case_index, options, models),
+      searched(signals, case_index, search_options, models);
+  return rank_candidates(
+      models, searched, [&](std::size_t candidate, Problem& problem, const Solution& solution) {
+        if (solution.best.tangent.accuracy == ForwardModel::Accuracy::rough ||
+            problem.model.unknowns().empty())
+          return summary_of(problem, solution, uncertainty_of(problem, solution));
+        return fit_with_probe(*candidates[candidate], probe, observations, problem, solution);
+      });
 }
 
 }  // namespace foucault::fit

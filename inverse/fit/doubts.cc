@@ -117,6 +117,20 @@ void add_confounded(const std::vector<Range>& ranges, const Uncertainty& uncerta
     }
 }
 
+Doubt unchecked_doubt(const Observations& observations) {
+  const bool trusts_wire =
+      std::ranges::any_of(observations.runs(),
+                          [&](const Run& run) { return observations.holds_wire(run); }) &&
+      std::ranges::none_of(observations.offsets(), &Offset::is_resistance);
+  return {
+      Doubt::Kind::unchecked,
+      {},
+      fmt::format("there are only as many data as unknowns: nothing checks the fit or shows the noise{}",
+                  trusts_wire
+                      ? ", and a coil that has warmed by some kelvins gives a wrong result; add a frequency"
+                      : "")};
+}
+
 std::string poor_fit_message(const ResidualSummary& left) {
   if (left.rms_of_peak > residual_of_absent_signal)
     return "the model does not fit: even its weakest signal is far stronger than the data; check the units "
@@ -149,9 +163,7 @@ std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution
   if (!solution.best.converged)
     doubts.push_back({Doubt::Kind::not_converged, {}, "the fit stopped before it had settled"});
   if (problem.observations.free_count() == ranges.size())
-    doubts.push_back({Doubt::Kind::unchecked,
-                      {},
-                      "there are only as many data as unknowns: nothing checks the fit or shows the noise"});
+    doubts.push_back(unchecked_doubt(problem.observations));
   std::vector<std::string> widened;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const double estimate = solution.best.tangent.point[i];

@@ -43,6 +43,9 @@ struct FitOptions {
   /// Fits the sound metal's signal even if no unknown acts on it, as a standard's must be.
   bool fits_level = false;
 
+  /// Leaves each coil's own inductance free in whole readings, where the data can spare it.
+  bool frees_inductance = false;
+
   /// A first guess by key, which saves the search if it leads to a fit that leaves only noise.
   std::map<std::string, double> start;
 

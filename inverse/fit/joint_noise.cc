@@ -139,7 +139,7 @@ Matrix JointNoise::process(const Vector& envelope, double length) const {
     Matrix own =
         smooth_errors(observations, all_weights.segment(first, rows), envelope.segment(first, rows), length);
     for (const Offset& zero : observations.offsets())
-      if (!zero.is_resistance)
+      if (zero.kind == Offset::Kind::zero_of_scan)
         own(zero.entries, Eigen::all).rowwise() -= own(zero.entries, Eigen::all).colwise().mean().eval();
     columns.conservativeResizeLike(Matrix::Zero(columns.rows(), columns.cols() + own.cols()));
     columns.rightCols(own.cols()).middleRows(first, rows) = own;

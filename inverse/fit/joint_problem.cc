@@ -12,7 +12,7 @@ namespace foucault::fit {
 namespace {
 
 /// Copper's resistance rises by 0.4 % a kelvin, and a coil is within about 2 K of the room's temperature.
-constexpr double usual_drift = 0.007;
+constexpr double usual_drift = 0.009;
 /// 50 K, for a lone reading: as good as unknown, unless the metal's resistance dwarfs the wire's.
 constexpr double any_drift = 0.2;
 /// No coil of this trade does better; a smaller resistance has had the wire's taken out by hand.

@@ -75,6 +75,7 @@ Observations::Observations(const Signals& signals, std::size_t case_index, const
   data_ = as_pairs(values).cwiseProduct(is_read_);
   set_peaks(measured);
   add_offsets(unknown.most);
+  if (options.frees_inductance && !options.is_change_from_air) add_inductances(unknown.most);
   if (free_count() >= std::max<std::size_t>(unknown.most, 1)) return;
   throw InputError(
       "{}: case '{}' has more unknowns than data: {} unknowns{}, but {} numbers were read; fix some of the "
@@ -124,19 +125,29 @@ void Observations::add_offsets(std::size_t unknown_count) {
   std::map<std::size_t, Offset> resistances;
   for (const Run& run : runs_) {
     if (holds_wire(run))
-      resistances.try_emplace(run.channel, Offset{{}, run.channel, true})
-          .first->second.entries.push_back(2 * run.first);
+      resistances.try_emplace(run.channel, Offset{Offset::Kind::resistance, run.channel})
+          .first->second.add(2 * run.first);
     if (run.is_level || !is_whole_) continue;
     for (const std::size_t part : {0, 1}) {
       if (is_read_[2 * run.first + part] == 0) continue;
-      Offset& zero = offsets_.emplace_back(Offset{{}, run.channel});
-      for (std::size_t row = 0; row < run.size(); ++row) zero.entries.push_back(2 * (run.first + row) + part);
+      Offset& zero = offsets_.emplace_back(Offset{Offset::Kind::zero_of_scan, run.channel});
+      for (std::size_t row = 0; row < run.size(); ++row) zero.add(2 * (run.first + row) + part);
     }
   }
   // A real wire always drifts, which is worth the last spare datum. Elsewhere that one checks the fit.
   const bool can_spare = free_count() >= unknown_count + resistances.size() + (info_.is_measured() ? 0 : 1);
   if (!needs_wire_resistance() && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
+}
+
+void Observations::add_inductances(std::size_t unknown_count) {
+  std::map<std::size_t, Offset> inductances;
+  for (const Run& run : runs_)
+    if (run.is_level && run.coil_reading != 0.0)
+      inductances.try_emplace(run.channel, Offset{Offset::Kind::inductance, run.channel})
+          .first->second.add(2 * run.first + 1, signals_.frequencies_hz[run.frequency]);
+  if (free_count() < unknown_count + inductances.size()) return;
+  for (auto& entry : inductances) offsets_.push_back(std::move(entry.second));
 }
 
 std::vector<Complex> Observations::values_of(const Run& run, const Readings& readings, bool with_base) const {

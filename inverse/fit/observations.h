@@ -36,11 +36,20 @@ struct Run {
   [[nodiscard]] std::size_t pool() const { return 2 * channel + (is_level ? 1 : 0); }
 };
 
-/// A constant that is fitted along with the model: resistance drift, or a scan's unknown zero.
+/// A constant that is fitted along with the model.
 struct Offset {
-  std::vector<std::size_t> entries;  ///< Of the real vector. No two offsets share one.
+  enum class Kind { zero_of_scan, resistance, inductance };
+
+  Kind kind;
   std::size_t channel = 0;
-  bool is_resistance = false;
+  std::vector<std::size_t> entries;  ///< Of the real vector. No two offsets share one.
+  std::vector<double> shares;        ///< How much of it is in each.
+
+  void add(std::size_t entry, double share = 1) {
+    entries.push_back(entry);
+    shares.push_back(share);
+  }
+  [[nodiscard]] bool is_resistance() const { return kind == Kind::resistance; }
 };
 
 /// What of one case is fitted, and how a model's readings are brought to the same form.
@@ -79,6 +88,7 @@ class Observations {
   void add_run(Run run, const Readings& measured, std::vector<Complex>& values);
   void set_peaks(const Readings& measured);
   void add_offsets(std::size_t unknown_count);
+  void add_inductances(std::size_t unknown_count);
   [[nodiscard]] std::vector<Complex> values_of(const Run& run, const Readings& readings,
                                                bool with_base) const;
   [[nodiscard]] Complex best_gain(const Run& run, const std::vector<Complex>& values) const;

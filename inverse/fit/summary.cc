@@ -53,7 +53,7 @@ Fit summary_of(Problem& problem, const Solution& solution, const Uncertainty& un
   }
   fit.doubts = doubts_about(problem, solution, uncertainty, intervals);
   for (const Offset& offset : observations.offsets())
-    if (offset.is_resistance)
+    if (offset.is_resistance())
       fit.resistance_offsets_ohm[observations.signals().channels[offset.channel].name] =
           solution.weighting.best_value(offset, observations.data() - best.predicted);
   if (observations.options().fit_gains) fit.gains = observations.best_gains(best.readings);

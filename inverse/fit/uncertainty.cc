@@ -145,13 +145,14 @@ Vector model_error_variances(const LinearFit& fit, const Solution& solution, boo
          fit.variances_from(smooth_errors(solution.weighting, envelope, length_of_stated_errors));
 }
 
-LinearFit linear_fit(const Problem& problem, const Solution& solution) {
+/// `known` is the precision that each unknown has from other measurements.
+LinearFit linear_fit(const Problem& problem, const Solution& solution, const Vector& known) {
   const Tangent& best = solution.best.tangent;
   const Eigen::Index unknowns = best.slopes.cols();
   LinearFit fit{.jacobian = solution.weighting.columns(best.slopes),
                 .freedom = static_cast<double>(problem.observations.free_count() - unknowns)};
-  fit.inverse_normal = ridge_solve(fit.jacobian.transpose() * fit.jacobian, ridge_of_ranges,
-                                   Matrix::Identity(unknowns, unknowns));
+  fit.inverse_normal = ridge_solve(fit.jacobian.transpose() * fit.jacobian + Matrix(known.asDiagonal()),
+                                   ridge_of_ranges, Matrix::Identity(unknowns, unknowns));
   fit.influence = fit.jacobian * fit.inverse_normal;
   fit.residual = fit.unabsorbed(solution.weighting.residual(best.predicted));
   return fit;
@@ -164,7 +165,7 @@ Vector half_widths_of(const Vector& variances) { return normal_95th_percentile *
 
 Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
   if (problem.model.unknowns().empty()) return {};
-  const LinearFit fit = linear_fit(problem, solution);
+  const LinearFit fit = linear_fit(problem, solution, Vector::Zero(std::ssize(problem.model.unknowns())));
   const Vector from_ranges = ridge_of_ranges * fit.inverse_normal.colwise().squaredNorm();
   Vector variances = from_ranges + stated_variances(fit, problem, solution);
   if (fit.freedom >= 1 && fit.residual.squaredNorm() > 0) {
@@ -181,7 +182,10 @@ Uncertainty uncertainty_of(const Problem& problem, const Solution& solution) {
 Uncertainty uncertainty_of(const Problem& problem, const Solution& solution, const JointFit& joint,
                            const KnownProbe& probe) {
   if (problem.model.unknowns().empty()) return {};
-  const LinearFit fit = linear_fit(problem, solution);
+  Vector known = variances_of(joint.half_widths_of_data).cwiseInverse();
+  for (Eigen::Index i = 0; i < known.size(); ++i)
+    if (probe.standards.empty() || !problem.model.unknowns()[i].meaning.is_of_probe_part()) known[i] = 0;
+  const LinearFit fit = linear_fit(problem, solution, known);
   const Vector stated = stated_variances(fit, problem, solution);
   return {half_widths_of(variances_of(joint.half_widths) + stated +
                          model_error_variances(fit, solution, probe.keeps_model_error)),

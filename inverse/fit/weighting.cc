@@ -22,7 +22,9 @@ Weighting::Weighting(const Observations& observations)
 Vector Weighting::freedoms(const Matrix& slopes) const {
   Vector left = observations_->is_read();
   for (const Offset& offset : observations_->offsets()) {
-    const Vector powers = weights_(offset.entries).cwiseAbs2();
+    const Vector powers = weights_(offset.entries)
+                              .cwiseProduct(Vector::Map(offset.shares.data(), offset.shares.size()))
+                              .cwiseAbs2();
     left(offset.entries) -= powers / powers.sum();
   }
   if (slopes.cols() > 0) {
@@ -53,9 +55,10 @@ Weighting Weighting::by_scatter(const Vector& predicted, const Matrix& slopes, d
 
 double Weighting::best_value(const Offset& offset, const Vector& difference) const {
   double sum = 0, total_weight = 0;
-  for (const std::size_t i : offset.entries) {
-    sum += weights_[i] * weights_[i] * difference[i];
-    total_weight += weights_[i] * weights_[i];
+  for (std::size_t k = 0; k < offset.entries.size(); ++k) {
+    const std::size_t i = offset.entries[k];
+    sum += weights_[i] * weights_[i] * offset.shares[k] * difference[i];
+    total_weight += std::pow(weights_[i] * offset.shares[k], 2);
   }
   return sum / total_weight;
 }
@@ -64,7 +67,8 @@ Vector Weighting::operator()(const Vector& difference) const {
   Vector rest = difference;
   for (const Offset& offset : observations_->offsets()) {
     const double value = best_value(offset, difference);
-    for (const std::size_t i : offset.entries) rest[i] -= value;
+    for (std::size_t k = 0; k < offset.entries.size(); ++k)
+      rest[offset.entries[k]] -= value * offset.shares[k];
   }
   return rest.cwiseProduct(weights_).cwiseProduct(observations_->is_read());
 }

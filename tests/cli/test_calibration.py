@@ -68,6 +68,21 @@ def test_miscounted_turns_are_a_gain_and_no_lift_off(run, tmp_path):
     assert "How the probe differs" in (tmp_path / "fit.html").read_text()
 
 
+def test_whole_readings_of_a_wrong_coil_need_no_air(foucault, data):
+    for options, within in (([], 0.3), (["--calibrate", "block-standard.csv:conductivity_s_per_m=17e6"], 0.03)):
+        fit, = json.loads(foucault("invert", "block.toml", "block.csv", "--json", *options, cwd=data).stdout)
+        assert holds(fit, "layer.0.conductivity_s_per_m", 25e6, within)
+
+
+def test_the_probes_own_unknowns_are_shared_with_the_standard(foucault, data, tmp_path):
+    scenario = tmp_path / "turns.toml"
+    scenario.write_text((data / "block.toml").read_text().replace("250", "{ min = 200, max = 300 }"))
+    fit, = json.loads(foucault("invert", scenario, "block.csv", "--air", "block-air.csv", "--json", "--calibrate",
+                               "block-standard.csv:conductivity_s_per_m=17e6", cwd=data).stdout)
+    assert holds(fit, "probe.coil.0.turns", 268, 0.02)
+    assert holds(fit, "layer.0.conductivity_s_per_m", 25e6, 0.005)
+
+
 def test_a_standard_that_the_model_cannot_follow_leaves_the_result_undetermined(run):
     fit = run("block", "--calibrate", "vague-standard.csv:conductivity_s_per_m=17e6", sweep="vague")
     assert holds(fit, "layer.0.conductivity_s_per_m", 25e6, 0.5)
