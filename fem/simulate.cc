@@ -4,6 +4,7 @@
 #include <array>
 
 #include "foucault/fem/journal.h"
+#include "foucault/fem/sound_facts.h"
 #include "foucault/signals/storage/block_writer.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/hash.h"
@@ -11,10 +12,29 @@
 namespace foucault {
 namespace {
 
-CaseInfo info_of(Case drawn) {
-  return {std::move(drawn.name), std::move(drawn.label),   std::move(drawn.group),
-          drawn.is_test,         std::move(drawn.numbers), Origin::simulated};
-}
+/// Says what is known of a scenario's cases without solving their defects.
+class CaseDescriber {
+ public:
+  explicit CaseDescriber(const Scenario& scenario) : scenario_(scenario), header_(signals_header(scenario)) {}
+
+  CaseInfo describe(std::size_t index) {
+    Case drawn = scenario_.draw(index);
+    CaseInfo info{std::move(drawn.name),    std::move(drawn.label), std::move(drawn.group),   drawn.is_test,
+                  std::move(drawn.numbers), Origin::simulated,      wall_mm(drawn.inspection)};
+    // Only training needs the slopes, and nothing is learnt from one sweep.
+    if (scenario_.case_count() == 1 && header_.x_mm.size() == 1) return info;
+    const std::vector<Complex>& slopes = slopes_.of(drawn.inspection.setup);
+    for (std::size_t i = 0; i < slopes.size(); ++i)
+      info.series[header_.series_key(i / header_.channels.size(), i % header_.channels.size())]
+          .lift_off_slope = slopes[i];
+    return info;
+  }
+
+ private:
+  const Scenario& scenario_;
+  Signals header_;
+  LiftOffSlopes slopes_;
+};
 
 /// One call of simulate_to_file.
 class FileRun {
@@ -90,8 +110,8 @@ class FileRun {
                 options_, run_);
   }
 
-  [[nodiscard]] CaseInfo case_info(std::size_t index) const {
-    CaseInfo info = info_of(scenario_.draw(index));
+  CaseInfo case_info(std::size_t index) {
+    CaseInfo info = describer_.describe(index);
     if (run_.shard) mark_as_shard(info, index, scenario_.case_count(), fingerprint_);
     return info;
   }
@@ -140,6 +160,7 @@ class FileRun {
   std::uint64_t fingerprint_;
   std::pair<std::size_t, std::size_t> bounds_;
   Journal journal_;
+  CaseDescriber describer_{scenario_};
   SimulateSummary summary_;
   std::exception_ptr first_failure_;
 };
@@ -175,7 +196,8 @@ Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
   const std::size_t readings = signals.values_per_case();
   signals.base.resize(count * readings);
   signals.delta.resize(signals.base.size());
-  for (std::size_t i = 0; i < count; ++i) signals.cases.push_back(info_of(scenario.draw(i)));
+  CaseDescriber describer(scenario);
+  for (std::size_t i = 0; i < count; ++i) signals.cases.push_back(describer.describe(i));
   const auto store = [&](const SolvedCase& solved) {
     std::ranges::copy(solved.response.base, &signals.base[solved.index * readings]);
     std::ranges::copy(solved.response.delta, &signals.delta[solved.index * readings]);

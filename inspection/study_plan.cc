@@ -4,30 +4,6 @@
 
 namespace foucault {
 
-Keys keys_of(MeasurementEffects& effects) {
-  return {
-      {"repeats", &effects.repeats, "How many times each training case is scanned.", {1, 10000}},
-      {"noise_ohm", &effects.noise.ohm, "White noise on each part of an impedance.", zero_or_more},
-      {"noise_v", &effects.noise.volt, "The same on a pick-up's voltage.", zero_or_more},
-      {"noise_t", &effects.noise.tesla, "The same on a flux density.", zero_or_more},
-      {"noise_of_peak", &effects.noise.of_peak,
-       "The same on every channel, as a share of its median peak over the training cases.", zero_or_more},
-      {"offset_ohm", &effects.offset.ohm, "A constant added to each scan of an impedance.", zero_or_more},
-      {"offset_v", &effects.offset.volt, "The same for a voltage.", zero_or_more},
-      {"offset_t", &effects.offset.tesla, "The same for a flux density.", zero_or_more},
-      {"offset_of_peak", &effects.offset.of_peak, "The same as a share of the median peak.", zero_or_more},
-      {"drift_ohm", &effects.drift.ohm, "A steady change of an impedance from a scan's start to its end.",
-       zero_or_more},
-      {"drift_v", &effects.drift.volt, "The same for a voltage.", zero_or_more},
-      {"drift_t", &effects.drift.tesla, "The same for a flux density.", zero_or_more},
-      {"drift_of_peak", &effects.drift.of_peak, "The same as a share of the median peak.", zero_or_more},
-      {"gain", &effects.gain, "The relative gain error of each scan, channel and frequency.", {0, 1}},
-      {"phase_deg", &effects.phase_deg, "Its phase error.", {0, 180}},
-      {"shift_mm", &effects.shift_mm, "A position error shared by a whole scan.", zero_or_more},
-      {"jitter_mm", &effects.jitter_mm, "A position error of each reading.", zero_or_more},
-  };
-}
-
 const std::vector<std::string_view> method_names = [] {
   std::vector<std::string_view> names = learning::method_names();
   names.insert(names.begin(), "auto");

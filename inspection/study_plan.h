@@ -6,28 +6,9 @@
 #include <vector>
 
 #include "foucault/inspection/keys/keys.h"
+#include "foucault/inspection/measurement_effects.h"
 
 namespace foucault {
-
-/// The size of a disturbance: in the unit of each kind of channel, plus a share of the channel's usual peak.
-struct Disturbance {
-  double ohm = 0;
-  double volt = 0;
-  double tesla = 0;
-  double of_peak = 0;
-};
-
-/// What a real measurement adds to a simulated scan. Each number is a standard deviation.
-struct MeasurementEffects {
-  std::size_t repeats = 1;
-  Disturbance noise;
-  Disturbance offset;
-  Disturbance drift;
-  double gain = 0;
-  double phase_deg = 0;
-  double shift_mm = 0;
-  double jitter_mm = 0;
-};
 
 /// Settings of the learners. Each holds the values that cross-validation may choose from; with none given,
 /// the method's own are tried.
@@ -102,7 +83,6 @@ inline const std::vector<std::string_view> kernel_names{"gaussian", "polynomial"
 /// "auto", then those that the learners declare.
 extern const std::vector<std::string_view> method_names;
 
-Keys keys_of(MeasurementEffects& effects);
 Keys keys_of(LearnerSettings& settings);
 Keys keys_of(SizingPlan& plan);
 Keys keys_of(TrainingPlan& plan);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,14 @@ struct Estimate {
   bool operator==(const Estimate&) const = default;
 };
 
+/// Why an answer cannot be relied on.
+enum class Flag {
+  unlike_training,  ///< The scan's shape or strength is not that of any training defect.
+  out_of_range,     ///< A number lies beyond those of the training set.
+  overlapping,      ///< In a sweep, a neighbour's signal reaches into this defect's.
+  ideal_bench       ///< The scan is measured, and the model allows for no real bench.
+};
+
 /// What a model makes of one scan.
 struct Answer {
   std::string case_name;
@@ -28,11 +37,14 @@ struct Answer {
   std::vector<Estimate> numbers;
   std::vector<Estimate> sizes_from_peaks;  ///< By the straight lines that hold for its class.
   bool is_sound = false;                   ///< The scan shows no defect, so the numbers mean nothing.
-  bool is_unfamiliar = false;              ///< It is unlike the training set, so nothing can be relied on.
-  double strength = 0;                     ///< Of the signal, where a usual training scan has 1.
-  double novelty = 0;                      ///< Its distance from the training set; above 1 is unfamiliar.
-  std::vector<double> components;          ///< Its kernel-PCA scores, if the method has them.
+  bool is_clear = false;  ///< It stands clear of the noise and wobble that the model allows for.
+  std::set<Flag> flags;
+  double strength = 0;            ///< Of the signal, where a usual training scan has 1.
+  double novelty = 0;             ///< Its distance from the training set; above 1 is unfamiliar.
+  std::vector<double> roughness;  ///< The shares of it that its likest exemplars leave, if the model has any.
+  std::vector<double> components;  ///< Its kernel-PCA scores, if the method has them.
 
+  [[nodiscard]] bool is_unfamiliar() const { return !flags.empty(); }
   /// The regression's estimate, else that from the peaks, else null.
   [[nodiscard]] const Estimate* find(const std::string& name) const {
     for (const auto* list : {&numbers, &sizes_from_peaks})

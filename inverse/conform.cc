@@ -12,26 +12,6 @@
 namespace foucault::inverse {
 namespace {
 
-constexpr std::size_t max_model_inputs = 100'000;
-
-Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
-                      const std::vector<std::string>& channels, std::string_view user) {
-  require_frequencies(signals, user);
-  if (signals.frequencies_hz == frequencies_hz && names_of(signals.channels) == channels) return signals;
-  add_named_differences(signals, channels);
-  return select_readings(signals, frequencies_hz, channels_called(channels), user);
-}
-
-/// All, but mlp-lvq is a method for a field sensor's readings, so it takes those alone where there are any.
-std::vector<std::string> default_channels(const std::vector<ChannelInfo>& channels,
-                                          const std::string& method) {
-  std::vector<ChannelInfo> fields = channels;
-  std::erase_if(fields, [](const ChannelInfo& channel) {
-    return !channel.is_field() || channel.quantity == ChannelInfo::Quantity::bz;
-  });
-  return names_of(method == "mlp-lvq" && !fields.empty() ? fields : channels);
-}
-
 void check_probe(const ModelInputs& inputs, const Signals& signals) {
   for (const auto& [key, value] : signals.probe)
     if (const auto own = inputs.probe.find(key);
@@ -40,20 +20,42 @@ void check_probe(const ModelInputs& inputs, const Signals& signals) {
                        signals.source, key, value, own->second);
 }
 
-/// Names the first reading that is missing.
-void check_complete(const Signals& signals, std::string_view remedy) {
-  const auto gap = std::find_if_not(signals.delta.begin(), signals.delta.end(), is_known);
-  if (gap == signals.delta.end()) return;
-  const std::size_t index = gap - signals.delta.begin();
-  const std::size_t size = signals.values_per_case();
-  const std::size_t channels = signals.channels.size();
-  const auto first = signals.delta.begin() + static_cast<std::ptrdiff_t>(index / size * size);
-  throw InputError(
-      "{}: case '{}' has no value for {} at x = {:g} mm and {:g} Hz, and {} of {} readings in all; {}",
-      signals.source, signals.cases[index / size].name, signals.channels[index % channels].name,
-      signals.x_mm[index / channels % signals.x_mm.size()],
-      signals.frequencies_hz[index % size / channels / signals.x_mm.size()],
-      std::count_if(first, first + static_cast<std::ptrdiff_t>(size), is_known), size, remedy);
+void check_parts(const ModelInputs& inputs, const Signals& signals) {
+  for (std::size_t c = 0; c < inputs.channels.size(); ++c) {
+    const ChannelInfo::Parts read = signals.channels[c].parts;
+    if (read == ChannelInfo::Parts::both || read == inputs.channels[c].parts) continue;
+    const std::string_view part = component_names[read == ChannelInfo::Parts::real ? 0 : 1];
+    throw InputError(
+        "{}: of {} it holds only the {} part, and the model needs more; train one with --component {}",
+        signals.source, signals.channels[c].name, part, part);
+  }
+}
+
+/// Readings in mV that are headed V would otherwise pass for a sound specimen.
+void check_unit(const ModelInputs& inputs, const Signals& signals) {
+  const auto needed_parts = [&](const std::vector<double>& readings) {
+    Eigen::RowVectorXcd values(readings.size() / 2);
+    for (Index pair = 0; pair < values.size(); ++pair)
+      values[pair] = inputs.channels[pair % inputs.channels.size()].read_part(
+          {readings[2 * pair], readings[2 * pair + 1]});
+    return values;
+  };
+  const Eigen::RowVectorXcd found = needed_parts(mean_sound_readings(signals));
+  const Eigen::RowVectorXcd known = needed_parts(inputs.sound_readings);
+  for (const double factor : {1e-6, 1e-3, 1e3, 1e6})
+    if ((found - factor * known).norm() < 0.2 * factor * known.norm())
+      throw InputError(
+          "{}: over sound metal it reads {:g} times what the model was trained on; check the units of its "
+          "columns",
+          signals.source, factor);
+}
+
+/// A longer step than this, between readings, is a gap to a model with these positions.
+double longest_plain_step(std::vector<double> x_mm) {
+  std::ranges::sort(x_mm);
+  double longest = 0;
+  for (std::size_t i = 1; i < x_mm.size(); ++i) longest = std::max(longest, x_mm[i] - x_mm[i - 1]);
+  return 1.5 * longest;
 }
 
 /// The wanted positions, held within those at which this series was read. Its ends may fall short by a hair.
@@ -78,10 +80,50 @@ std::vector<double> reachable_positions(std::vector<double> read_x, std::vector<
   return wanted;
 }
 
-/// Each scan of a line at the wanted positions.
-Signals resample_line(Signals signals, const std::vector<double>& x_mm) {
+/// The spline's values, but a straight line's within a step that is longer than `longest_step`.
+std::vector<Complex> bridged(const std::vector<double>& x, const std::vector<Complex>& values,
+                             const std::vector<double>& wanted, double longest_step) {
+  std::vector<Complex> result = interpolate(x, values, wanted);
+  if (std::isinf(longest_step) || !std::ranges::is_sorted(x)) return result;
+  for (std::size_t p = 0; p < wanted.size(); ++p) {
+    const std::size_t right = std::ranges::upper_bound(x, wanted[p]) - x.begin();
+    if (right == 0 || right == x.size() || x[right] - x[right - 1] <= longest_step) continue;
+    const double share = (wanted[p] - x[right - 1]) / (x[right] - x[right - 1]);
+    result[p] = (1 - share) * values[right - 1] + share * values[right];
+  }
+  return result;
+}
+
+}  // namespace
+
+Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
+                      const std::vector<ChannelInfo>& channels, std::string_view user) {
+  require_frequencies(signals, user);
+  if (signals.frequencies_hz == frequencies_hz && names_of(signals.channels) == names_of(channels))
+    return signals;
+  add_named_differences(signals, names_of(channels));
+  return select_readings(signals, frequencies_hz, channels, user);
+}
+
+void check_complete(const Signals& signals, std::string_view remedy) {
+  const auto gap = std::find_if_not(signals.delta.begin(), signals.delta.end(), is_known);
+  if (gap == signals.delta.end()) return;
+  const std::size_t index = gap - signals.delta.begin();
+  const std::size_t size = signals.values_per_case();
+  const std::size_t channels = signals.channels.size();
+  const auto first = signals.delta.begin() + static_cast<std::ptrdiff_t>(index / size * size);
+  throw InputError(
+      "{}: case '{}' has no value for {} at x = {:g} mm and {:g} Hz, and {} of {} readings in all; {}",
+      signals.source, signals.cases[index / size].name, signals.channels[index % channels].name,
+      signals.x_mm[index / channels % signals.x_mm.size()],
+      signals.frequencies_hz[index % size / channels / signals.x_mm.size()],
+      std::count_if(first, first + static_cast<std::ptrdiff_t>(size), is_known), size, remedy);
+}
+
+Signals resample_line(Signals signals, const std::vector<double>& x_mm, Bridge bridge) {
   if (signals.x_mm == x_mm && std::all_of(signals.delta.begin(), signals.delta.end(), is_known))
     return signals;
+  const double longest_step = bridge == Bridge::chord ? longest_plain_step(x_mm) : infinity;
   Signals result = select_cases(signals, {});
   result.cases = signals.cases;
   result.x_mm = x_mm;
@@ -103,8 +145,8 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm) {
             reachable_positions(read_x, x_mm,
                                 fmt::format("{}: {} of case '{}'", signals.source, signals.channels[c].name,
                                             signals.cases[scan].name));
-        base = interpolate(read_x, base, wanted);
-        delta = interpolate(read_x, delta, wanted);
+        base = bridged(read_x, base, wanted, longest_step);
+        delta = bridged(read_x, delta, wanted, longest_step);
         for (std::size_t p = 0; p < x_mm.size(); ++p) {
           result.base[result.index(scan, f, p, c)] = base[p];
           result.delta[result.index(scan, f, p, c)] = delta[p];
@@ -113,15 +155,26 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm) {
   return result;
 }
 
-/// Splits whole readings by a constant, so that the offset which a model takes out is all that changes.
-void take_ends_as_reference(Signals& signals) {
-  const std::size_t step = signals.channels.size();
-  const std::size_t length = step * signals.x_mm.size();
-  for (std::size_t row = 0; row < signals.base.size(); row += length)
-    for (std::size_t first = row; first < row + step; ++first) {
-      const Complex reference = (signals.base[first] + signals.base[first + length - step]) / 2.0;
-      for (std::size_t i = first; i < row + length; i += step)
-        signals.delta[i] = std::exchange(signals.base[i], reference) - reference;
+bool has_varying_base(const Signals& signals, std::size_t case_index) {
+  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+    for (std::size_t c = 0; c < signals.channels.size(); ++c) {
+      Complex last = not_read;
+      for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
+        const Complex base = signals.base[signals.index(case_index, f, p, c)];
+        if (std::norm(base - last) > 1e-20 * std::norm(base)) return true;
+        if (is_known(base)) last = base;
+      }
+    }
+  return false;
+}
+
+void take_ends_as_reference(Signals& signals, std::size_t case_index) {
+  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+    for (std::size_t c = 0; c < signals.channels.size(); ++c) {
+      const auto at = [&](std::size_t position) { return signals.index(case_index, f, position, c); };
+      const Complex reference = (signals.base[at(0)] + signals.base[at(signals.x_mm.size() - 1)]) / 2.0;
+      for (std::size_t p = 0; p < signals.x_mm.size(); ++p)
+        signals.delta[at(p)] = std::exchange(signals.base[at(p)], reference) - reference;
     }
 }
 
@@ -142,96 +195,70 @@ std::vector<double> mean_sound_readings(const Signals& signals) {
   return parts;
 }
 
-/// Readings in mV that are headed V would otherwise pass for a sound specimen.
-void check_unit(const ModelInputs& inputs, const Signals& signals) {
-  const std::vector<double> parts = mean_sound_readings(signals);
-  const Eigen::Map<const learning::Row> found(parts.data(), std::ssize(parts));
-  const Eigen::Map<const learning::Row> known(inputs.sound_readings.data(), found.size());
-  for (const double factor : {1e-6, 1e-3, 1e3, 1e6})
-    if ((found - factor * known).norm() < 0.2 * factor * known.norm())
-      throw InputError(
-          "{}: over sound metal it reads {:g} times what the model was trained on; check the units of its "
-          "columns",
-          signals.source, factor);
-}
-
-}  // namespace
-
 double widest_step(const std::vector<double>& x_mm) {
-  std::vector<double> sorted = x_mm;
-  std::sort(sorted.begin(), sorted.end());
-  double widest = (sorted.back() - sorted.front()) / 10;
-  for (std::size_t i = 1; i < sorted.size(); ++i)
-    widest = std::max(widest, 1.5 * (sorted[i] - sorted[i - 1]));
-  return widest;
+  const auto [low, high] = std::ranges::minmax(x_mm);
+  return std::max((high - low) / 10, longest_plain_step(x_mm));
 }
 
-// A sound specimen's simulated scan has no delta either, but there the base stays the same along the scan.
-bool lacks_reference(const Signals& signals) {
-  if (!is_absolute(signals)) return false;
-  const std::size_t step = signals.channels.size();
-  for (std::size_t first = 0; first < signals.base.size(); first += step * signals.x_mm.size())
-    for (std::size_t i = first + step; i < first + step * signals.x_mm.size(); ++i)
-      if (std::norm(signals.base[i] - signals.base[i - step]) > 1e-20 * std::norm(signals.base[i]))
-        return true;
-  return false;
+std::vector<std::size_t> cases_with_gaps(const ModelInputs& inputs, const Signals& signals) {
+  std::vector<std::size_t> cases;
+  if (!inputs.z_mm.empty() || !signals.z_mm.empty() || inputs.x_mm.size() < 2) return cases;
+  const auto ends = std::ranges::minmax(inputs.x_mm);
+  const double longest_step = longest_plain_step(inputs.x_mm);
+  const auto has_gap = [&](std::size_t scan, std::size_t f, std::size_t c) {
+    double last = infinity;
+    for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
+      if (!is_known(signals.delta[signals.index(scan, f, p, c)])) continue;
+      const double x = signals.x_mm[p];
+      if (x - last > longest_step && x > ends.min && last < ends.max) return true;
+      last = x;
+    }
+    return false;
+  };
+  const std::size_t channels = signals.channels.size();
+  for (std::size_t scan = 0; scan < signals.cases.size(); ++scan)
+    for (std::size_t pair = 0; pair < signals.frequencies_hz.size() * channels; ++pair)
+      if (has_gap(scan, pair / channels, pair % channels)) {
+        cases.push_back(scan);
+        break;
+      }
+  return cases;
 }
 
-ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
-  const std::vector<double> frequencies =
-      plan.frequencies_hz.empty() ? signals.frequencies_hz : plan.frequencies_hz;
-  const std::vector<std::string> channels =
-      plan.channels.empty() ? default_channels(signals.channels, plan.method) : plan.channels;
-  signals = with_readings(std::move(signals), frequencies, channels, "the training");
-  if (!plan.x_mm.values.empty()) {
-    if (!signals.z_mm.empty()) throw InputError("{}: x_mm resamples line scans, not rasters", signals.source);
-    signals = resample_line(std::move(signals), plan.x_mm.values);
-  }
-  check_complete(signals,
-                 "a value is missing or the scans are ragged. Mend the table, or resample all scans with "
-                 "--set 'x_mm={from=A,to=B,step=C}'");
-  if (signals.values_per_case() > max_model_inputs)
-    throw InputError(
-        "{}: a case has {} readings, and a model takes at most {}; choose channels, frequencies or x_mm",
-        signals.source, signals.values_per_case(), max_model_inputs);
-  if (plan.baseline != "none" && lacks_reference(signals)) take_ends_as_reference(signals);
-
-  ModelInputs inputs{.frequencies_hz = signals.frequencies_hz,
-                     .channels = names_of(signals.channels),
-                     .x_mm = signals.x_mm,
-                     .z_mm = signals.z_mm,
-                     .probe = signals.probe,
-                     .component = static_cast<Component>(place_of(component_names, plan.component)),
-                     .uses_whole_readings = is_absolute(signals),
-                     .sound_readings = mean_sound_readings(signals)};
-  if (inputs.uses_whole_readings) std::ranges::fill(inputs.sound_readings, 0);
-  return inputs;
+// A sound specimen's simulated scan has no delta either, but its base varies only where it has features.
+bool lacks_reference(const ModelInputs& inputs, const Signals& signals, std::size_t case_index) {
+  if (inputs.has_features && signals.cases[case_index].origin == Origin::simulated) return false;
+  return is_absolute(signals, case_index) && has_varying_base(signals, case_index);
 }
 
 Signals select_model_readings(const ModelInputs& inputs, Signals signals) {
   signals = with_readings(std::move(signals), inputs.frequencies_hz, inputs.channels, "the model");
+  check_parts(inputs, signals);
   check_probe(inputs, signals);
   check_unit(inputs, signals);
   return signals;
 }
 
-Signals conform(const ModelInputs& inputs, Signals signals, bool ignores_offsets) {
+Signals conform(const ModelInputs& inputs, Signals signals, bool ignores_offsets, Bridge bridge) {
   signals = select_model_readings(inputs, std::move(signals));
-  const bool needs_reference = !inputs.uses_whole_readings && lacks_reference(signals);
-  if (!inputs.uses_whole_readings && !ignores_offsets &&
-      (needs_reference || has_reference(signals, Reference::air)))
-    throw InputError(
-        "{}: its readings still hold the sound metal's signal, and the model needs the change from sound "
-        "metal; use 'foucault import' with --sound FILE or --baseline, or train with --baseline offset",
-        signals.source);
+  std::vector<std::size_t> without_reference;
+  for (std::size_t i = 0; i < signals.cases.size() && !inputs.uses_whole_readings; ++i) {
+    const bool is_whole = lacks_reference(inputs, signals, i);
+    if (is_whole) without_reference.push_back(i);
+    if (!ignores_offsets && (is_whole || signals.cases[i].reference == Reference::air))
+      throw InputError(
+          "{}: its readings still hold the sound metal's signal, and the model needs the change from sound "
+          "metal; use 'foucault import' with --sound FILE or --baseline, or train with --baseline offset",
+          signals.source);
+  }
 
   if (inputs.z_mm.empty() && signals.z_mm.empty())
-    signals = resample_line(std::move(signals), inputs.x_mm);
+    signals = resample_line(std::move(signals), inputs.x_mm, bridge);
   else if (signals.x_mm != inputs.x_mm || signals.z_mm != inputs.z_mm)
     signals = resample(signals, inputs.x_mm, inputs.z_mm);
   check_complete(signals, "the scan does not cover the model's positions");
 
-  if (needs_reference) take_ends_as_reference(signals);
+  for (const std::size_t i : without_reference) take_ends_as_reference(signals, i);
   for (std::size_t i = 0; inputs.uses_whole_readings && i < signals.base.size(); ++i) {
     signals.base[i] = whole_reading(signals, i);
     if (!is_known(signals.base[i]))

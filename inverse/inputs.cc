@@ -14,11 +14,21 @@ int place_of(const std::vector<std::string_view>& names, std::string_view word) 
   return static_cast<int>(found - names.begin());
 }
 
+ChannelInfo::Parts parts_for(Component component) {
+  if (component == Component::real) return ChannelInfo::Parts::real;
+  return component == Component::imaginary ? ChannelInfo::Parts::imaginary : ChannelInfo::Parts::both;
+}
+
+bool tells(ChannelInfo::Parts parts, Component component) {
+  return parts == ChannelInfo::Parts::both || parts == parts_for(component);
+}
+
 learning::ScanView::Options ModelInputs::view() const {
   return {.positions = x_mm, .series = series_count(), .series_per_channel = parts()};
 }
 
 double ModelInputs::part_of(Complex reading, Component part, std::size_t pair) const {
+  reading = channels[pair % channels.size()].read_part(reading);
   if (part != Component::magnitude) return part == Component::real ? reading.real() : reading.imag();
   const Complex sound(sound_readings[2 * pair], sound_readings[2 * pair + 1]);
   return std::sqrt(std::norm(sound + reading)) - std::sqrt(std::norm(sound));
@@ -32,25 +42,63 @@ Matrix ModelInputs::rows_of(const Signals& conformed) const {
     for (std::size_t pair = 0; pair < frequencies_hz.size() * channels.size(); ++pair) {
       const std::size_t first = conformed.index(scan, pair / channels.size(), 0, pair % channels.size());
       for (Index i = 0; i < parts(); ++i) {
-        const Component part = component == Component::both ? static_cast<Component>(i) : component;
+        const Component part = component_of(i);
         for (std::size_t p = 0; p < x_mm.size(); ++p)
           rows(scan, column++) = part_of(readings[first + p * channels.size()], part, pair);
       }
     }
     rows(scan, column) = 0;
+    wobble_filter.apply(Eigen::Map<Matrix>(&rows(scan, 0), series_count(), std::ssize(x_mm)));
   }
   return rows;
 }
 
+Matrix ModelInputs::readings_of(const learning::Row& row) const {
+  Matrix readings = Eigen::Map<const Matrix>(row.data(), series_count(), std::ssize(x_mm));
+  wobble_filter.undo(readings);
+  return readings;
+}
+
+void ModelInputs::level(Matrix& readings, learning::ScanView::Baseline baseline) const {
+  using Baseline = learning::ScanView::Baseline;
+  if (baseline == Baseline::none) return;
+  learning::Row ramp = Eigen::Map<const learning::Row>(x_mm.data(), std::ssize(x_mm));
+  ramp.array() -= ramp.mean();
+  ramp.normalize();
+  for (auto series : readings.rowwise()) {
+    series.array() -= series.mean();
+    if (baseline == Baseline::drift) series -= series.dot(ramp) * ramp;
+  }
+}
+
+void exchange_channels(const learning::Archive& archive, std::vector<ChannelInfo>& channels) {
+  std::vector<std::string> names = names_of(channels);
+  archive("channels", names);
+  channels.resize(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const learning::Archive own = archive / "channel" / std::to_string(i);
+    ChannelInfo& channel = channels[i];
+    channel.name = names[i];
+    own("quantity", channel.quantity);
+    own("extent", channel.extent);
+    own("parts", channel.parts);
+    own.require(channel.quantity >= ChannelInfo::Quantity::unknown &&
+                channel.quantity <= ChannelInfo::Quantity::bz);
+  }
+}
+
 void ModelInputs::exchange(const learning::Archive& archive) {
   archive("frequencies_hz", frequencies_hz);
-  archive("channels", channels);
+  exchange_channels(archive, channels);
   archive("x_mm", x_mm);
   archive("z_mm", z_mm);
   archive("probe", probe);
   archive("component", component);
   archive("uses_whole_readings", uses_whole_readings);
   archive("sound_readings", sound_readings);
+  archive("has_features", has_features);
+  wobble_filter.exchange(archive / "wobble_filter");
+  archive.require(wobble_filter.noise().size() == 0 || wobble_filter.noise().size() == series_count());
   archive.require(!x_mm.empty() && (z_mm.empty() || z_mm.size() == x_mm.size()) && !sound_readings.empty() &&
                   sound_readings.size() == 2 * frequencies_hz.size() * channels.size());
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "foucault/inspection/study_plan.h"
+#include "foucault/inverse/bench/wobble_filter.h"
 #include "foucault/learning/core/archive.h"
 #include "foucault/learning/transforms/scan_view.h"
 #include "foucault/signals/signals.h"
@@ -17,11 +18,16 @@ enum class Component { real, imaginary, magnitude, both };
 /// The place of a word in one of the lists of names in study_plan.h.
 int place_of(const std::vector<std::string_view>& names, std::string_view word);
 
+/// The parts that a channel must read to tell that component.
+ChannelInfo::Parts parts_for(Component component);
+/// Whether a channel that reads these parts tells that component.
+bool tells(ChannelInfo::Parts parts, Component component);
+
 /// Which readings a model takes, and how they become a row of numbers: one series along the scan for each
 /// frequency, channel and part, in that order.
 struct ModelInputs {
   std::vector<double> frequencies_hz;
-  std::vector<std::string> channels;
+  std::vector<ChannelInfo> channels;  ///< Their names, what they read, and the parts that the model needs.
   std::vector<double> x_mm;
   std::vector<double> z_mm;
   std::map<std::string, double> probe;
@@ -31,21 +37,34 @@ struct ModelInputs {
   /// The sound specimen's real and imaginary part for each frequency and channel, or 0 if unknown.
   /// A change of magnitude is measured from it.
   std::vector<double> sound_readings;
+  /// Whether the sound specimen's reading varied along the training scans, as it does past a fastener.
+  bool has_features = false;
+  WobbleFilter wobble_filter;
 
   [[nodiscard]] Index parts() const { return component == Component::both ? 2 : 1; }
   [[nodiscard]] Index series_count() const {
     return parts() * std::ssize(frequencies_hz) * std::ssize(channels);
+  }
+  /// What the first or the second series of a channel holds.
+  [[nodiscard]] Component component_of(Index part) const {
+    return component == Component::both ? static_cast<Component>(part) : component;
   }
   /// A view of the whole rows, with nothing taken out.
   [[nodiscard]] learning::ScanView::Options view() const;
 
   /// One part of a reading of the `pair`th frequency and channel.
   [[nodiscard]] double part_of(Complex reading, Component part, std::size_t pair) const;
-  /// One row for each case of signals that `conform` has returned, and a last column of zeros for the located
-  /// x.
+  /// One row for each case of signals that `conform` has returned, with its wobble shrunk, and a last column
+  /// of zeros for the located x.
   [[nodiscard]] Matrix rows_of(const Signals& conformed) const;
+  /// One of those rows as it was read, with a row for each series.
+  [[nodiscard]] Matrix readings_of(const learning::Row& row) const;
+  /// Takes the mean or the straight line out of each series.
+  void level(Matrix& readings, learning::ScanView::Baseline baseline) const;
 
   void exchange(const learning::Archive& archive);
 };
+
+void exchange_channels(const learning::Archive& archive, std::vector<ChannelInfo>& channels);
 
 }  // namespace foucault::inverse

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/inverse/model_migration.h"
 #include "foucault/support/error.h"
 #include "foucault/support/hash.h"
 
@@ -88,6 +89,7 @@ Model load_model(const std::filesystem::path& file) {
     texts.for_each([&](const std::string& name, const std::string* first, Index rows, Index columns) {
       record.texts[name].assign(first, first + rows * columns);
     });
+    if (root.number_attribute("format_version") == 1) migrate_version_1(record);
     Model model;
     model.exchange(Archive(record, Archive::Direction::load));
     return model;

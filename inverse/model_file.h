@@ -8,7 +8,7 @@
 // Models as HDF5; docs/model-format.md gives the layout.
 namespace foucault::inverse {
 
-inline constexpr hdf5::Format model_format{"foucault model", 1};
+inline constexpr hdf5::Format model_format{"foucault model", 2};
 
 /// Writes the file whole or not at all.
 void save_model(const std::filesystem::path& file, const Model& model);

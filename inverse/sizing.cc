@@ -51,11 +51,14 @@ void SizingLine::exchange(const learning::Archive& archive) {
   archive("classes", classes);
   archive("peak", peak);
   line.exchange(archive);
+  possible.exchange(archive);
 }
 
-std::vector<SizingFit> fit_sizing(const SizingPlan& plan, const Matrix& peaks,
+std::vector<SizingFit> fit_sizing(const SizingPlan& plan, const ModelInputs& inputs, const Matrix& peaks,
                                   const std::vector<CaseInfo>& cases) {
-  const SizingLine wanted{plan.target, plan.classes};
+  check_sizing(plan, cases);
+  const SizingLine wanted{
+      .target = plan.target, .classes = plan.classes, .possible = possible_values(cases, plan.target)};
   const learning::Indices rows = rows_to_size(wanted, cases);
   std::vector<double> sizes;
   std::set<std::pair<std::string, double>> specimens;  // repeats of one say nothing more about the line
@@ -67,18 +70,28 @@ std::vector<SizingFit> fit_sizing(const SizingPlan& plan, const Matrix& peaks,
     throw InputError("a line for {} needs three different values of it, and the training cases have {}",
                      plan.target, distinct.size());
 
-  std::vector<SizingFit> fits(3);
+  std::map<Component, SizingFit> best;
   const auto quality = [](const SizingFit& fit) { return std::abs(fit.sizing.line.correlation); };
   for (Index column = 0; column < peaks.cols(); ++column) {
     SizingFit fit{.sizing = wanted, .sizes = sizes};
-    for (const Index row : rows) fit.peaks.push_back(peaks(row, column));
     fit.sizing.peak = column;
+    const Component component = fit.sizing.component();
+    if (!tells(inputs.channels[column / peaks_per_channel % inputs.channels.size()].parts, component))
+      continue;
+    for (const Index row : rows) fit.peaks.push_back(peaks(row, column));
     fit.sizing.line = learning::LineFit::through(fit.peaks, sizes, std::ssize(specimens));
-    if (column < 3 || quality(fit) > quality(fits[column % 3])) fits[column % 3] = std::move(fit);
+    if (!best.contains(component) || quality(fit) > quality(best[component]))
+      best[component] = std::move(fit);
   }
-  (plan.component.empty() ? *std::ranges::max_element(fits, {}, quality)
-                          : fits.at(place_of(component_names, plan.component)))
-      .is_used = true;
+  std::vector<SizingFit> fits;
+  for (auto& [component, fit] : best) {
+    fit.is_used = plan.component == component_names[static_cast<int>(component)];
+    fits.push_back(std::move(fit));
+  }
+  if (plan.component.empty()) std::ranges::max_element(fits, {}, quality)->is_used = true;
+  if (std::ranges::none_of(fits, &SizingFit::is_used))
+    throw InputError("the sizing of {} needs the {} component, which the readings do not tell", plan.target,
+                     plan.component);
   return fits;
 }
 

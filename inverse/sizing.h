@@ -1,6 +1,7 @@
 #pragma once
 
 #include "foucault/inverse/inputs.h"
+#include "foucault/inverse/targets.h"
 #include "foucault/learning/selection/calibration.h"
 
 // Sizing by least-squares lines through the peaks of R, X and |Z|.
@@ -18,6 +19,7 @@ struct SizingLine {
   std::vector<std::string> classes;  ///< Those that it holds for; empty for all.
   Index peak = 0;                    ///< Its column in `scan_peaks`.
   learning::LineFit line;
+  Possible possible;
 
   [[nodiscard]] Component component() const { return static_cast<Component>(peak % 3); }
   [[nodiscard]] std::string_view extreme() const {
@@ -34,8 +36,8 @@ struct SizingFit {
   std::vector<double> sizes;
 };
 
-/// The lines of one plan, through the peaks of each of the three components, of which one is marked as used.
-std::vector<SizingFit> fit_sizing(const SizingPlan& plan, const Matrix& peaks,
+/// The lines of one plan, through the peaks of each component that the model reads. One is marked as used.
+std::vector<SizingFit> fit_sizing(const SizingPlan& plan, const ModelInputs& inputs, const Matrix& peaks,
                                   const std::vector<CaseInfo>& cases);
 
 /// Where each class has one set of sizes: a plan for every series of three or more classes that differ in one

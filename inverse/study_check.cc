@@ -13,15 +13,14 @@ namespace foucault::inverse {
 namespace {
 
 /// The first and the last training cases of each table, which show its labels and what varies in it.
-std::vector<CaseInfo> some_training_cases(const Scenario& scenario, std::size_t repeats) {
+std::vector<CaseInfo> some_training_cases(const Scenario& scenario) {
   const std::size_t at_each_end = std::clamp<std::size_t>(10'000 / scenario.families().size(), 1, 50);
   std::vector<CaseInfo> cases;
   for (const CaseFamily& family : scenario.families())
     for (std::size_t i = 0; i < family.count;
          i = i + 1 == at_each_end ? std::max(i + 1, family.count - at_each_end) : i + 1)
       if (const Case drawn = scenario.draw(family.first + i); !drawn.is_test)
-        cases.insert(cases.end(), std::min<std::size_t>(repeats, 2),
-                     {.name = drawn.name, .label = drawn.label, .numbers = drawn.numbers});
+        cases.push_back({.name = drawn.name, .label = drawn.label, .numbers = drawn.numbers});
   return cases;
 }
 
@@ -45,11 +44,12 @@ StudyOutline check_plan(const Scenario& scenario) {
   check_channels(plan.channels, scenario.setup());
   check_frequencies(plan.frequencies_hz, scenario.setup());
 
-  const std::vector<CaseInfo> cases = some_training_cases(scenario, plan.effects.repeats);
-  if (cases.size() < 2)
+  const std::vector<CaseInfo> cases = some_training_cases(scenario);
+  if (cases.size() * plan.effects.repeats < 2)
     throw InputError(
         "there must be two or more cases to train on; for the signals alone, use 'foucault simulate'");
   const TargetNames targets = choose_targets(cases, plan);
+  for (const SizingPlan& sizing : plan.sizing) check_sizing(sizing, cases);
   StudyOutline outline{.numbers = targets.sizes};
   if (targets.position) outline.numbers.insert(outline.numbers.begin(), position_target);
   if (targets.label) outline.classes = classes_of(cases);

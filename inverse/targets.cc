@@ -16,6 +16,13 @@ using learning::Matrix;
 
 constexpr std::size_t max_classes = 200;
 
+// The sizes that a simulation gives of a case's defect.
+const std::string length_target = "length_mm";
+const std::string width_target = "width_mm";
+const std::string depth_target = "depth_mm";
+const std::string top_target = "top_mm";
+const std::string height_target = "height_mm";
+
 /// The first and second different values of a number among the cases with a defect, and a case without it.
 struct NumberSurvey {
   std::set<double> values;
@@ -43,13 +50,17 @@ std::vector<std::string> number_names(const std::vector<CaseInfo>& cases) {
   return {names.begin(), names.end()};
 }
 
-void check_number(const std::vector<CaseInfo>& cases, const std::string& name) {
-  const NumberSurvey found = survey(cases, name);
-  if (name == "depth_mm" && found.lacking != nullptr && found.lacking->numbers.contains("top_mm"))
+void refuse_depth_if_buried(const CaseInfo& info, const std::string& name) {
+  if (name == depth_target && !info.numbers.contains(name) && info.numbers.contains(top_target))
     throw InputError(
         "case '{}' has no depth_mm, which is how far an open defect reaches from its face; a buried one has "
         "top_mm, the depth of its top, and height_mm",
-        found.lacking->name);
+        info.name);
+}
+
+void check_number(const std::vector<CaseInfo>& cases, const std::string& name) {
+  const NumberSurvey found = survey(cases, name);
+  for (const CaseInfo& info : cases) refuse_depth_if_buried(info, name);
   if (found.values.empty()) {
     std::vector<std::string> known = number_names(cases);
     known.push_back(label_target);
@@ -60,7 +71,7 @@ void check_number(const std::vector<CaseInfo>& cases, const std::string& name) {
     throw InputError("{} is {:g} in every case, so there is nothing to learn", name, *found.values.begin());
 }
 
-void check_labels(const std::vector<CaseInfo>& cases) {
+void check_labels(const std::vector<CaseInfo>& cases, std::size_t scans) {
   const std::vector<std::string> classes = classes_of(cases);
   if (classes.empty())
     throw InputError("the cases have no labels; add a column 'label', or choose a --target");
@@ -70,27 +81,26 @@ void check_labels(const std::vector<CaseInfo>& cases) {
     throw InputError("there is only one class, '{}'; a classifier needs two or more", classes[0]);
   if (classes.size() > max_classes)
     throw InputError("there are {} classes, and the limit is {}", classes.size(), max_classes);
-  if (classes.size() == cases.size())
+  if (classes.size() == scans)
     throw InputError(
         "each of the {} classes has a single scan, so none can be held out for a test; add repeats, measured "
-        "or "
-        "by the effects 'repeats' and 'noise_of_peak'",
+        "or by the effects 'repeats' and 'noise_of_peak'",
         classes.size());
 }
 
-std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases) {
+std::vector<std::string> default_targets(const std::vector<CaseInfo>& cases, std::size_t scans) {
   std::vector<std::string> names;
   const auto add_varying = [&](const std::vector<std::string>& candidates) {
     for (const std::string& name : candidates)
       if (const NumberSurvey found = survey(cases, name); found.values.size() > 1 && found.lacking == nullptr)
         names.push_back(name);
   };
-  const bool are_open = survey(cases, "depth_mm").lacking == nullptr;
-  add_varying({position_target, "length_mm", are_open ? "depth_mm" : "top_mm", "width_mm"});
-  if (!are_open || survey(cases, "length_mm").values.empty()) add_varying({"height_mm"});
+  const bool are_open = survey(cases, depth_target).lacking == nullptr;
+  add_varying({position_target, length_target, are_open ? depth_target : top_target, width_target});
+  if (!are_open || survey(cases, length_target).values.empty()) add_varying({height_target});
   const std::size_t classes = classes_of(cases).size();
   if (names.empty() && classes < 2) add_varying(number_names(cases));
-  if (names.empty() || (classes >= 2 && classes < cases.size())) names.push_back(label_target);
+  if (names.empty() || (classes >= 2 && classes < scans)) names.push_back(label_target);
   return names;
 }
 
@@ -107,9 +117,10 @@ bool lacks_given_groups(const Signals& signals) {
 
 TargetNames choose_targets(const std::vector<CaseInfo>& cases, const TrainingPlan& plan) {
   TargetNames targets;
-  for (const std::string& name : plan.targets.empty() ? default_targets(cases) : plan.targets) {
+  const std::size_t scans = cases.size() * plan.effects.repeats;
+  for (const std::string& name : plan.targets.empty() ? default_targets(cases, scans) : plan.targets) {
     if (name == label_target) {
-      check_labels(cases);
+      check_labels(cases, scans);
       targets.label = true;
       continue;
     }
@@ -124,6 +135,49 @@ TargetNames choose_targets(const std::vector<CaseInfo>& cases, const TrainingPla
     targets.position = found.values.size() > 1 && found.lacking == nullptr;
   }
   return targets;
+}
+
+bool is_defect_size(const std::string& name) {
+  return name == length_target || name == width_target || name == depth_target || name == top_target ||
+         name == height_target;
+}
+
+void check_sizing(const SizingPlan& plan, const std::vector<CaseInfo>& cases) {
+  for (const CaseInfo& info : cases)
+    if (plan.classes.empty() || std::ranges::count(plan.classes, info.label) > 0)
+      refuse_depth_if_buried(info, plan.target);
+}
+
+Estimate Possible::held(Estimate estimate) const {
+  const double value = std::clamp(estimate.value, least, most);
+  estimate.low = std::clamp(std::min(estimate.low, estimate.low + (value - estimate.value)), least, most);
+  estimate.high = std::clamp(std::max(estimate.high, estimate.high + (value - estimate.value)), least, most);
+  estimate.value = value;
+  return estimate;
+}
+
+void Possible::exchange(const learning::Archive& archive) {
+  archive("least_possible", least);
+  archive("most_possible", most);
+  archive.require(least <= most);
+}
+
+Possible possible_values(const std::vector<CaseInfo>& cases, const std::string& name) {
+  double lowest = infinity;
+  double highest = -infinity;
+  double wall = 0;
+  for (const CaseInfo& info : cases)
+    if (const auto number = info.numbers.find(name); number != info.numbers.end()) {
+      lowest = std::min(lowest, number->second);
+      highest = std::max(highest, number->second);
+      wall = std::max(wall, info.wall_mm.value_or(infinity));
+    }
+  Possible possible;
+  if (name != position_target && lowest >= 0) possible.least = 0;
+  // The top of a defect in a second layer lies beyond that layer's thickness.
+  if (name == depth_target || name == height_target || (name == top_target && highest <= wall))
+    possible.most = std::max(wall, highest);
+  return possible;
 }
 
 std::vector<std::string> classes_of(const std::vector<CaseInfo>& cases) {
@@ -148,6 +202,7 @@ learning::Targets number_targets(const std::vector<CaseInfo>& cases, const std::
   learning::Targets targets{.numbers = Matrix(cases.size(), names.size())};
   for (Index i = 0; i < std::ssize(cases); ++i)
     for (Index j = 0; j < std::ssize(names); ++j) {
+      refuse_depth_if_buried(cases[i], names[j]);
       const auto number = cases[i].numbers.find(names[j]);
       if (number == cases[i].numbers.end())
         throw InputError("case '{}' is missing its {}", cases[i].name, names[j]);
@@ -180,8 +235,7 @@ Grouping group_cases(const Signals& signals, bool learns_labels) {
     grouping.groups.clear();
     grouping.caveat =
         "Each class is a single specimen, so the split is by repeat: the score measures repeatability, not "
-        "how "
-        "new specimens fare.";
+        "how new specimens fare.";
   } else if (!lone_classes.empty()) {
     grouping.caveat += fmt::format(
         "{}{} of the classes, such as '{}', have a single specimen. Validation counts it wrong whenever it "

@@ -1,8 +1,11 @@
 #include "foucault/inverse/training.h"
 
 #include <algorithm>
+#include <set>
 
-#include "foucault/inverse/conform.h"
+#include "foucault/inverse/bench/careful_bench.h"
+#include "foucault/inverse/bench/rehearsal.h"
+#include "foucault/inverse/choose_inputs.h"
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/methods.h"
 #include "foucault/inverse/roles.h"
@@ -16,41 +19,60 @@ namespace {
 
 using learning::Targets;
 
+/// No more rows are needed to set a limit or a scale.
+constexpr Index most_rows_for_checks = 1500;
+
+std::size_t specimen_count(const std::vector<CaseInfo>& cases) {
+  std::set<std::string_view> groups;
+  for (const CaseInfo& info : cases) groups.insert(info.group.empty() ? info.name : info.group);
+  return groups.size();
+}
+
+/// Defects that noise hides look like sound scans, and may outnumber them. So a class other than sound must
+/// win by a margin that only one sound scan in a hundred reaches.
+double margin_for_sound(const Matrix& scores, const std::vector<int>& classes, Index sound) {
+  std::vector<double> leads{0};
+  for (Index i = 0; i < scores.rows(); ++i)
+    if (classes[i] == sound) leads.push_back(scores.row(i).maxCoeff() - scores(i, sound));
+  return learning::conformal_bound(leads, 0.99);
+}
+
+Allowance allowance_for(const Signals& signals, const MeasurementEffects& stated) {
+  if (bench_for(signals, stated) == Bench::careful) return Allowance::careful_bench;
+  const bool is_simulation = !has_measurements(signals) && bench_for(signals, {}) == Bench::careful;
+  return is_simulation ? Allowance::ideal_bench : Allowance::its_scans;
+}
+
 /// Trains a model's estimators one after the other, and then calibrates them on their held-out answers.
 class Trainer {
  public:
   Trainer(Signals signals, const TrainingPlan& plan, std::uint64_t seed, const Progress& progress)
-      : signals_(std::move(signals)), plan_(plan), seed_(seed), progress_(progress) {
-    result_.model.inputs = choose_inputs(signals_, plan);
-    signals_ = with_effects(std::move(signals_), plan.effects, seed);
+      : clean_(std::move(signals)), plan_(plan), seed_(seed), progress_(progress) {
+    Model& model = result_.model;
+    model.inputs = choose_inputs(clean_, plan);
+    model.allowance = allowance_for(clean_, plan.effects);
+    model.effects = plan.effects;
+    model.seed = std::to_string(seed);
+    model.trained_on = origin_word(clean_);
+    result_.case_count = clean_.cases.size() * plan.effects.repeats;
+    targets_ = naming_source([&] { return choose_targets(clean_.cases, plan); });
+    if (model.allowance == Allowance::careful_bench) rehearse();
+    signals_ = with_effects(rehearsal_ ? Signals(clean_) : std::exchange(clean_, select_cases(clean_, {})),
+                            model.effects, seed);
     defect_count_ = move_sound_cases_last(signals_);
     defect_cases_.assign(signals_.cases.begin(), signals_.cases.begin() + defect_count_);
-    rows_ = result_.model.inputs.rows_of(signals_);
+    rows_ = model.inputs.rows_of(signals_);
   }
 
   Training run() {
-    const TargetNames targets = naming_source([&] { return choose_targets(signals_.cases, plan_); });
-    grouping_ = group_cases(signals_, targets.label);
-    if (targets.position) learn_numbers({position_target}, "locating");
-    if (!targets.sizes.empty()) learn_numbers(targets.sizes, "sizing");
-    if (targets.label) learn_classes();
-    learn_familiarity();
+    grouping_ = group_cases(signals_, targets_.label);
+    if (targets_.position) learn_numbers({position_target}, "locating");
+    if (!targets_.sizes.empty()) learn_numbers(targets_.sizes, "sizing");
+    if (targets_.label) learn_classes();
+    learn_checks();
     for (std::size_t i = 0; i < held_out_.size(); ++i) calibrate(result_.model.estimators[i], held_out_[i]);
-    naming_source([&] { return learn_sizing(targets); });
-
-    result_.case_count = signals_.cases.size();
-    result_.model.seed = std::to_string(seed_);
-    result_.model.trained_on = origin_word(signals_);
-    if (const std::string effects = describe(plan_.effects); !effects.empty())
-      result_.notes.push_back("Measurement effects were added: " + effects + ".");
-    if (plan_.hold_out == "label")
-      result_.notes.emplace_back("Numbers were validated on whole classes that their training had left out.");
-    for (const NumberScore& number : result_.validation.numbers)
-      if (number.truths.size() < 20)
-        result_.notes.push_back(fmt::format(
-            "The intervals of {} rest on only {} held-out cases, and may hold fewer than 90 % of new ones.",
-            number.name, number.truths.size()));
-    if (!grouping_.caveat.empty()) result_.notes.push_back(grouping_.caveat);
+    naming_source([&] { return learn_sizing(); });
+    add_notes();
     return std::move(result_);
   }
 
@@ -65,8 +87,20 @@ class Trainer {
     try {
       return work();
     } catch (const InputError& fault) {
-      throw InputError("{}: {}", signals_.source, fault.what());
+      throw InputError("{}: {}", clean_.source, fault.what());
     }
+  }
+
+  /// Settles the careful bench's effects, and how wobble is shrunk.
+  void rehearse() {
+    Model& model = result_.model;
+    model.effects = on_careful_bench(clean_, plan_.effects);
+    result_.draws = careful_draws(result_.case_count, specimen_count(clean_.cases), clean_.values_per_case());
+    model.effects.repeats *= result_.draws;
+    const Index defects = move_sound_cases_last(clean_);
+    rehearsal_.emplace(clean_, defects, model.effects, seed_);
+    if (!model.inputs.uses_whole_readings)
+      model.inputs.wobble_filter = rehearsal_->wobble_filter(model.inputs);
   }
 
   [[nodiscard]] std::vector<int> groups_of_first(Index count) const {
@@ -98,7 +132,11 @@ class Trainer {
             ? naming_source([&] { return class_targets(defect_cases_, classes_of(defect_cases_)); }).classes
             : groups_of_first(defect_count_);
     Estimator estimator;
-    for (const std::string& name : names) estimator.numbers.push_back({name, infinity, -infinity});
+    for (const std::string& name : names) {
+      PredictedNumber& number = estimator.numbers.emplace_back(PredictedNumber{name, infinity, -infinity});
+      number.possible = possible_values(defect_cases_, name);
+      if (is_defect_size(name)) number.relative_error = result_.model.effects.defect_size;
+    }
     estimator.widen_ranges(targets.numbers);
     learn(std::move(estimator), targets, stage);
     if (result_.model.estimators.back().is_locator()) pass_on_positions(targets.numbers);
@@ -120,65 +158,139 @@ class Trainer {
     Targets targets = class_targets(signals_.cases, estimator.classes);
     targets.groups = grouping_.groups;
     learn(std::move(estimator), targets, "classifying");
-    result_.model.estimators.back().sharpness =
-        learning::fit_sharpness(held_out_.back().outputs, targets.select(held_out_.back().rows).classes);
+    Estimator& classifier = result_.model.estimators.back();
+    const HeldOut& held_out = held_out_.back();
+    const std::vector<int> classes = targets.select(held_out.rows).classes;
+    classifier.sharpness = learning::fit_sharpness(held_out.outputs, classes);
+    if (const auto sound = classifier.sound_class(); sound && rehearsal_)
+      classifier.sound_margin = margin_for_sound(held_out.outputs, classes, *sound);
   }
 
-  void learn_familiarity() {
+  void learn_checks() {
     Model& model = result_.model;
+    const bool is_of_defects = !model.inputs.uses_whole_readings;
+    const learning::Indices chosen =
+        learning::random_subset(learning::all_rows(defect_count_), most_rows_for_checks, seed_);
+    const Matrix defects = learning::select_rows(located_rows_.size() > 0 ? located_rows_ : rows_, chosen);
+    Matrix sound =
+        rehearsal_ && is_of_defects
+            ? rehearsal_->sound_rows(model.inputs)
+            : Matrix(rows_.bottomRows(std::min(rows_.rows() - defect_count_, most_rows_for_checks)));
+
     learning::ScanView::Options view = model.inputs.view();
     view.baseline = model.baseline();
     const Targets specimens{.numbers = Matrix(defect_count_, 0), .groups = groups_of_first(defect_count_)};
-    model.familiarity = Familiarity(view, rows_, specimens, !model.inputs.uses_whole_readings, seed_);
+    Familiarity::Options options{.can_be_sound = is_of_defects, .seed = seed_};
+    if (rehearsal_) options.least_residual_limit = 1e-9;
+    model.familiarity = rehearsal_ && is_of_defects
+                            ? Familiarity(view, learning::stacked({rows_, sound}), specimens, options)
+                            : Familiarity(view, rows_, specimens, options);
+    if (!is_of_defects) return;
+
+    std::vector<Exemplars::Match> sound_matches;
+    if (rehearsal_) {
+      learn_exemplars(*rehearsal_, defects, specimens.select(chosen).groups);
+      if (model.locates()) sound.rightCols(1) = model.estimators.front().learner.predict(sound);
+      sound_matches = model.exemplars.match(model.inputs, sound);
+    }
+    model.clarity = Clarity(model.inputs, defects, sound, sound_matches);
+  }
+
+  void learn_exemplars(const Rehearsal& rehearsal, const Matrix& defects, const std::vector<int>& groups) {
+    Model& model = result_.model;
+    std::optional<double> centre;
+    if (model.locates() && model.inputs.z_mm.empty())
+      centre = model.estimators.front().numbers.front().middle();
+    model.exemplars = Exemplars(model.baseline(), centre);
+    const Rehearsal::Sample sample = rehearsal.exemplars(model.inputs, Exemplars::count_for(rows_.cols()));
+    model.exemplars.add(model.inputs, sample.rows);
+    std::vector<int> own_groups;
+    for (const std::size_t original : sample.originals)
+      if (!groups.empty()) own_groups.push_back(grouping_.groups[original * model.effects.repeats]);
+    model.exemplars.calibrate(model.inputs, defects, groups, own_groups);
   }
 
   /// Fits an estimator's intervals to its held-out errors, and scores its held-out answers.
   void calibrate(Estimator& estimator, const HeldOut& held_out) {
+    const Model& model = result_.model;
+    const std::vector<Answer> final_answers = model.estimate(learning::select_rows(rows_, held_out.rows));
+    Matrix clues(std::ssize(final_answers), model.error_clues(final_answers.at(0)).size());
     std::vector<CaseInfo> cases;
-    std::vector<Answer> answers(held_out.rows.size());
-    for (Index i = 0; i < std::ssize(answers); ++i) {
+    std::vector<Answer> answers;
+    for (Index i = 0; i < clues.rows(); ++i) {
+      clues.row(i) = model.error_clues(final_answers[i]);
       cases.push_back(signals_.cases[held_out.rows[i]]);
-      estimator.explain(held_out.outputs.row(i), answers[i]);
+      estimator.explain(held_out.outputs.row(i),
+                        answers.emplace_back(Answer{.is_clear = final_answers[i].is_clear}));
     }
-    const Matrix clues = estimator.numbers.empty() ? Matrix() : error_clues(held_out.rows);
     for (Index j = 0; j < std::ssize(estimator.numbers); ++j) {
       PredictedNumber& number = estimator.numbers[j];
-      const Matrix errors = held_out.outputs.col(j) - number_targets(cases, {number.name}).numbers;
-      number.band = learning::ErrorBand::around(errors.transpose(), clues);
-      for (Index i = 0; i < std::ssize(answers); ++i)
-        number.add_interval(clues.row(i), answers[i].numbers[j]);
+      const learning::Row estimates = held_out.outputs.col(j).transpose();
+      const learning::Row truths = number_targets(cases, {number.name}).numbers.transpose();
+      if (rehearsal_) number.shrinkage = Shrinkage(truths, estimates);
+      const learning::Row usual =
+          truths.unaryExpr([&](double truth) { return number.shrinkage.usual_estimate(truth); });
+      number.band = learning::ErrorBand::around(estimates - usual, clues);
+      for (Index i = 0; i < clues.rows(); ++i)
+        answers[i].numbers[j] =
+            number.possible.held(number.with_interval(estimates[i], number.band.half_width(clues.row(i))));
     }
     Scores scores = score(answers, cases, estimator.classes);
     result_.validation.classes = std::move(scores.classes);
     for (NumberScore& number : scores.numbers) result_.validation.numbers.push_back(std::move(number));
   }
 
-  [[nodiscard]] Matrix error_clues(const learning::Indices& rows) const {
-    const std::vector<Answer> answers = result_.model.estimate(learning::select_rows(rows_, rows));
-    Matrix clues(std::ssize(rows), result_.model.error_clues(answers.at(0)).size());
-    for (Index i = 0; i < clues.rows(); ++i) clues.row(i) = result_.model.error_clues(answers[i]);
-    return clues;
+  void add_notes() {
+    std::vector<std::string>& notes = result_.notes;
+    const Model& model = result_.model;
+    MeasurementEffects effects = model.effects;
+    effects.repeats = plan_.effects.repeats;
+    if (const std::string sizes = describe(effects); !sizes.empty())
+      notes.push_back(fmt::format("Measurement effects{} were added: {}.",
+                                  rehearsal_ ? ", as on a careful bench," : "", sizes));
+    if (rehearsal_ && !rehearsal_->knows_lift_off())
+      notes.emplace_back(
+          "The signals do not say how lift-off changes them, so wobble was drawn in all directions, from the "
+          "base "
+          "reading if there is one. Simulate them again for narrower intervals.");
+    if (model.allowance == Allowance::ideal_bench)
+      notes.emplace_back("The bench is taken to be ideal otherwise, so the model flags every measured scan.");
+    if (model.allowance == Allowance::its_scans && !has_measurements(signals_))
+      notes.emplace_back(
+          "The scans do not say where they are from, and were taken for measured ones. If they are "
+          "simulated, use --bench careful.");
+    if (plan_.hold_out == "label")
+      notes.emplace_back("Numbers were validated on whole classes that their training had left out.");
+    for (const NumberScore& number : result_.validation.numbers)
+      if (const std::size_t count = number.truths.size() / result_.draws; count < 20)
+        notes.push_back(fmt::format(
+            "The intervals of {} rest on only {} held-out cases, and may hold fewer than 90 % of new ones.",
+            number.name, count));
+    if (!grouping_.caveat.empty()) notes.push_back(grouping_.caveat);
   }
 
-  void learn_sizing(const TargetNames& targets) {
+  void learn_sizing() {
     std::vector<SizingPlan> plans = plan_.sizing;
-    if (plans.empty() && targets.label) plans = sizing_series(defect_cases_, targets.sizes);
+    if (plans.empty() && targets_.label) plans = sizing_series(defect_cases_, targets_.sizes);
     if (plans.empty()) return;
     const Matrix peaks = scan_peaks(result_.model.inputs, signals_, result_.model.ignores_offsets());
     for (const SizingPlan& plan : plans) {
-      if (!plan.classes.empty() && !targets.label)
+      if (!plan.classes.empty() && !targets_.label)
         throw InputError("the sizing of {} names classes, so 'label' must be among the targets", plan.target);
-      for (SizingFit& fit : fit_sizing(plan, peaks, defect_cases_)) {
+      for (SizingFit& fit : fit_sizing(plan, result_.model.inputs, peaks, defect_cases_)) {
         if (fit.is_used) result_.model.sizing.push_back(fit.sizing);
         result_.sizing_fits.push_back(std::move(fit));
       }
     }
   }
 
-  Signals signals_;
+  Signals clean_;  ///< Its cases are kept only for a rehearsal.
   const TrainingPlan& plan_;
   std::uint64_t seed_;
   const Progress& progress_;
+  TargetNames targets_;
+  std::optional<Rehearsal> rehearsal_;
+  Signals signals_;
   Index defect_count_ = 0;
   std::vector<CaseInfo> defect_cases_;
   Grouping grouping_;

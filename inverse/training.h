@@ -16,7 +16,8 @@ struct EstimatorSummary {
 
 struct Training {
   Model model;
-  std::size_t case_count = 0;
+  std::size_t case_count = 0;  ///< With the stated repeats.
+  std::size_t draws = 1;       ///< How often each was drawn anew, with other errors of the bench.
   std::vector<EstimatorSummary> summaries;  ///< One for each of the model's estimators.
   Scores validation;                        ///< On cases that were held out of training and tuning.
   std::vector<SizingFit> sizing_fits;
@@ -28,8 +29,8 @@ struct Training {
   [[nodiscard]] const std::string& method() const { return model.estimators.back().method; }
 };
 
-/// Adds the plan's measurement effects, chooses method and settings, validates and trains.
-/// Test cases take no part.
+/// Adds the plan's measurement effects, by default to simulated cases those of a careful bench. Then it
+/// chooses method and settings, validates and trains. Test cases take no part.
 Training train(Signals signals, const TrainingPlan& plan, std::uint64_t seed = 0,
                const Progress& progress = {});
 

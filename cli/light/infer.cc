@@ -16,6 +16,8 @@ int run_infer(const Arguments& arguments) {
   const Progress progress = console_progress(arguments);
   const std::vector<std::string> files(arguments.operands.begin() + 1, arguments.operands.end());
   Signals signals = import_files(measurement_plan(arguments, files, progress), progress);
+  if (const std::string caveat = model.caveat_for(signals); !caveat.empty())
+    progress.warn(fmt::format("{}: {}", arguments.operands[0], caveat));
   if (arguments.has("sweep")) {
     const std::vector<inverse::Answer> found = inverse::sweep(model, signals);
     fmt::print("{}",

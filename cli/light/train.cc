@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/hardware/import.h"
@@ -25,6 +27,7 @@ void take_options(const Arguments& arguments, TrainingPlan& plan) {
   if (plan.method != own_method) plan.settings = {};
   take_word(arguments, "component", component_names, plan.component);
   take_word(arguments, "baseline", baseline_names, plan.baseline);
+  take_word(arguments, "bench", bench_names, plan.effects.bench);
   if (arguments.has("kernel")) {
     plan.settings.kernel.resize(1);
     take_word(arguments, "kernel", kernel_names, plan.settings.kernel[0]);
@@ -60,6 +63,9 @@ inverse::Training train_anew(const Arguments& arguments, Signals signals, const 
     scenario = read_scenario(arguments.required("study"));
   else if (!signals.scenario.empty() && is_simulated(signals) && !arguments.has("no-study"))
     scenario = parse_scenario(signals.scenario, signals.source + " (its scenario)");
+  // Files of format version 1 do not hold their walls.
+  for (CaseInfo& info : signals.cases)
+    if (scenario && !info.wall_mm) info.wall_mm = scenario->setup().specimen.wall_thickness() / millimetre;
   TrainingPlan plan = scenario ? scenario->study().training : TrainingPlan();
   take_options(arguments, plan);
   return inverse::train(std::move(signals), plan,
@@ -69,7 +75,7 @@ inverse::Training train_anew(const Arguments& arguments, Signals signals, const 
 inverse::Training train_further(const Arguments& arguments, Signals signals) {
   inverse::Model model = inverse::load_model(arguments.required("update"));
   for (const char* option :
-       {"channel", "component", "baseline", "components", "kernel", "size", "set", "study"})
+       {"channel", "component", "baseline", "components", "kernel", "size", "set", "study", "bench"})
     if (arguments.has(option))
       throw InputError("--update keeps the model's features, so --{} cannot apply", option);
   if (const std::string own = model.estimators.back().method; arguments.text("method").value_or(own) != own)
@@ -94,23 +100,27 @@ int run_train(const Arguments& arguments) {
 }  // namespace
 
 Command train_command() {
+  static const std::string method_help =
+      fmt::format("one of {} (default: auto)", fmt::join(method_names, ", "));
   return {
       .operands = "SIGNALS...",
       .description =
           "Trains a model on labelled signals, simulated or measured, and scores it on held-out cases.\n"
           "Settings are chosen by cross-validation, and cases of one group never straddle a split.\n"
+          "Simulated cases get the noise, wobble and other errors of a careful bench.\n"
           "A simulated database is trained as its scenario's [study] says; options override that.\n"
           "Several files are joined as 'import' joins them, and the first one's [study] counts.",
       .example = "foucault train scans.csv -o model.h5 --method kpca-elm",
       .options = {{"output,o", "MODEL", "the model file to write (with --update, by default that model)",
                    Product::model},
-                  {"method", "M",
-                   "auto (default), lda, linear, elm, svm, mlp, kpca-elm, kpca-svm, kpca-mlp or mlp-lvq"},
+                  {"method", "M", method_help},
                   {"target", "NAME,...",
                    "label, or numbers such as depth_mm (default: the label, place and sizes that vary)"},
                   {"channel", "NAME,...", "learn from these channels (default: all)"},
                   {"component", "C", "both (default), real, imaginary or magnitude"},
                   {"baseline", "B", "what to take out of each scan: auto (default), none, offset or drift"},
+                  {"bench", "B",
+                   "the errors to allow for: auto (default: careful, for simulated cases), careful or ideal"},
                   {"components", "N", "the number of kernel-PCA components"},
                   {"kernel", "K", "gaussian (default), polynomial, sigmoid or linear"},
                   {"size", "NAME[=CLASS,...]", "fit a straight line from the scans' peaks to this size"},

@@ -1,11 +1,15 @@
 #include "foucault/inverse/output/json.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "foucault/inverse/methods.h"
 
 namespace foucault::inverse {
 namespace {
+
+constexpr std::array flag_names{"unlike-training", "out-of-range", "overlapping", "ideal-bench"};
+constexpr std::array allowance_names{"as-scanned", "careful", "ideal", "unrecorded"};
 
 Json answer_json(const Answer& answer) {
   Json json{{"case", answer.case_name}};
@@ -21,8 +25,12 @@ Json answer_json(const Answer& answer) {
   if (!intervals.empty()) json["intervals"] = intervals;
   for (const Estimate& size : answer.sizes_from_peaks)
     json["from_peaks"][size.name] = {{"value", size.value}, {"low", size.low}, {"high", size.high}};
-  json.update(
-      {{"sound", answer.is_sound}, {"unfamiliar", answer.is_unfamiliar}, {"novelty", answer.novelty}});
+  Json flags = Json::array();
+  for (const Flag flag : answer.flags) flags.push_back(flag_names.at(static_cast<std::size_t>(flag)));
+  json.update({{"sound", answer.is_sound},
+               {"unfamiliar", answer.is_unfamiliar()},
+               {"flags", flags},
+               {"novelty", answer.novelty}});
   if (!answer.components.empty()) json["components"] = answer.components;
   return json;
 }
@@ -100,7 +108,9 @@ Json as_json(const Scores& scores) {
 Json as_json(const Training& training) {
   Json json{{"method", training.method()},
             {"cases", training.case_count},
+            {"draws", training.draws},
             {"data", training.model.trained_on},
+            {"bench", allowance_names.at(static_cast<std::size_t>(training.model.allowance))},
             {"fit_s", training.fit_seconds()}};
   json.update(as_json(training.validation));
   for (std::size_t i = 0; i < training.summaries.size(); ++i)

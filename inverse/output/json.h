@@ -8,7 +8,7 @@ namespace foucault::inverse {
 
 using Json = nlohmann::ordered_json;
 
-/// A list of {case, label, confidence, x_mm, …, intervals, sound, unfamiliar, novelty}.
+/// A list of {case, label, confidence, x_mm, …, intervals, sound, unfamiliar, flags, novelty}.
 Json as_json(const std::vector<Answer>& answers);
 /// {accuracy, confusion, errors}, each where it applies.
 Json as_json(const Scores& scores);

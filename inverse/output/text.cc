@@ -1,6 +1,10 @@
 #include "foucault/inverse/output/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
 
 #include "foucault/inverse/methods.h"
 #include "foucault/support/listed.h"
@@ -21,10 +25,36 @@ std::string estimator_text(const Estimator& estimator, const EstimatorSummary& s
   return text;
 }
 
+/// To the second digit of the interval's half-width. A lopsided interval shows both its ends.
 std::string estimate_text(const Estimate& estimate, std::string_view source) {
-  const std::string text = fmt::format("  {}{} {:.5g}", estimate.name, source, estimate.value);
-  return std::isnan(estimate.low) ? text
-                                  : text + fmt::format(" ± {:.2g}", (estimate.high - estimate.low) / 2);
+  const std::string name = fmt::format("  {}{} ", estimate.name, source);
+  if (std::isnan(estimate.low)) return name + fmt::format("{:.2f}", estimate.value);
+  const double below = estimate.value - estimate.low;
+  const double above = estimate.high - estimate.value;
+  const double half_width = std::max(below, above);
+  const int decimals =
+      half_width > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), -15, 9) : 3;
+  const double unit = std::pow(10.0, -decimals);
+  const auto rounded = [&](double value) {
+    return fmt::format("{:.{}f}", std::round(value / unit) * unit + 0.0, std::max(decimals, 0));
+  };
+  if (std::abs(above - below) <= 0.5 * unit)
+    return name + rounded(estimate.value) + " ± " + rounded(half_width);
+  return name +
+         fmt::format("{} ({} to {})", rounded(estimate.value), rounded(estimate.low), rounded(estimate.high));
+}
+
+std::string reasons_text(const Answer& answer) {
+  std::string text;
+  if (answer.flags.contains(Flag::out_of_range)) text += "  [a number is beyond the training range]";
+  if (answer.flags.contains(Flag::overlapping)) text += "  [a neighbour's signal overlaps]";
+  if (answer.flags.contains(Flag::ideal_bench)) text += "  [measured, and the model is for an ideal bench]";
+  return text;
+}
+
+/// Never in per cent, which an inspector would read as a depth.
+std::string confidence_text(double confidence) {
+  return confidence > 0.99 ? "confidence >0.99" : fmt::format("confidence  {:.2f}", confidence);
 }
 
 }  // namespace
@@ -54,9 +84,10 @@ std::string scores_text(const Scores& scores) {
 }
 
 std::string training_text(const Training& training) {
-  std::string text =
-      fmt::format("Trained on {} {}cases\n", training.case_count,
-                  training.model.trained_on == "unknown" ? "" : training.model.trained_on + " ");
+  std::string text = fmt::format(
+      "Trained on {} {}cases{}\n", training.case_count,
+      training.model.trained_on == "unknown" ? "" : training.model.trained_on + " ",
+      training.draws > 1 ? fmt::format(", each drawn {} times with other errors", training.draws) : "");
   for (std::size_t i = 0; i < training.summaries.size(); ++i)
     text += estimator_text(training.model.estimators[i], training.summaries[i]);
   if (const std::string scores = scores_text(training.validation); !scores.empty())
@@ -82,14 +113,15 @@ std::string answers_text(const std::vector<Answer>& answers) {
   std::string text;
   for (const Answer& answer : answers) {
     text += fmt::format("{:<{}}", answer.case_name, name_width);
-    if (!answer.label.empty())
-      text += fmt::format("  {:<{}} {:3.0f} %", answer.label, label_width, 100 * answer.confidence);
+    if (!answer.label.empty() && (!answer.is_sound || answer.label == sound_label))
+      text += fmt::format("  {:<{}}  {}", answer.label, label_width, confidence_text(answer.confidence));
     if (!answer.is_sound) {
       for (const Estimate& estimate : answer.numbers) text += estimate_text(estimate, "");
       for (const Estimate& estimate : answer.sizes_from_peaks) text += estimate_text(estimate, " by peak");
     }
     if (answer.is_sound) text += "  [sound: no defect shows]";
-    text += answer.is_unfamiliar ? "  [unlike the training set]\n" : "\n";
+    text +=
+        answer.is_unfamiliar() ? fmt::format("  [unlike the training set]{}\n", reasons_text(answer)) : "\n";
   }
   return text;
 }

@@ -48,11 +48,11 @@ struct PairAxis {
   double factor = 1;
 
   PairAxis(const inverse::ModelInputs& inputs, Index series, double scale) {
-    const std::string& channel = inputs.channels[series / inputs.parts() % inputs.channels.size()];
+    const ChannelInfo& channel = inputs.channels[series / inputs.parts() % inputs.channels.size()];
     const auto part = inputs.parts() == 2 ? static_cast<inverse::Component>(series % 2) : inputs.component;
     const bool is_tiny = scale < 1e-3;
-    title = fmt::format("Δ{}, {} ({}{})", channel_called(channel).symbol(), component_title(part, inputs),
-                        is_tiny ? "µ" : "", channel_called(channel).base_unit());
+    title = fmt::format("Δ{}, {} ({}{})", channel.symbol(), component_title(part, inputs), is_tiny ? "µ" : "",
+                        channel.base_unit());
     factor = scale * (is_tiny ? 1e6 : 1);
   }
 };
@@ -62,7 +62,7 @@ struct PairAxis {
 std::string component_title(inverse::Component component, const inverse::ModelInputs& inputs) {
   static const std::vector<std::string> of_impedance{"R", "X", "|Z|", "R and X"};
   static const std::vector<std::string> of_others{"real part", "imaginary part", "magnitude", "both parts"};
-  const bool are_impedances = std::ranges::all_of(channels_called(inputs.channels), is_impedance);
+  const bool are_impedances = std::ranges::all_of(inputs.channels, is_impedance);
   return (are_impedances ? of_impedance : of_others).at(static_cast<std::size_t>(component));
 }
 
@@ -190,7 +190,7 @@ report::Plot estimates_over_truth(const inverse::NumberScore& score, std::string
 report::Plot sizing_plot(const inverse::SizingFit& fit, const inverse::ModelInputs& inputs) {
   const inverse::SizingLine& sizing = fit.sizing;
   const std::string component = component_title(sizing.component(), inputs);
-  const std::string& channel =
+  const ChannelInfo& channel =
       inputs.channels[sizing.peak / inverse::peaks_per_channel % inputs.channels.size()];
   const auto [low, high] = std::ranges::minmax(fit.peaks);
   report::Series line{.name = "least squares, 90 % prediction band"};
@@ -203,8 +203,7 @@ report::Plot sizing_plot(const inverse::SizingFit& fit, const inverse::ModelInpu
   }
   return {.title = fmt::format("{} from the peak of {}", sizing.target, component),
           .caption = fmt::format("r = {:.4f}. {}", sizing.line.correlation, fmt::join(sizing.classes, ", ")),
-          .x = {fmt::format("The {} change of {} ({})", sizing.extreme(), component,
-                            channel_called(channel).base_unit())},
+          .x = {fmt::format("The {} change of {} ({})", sizing.extreme(), component, channel.base_unit())},
           .y = {sizing.target},
           .series = {line, {.name = "scans", .x = fit.peaks, .y = fit.sizes, .style = Style::points}}};
 }

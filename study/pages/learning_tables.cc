@@ -63,9 +63,9 @@ TableRow single_test_row(const Study& study, const CaseInfo& truth, const invers
           answer.label.empty() ? "" : fmt::format("{:.2f}", answer.confidence),
           published.label,
           fmt::format("{}", fmt::join(sizes, "; ")),
-          answer.is_sound        ? "sound"
-          : answer.is_unfamiliar ? "unlike the training set"
-                                 : ""};
+          answer.is_sound          ? "sound"
+          : answer.is_unfamiliar() ? "unlike the training set"
+                                   : ""};
 }
 
 report::KeyFigure naming_figure(const std::string& by, const Tally& tally, const std::string& unknown) {

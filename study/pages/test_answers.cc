@@ -45,7 +45,7 @@ Respondent learner_of(const Study& study) {
   for (const std::size_t i : study.single_tests()->cases) {
     const inverse::Answer& answer = study.test_answers[i];
     Reply& reply = learner.replies.emplace_back(Reply{answer.is_sound ? inverse::sound_label : answer.label});
-    if (answer.is_unfamiliar) reply.remarks.emplace_back("the scan is unlike the training set");
+    if (answer.is_unfamiliar()) reply.remarks.emplace_back("the scan is unlike the training set");
     if (answer.is_sound) continue;
     reply.numbers = answer.numbers;
     for (const Estimate& size : answer.sizes_from_peaks)

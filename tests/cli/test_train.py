@@ -59,11 +59,11 @@ def infer(foucault, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("options, least", [((), 0.99), (("--method", "kpca-elm"), 0.96),
-                                            (("--method", "kpca-svm"), 0.89)])
+@pytest.mark.parametrize("options, least", [((), 0.99), (("--method", "kpca-elm"), 0.975),
+                                            (("--method", "kpca-svm"), 0.95)])
 def test_fresh_repeats_are_classified(train, infer, scans, options, least):
     summary = train(scans[0], *options)
-    assert summary["accuracy"] >= least - 0.04 and summary["fit_s"] > 0
+    assert summary["accuracy"] >= least - 0.02 and summary["fit_s"] > 0
     assert "repeatability" in " ".join(summary["notes"])
     answers = infer(scans[1])
     assert accuracy(answers) >= least

@@ -1,5 +1,6 @@
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/model_file.h"
+#include "foucault/inverse/output/text.h"
 #include "foucault/inverse/sweep.h"
 #include "foucault/inverse/training.h"
 #include "foucault/support/random.h"
@@ -33,7 +34,8 @@ Signals empty_scans(double from, double to, double step) {
 }
 
 void add_scan(Signals& signals, const std::vector<Bump>& bumps) {
-  CaseInfo info{.name = "scan-" + std::to_string(signals.cases.size()), .label = "sound"};
+  CaseInfo info{
+      .name = "scan-" + std::to_string(signals.cases.size()), .label = "sound", .origin = Origin::simulated};
   if (!bumps.empty()) {
     info.label = bumps[0].is_wiggle ? "wiggle" : "bell";
     info.numbers = {{"x_mm", bumps[0].x_mm}, {"depth_mm", bumps[0].depth_mm}};
@@ -53,7 +55,7 @@ Signals random_scans(int count, std::uint64_t seed, Signals signals = empty_scan
   return signals;
 }
 
-const MeasurementEffects bench_noise{.noise = {.ohm = 0.01}, .offset = {.ohm = 0.1}};
+const MeasurementEffects bench_noise{.bench = "ideal", .noise = {.ohm = 0.01}, .offset = {.ohm = 0.1}};
 
 const Model& bump_model() {
   static const Model model =
@@ -87,9 +89,9 @@ TEST_CASE("A sound scan and strange scans are flagged") {
   add_scan(scans, {{-4, 2}, {4, 2}});
   add_scan(scans, {{0, 8}});
   const std::vector<Answer> answers = bump_model().infer(with_effects(scans, bench_noise, 4));
-  CHECK((answers[0].is_sound && !answers[0].is_unfamiliar));
-  CHECK(answers[1].is_unfamiliar);
-  CHECK(answers[2].is_unfamiliar);
+  CHECK((answers[0].is_sound && !answers[0].is_unfamiliar()));
+  CHECK(answers[1].is_unfamiliar());
+  CHECK(answers[2].is_unfamiliar());
 }
 
 TEST_CASE("A strong scan is never called sound, whatever the classifier makes of it") {
@@ -175,6 +177,7 @@ TEST_CASE("A sweep lists every defect of a long, drifting scan, and none in a so
   MeasurementEffects effects = bench_noise;
   effects.drift.ohm = 0.5;
   const std::vector<Answer> found = sweep(bump_model(), with_effects(scans, effects, random.bits()));
+  INFO(answers_text(found));
   REQUIRE(found.size() == bumps.size());
   for (std::size_t i = 0; i < found.size(); ++i) {
     CHECK(found[i].label == (bumps[i].is_wiggle ? "wiggle" : "bell"));
@@ -210,7 +213,9 @@ TEST_CASE("Test cases take no part in training") {
 TEST_CASE("Each measurement effect has its stated size") {
   Signals one = empty_scans(-10, 10, 0.5);
   add_scan(one, {{0, 2}});
+  one.cases[0].series[one.series_key(0, 0)].lift_off_slope = Complex(-3, 4);
   const auto spread_at = [&](std::size_t position, MeasurementEffects effects) {
+    effects.bench = "ideal";
     effects.repeats = 3000;
     const Signals measured = with_effects(one, effects, 12);
     REQUIRE(measured.cases.back().group == "scan-0");
@@ -228,6 +233,81 @@ TEST_CASE("Each measurement effect has its stated size") {
   CHECK(2 * degree == spread_at(20, {.phase_deg = 1}));
   CHECK(0.1 * steepest_slope == spread_at(24, {.shift_mm = 0.1}));
   CHECK(0.1 * steepest_slope == spread_at(24, {.jitter_mm = 0.1}));
+  CHECK(0.04 == spread_at(20, {.probe = {.gain = 0.02}}));
+  CHECK(2 * degree == spread_at(20, {.probe = {.phase_deg = 1}}));
+  CHECK(0.02 * steepest_slope == spread_at(24, {.probe = {.size = 0.01}}));
+  // A spline through its knots has a little less spread than they have.
+  CHECK(0.05 * 0.94 == spread_at(1, {.wobble_mm = 0.01}).epsilon(0.08));
+  CHECK(0.02 * two_parts * 0.94 == spread_at(20, {.probe = {.shape = 0.01}}));
+}
+
+TEST_CASE("Wobble moves the readings along the lift-off slope, and the filter shrinks just that") {
+  Signals sound = empty_scans(-10, 10, 0.5);
+  add_scan(sound, {{0, 1}});
+  const Complex slope = std::polar(5.0, GENERATE(0.3, 2.0));
+  sound.cases[0].series[sound.series_key(0, 0)].lift_off_slope = slope;
+  const Signals wobbling = with_effects(sound, {.bench = "ideal", .repeats = 200, .wobble_mm = 0.01}, 1);
+  Matrix samples(200, 2);
+  for (Index i = 0; i < samples.rows(); ++i) {
+    const Complex change = wobbling.delta[wobbling.index(i, 0, 0, 0)] - sound.delta[0];
+    REQUIRE(std::abs((change / slope).imag()) < 1e-7);
+    samples.row(i) << change.real(), change.imag();
+  }
+  const WobbleFilter filter(learning::Row::Constant(2, 1e-3), samples);
+  Matrix along = samples.transpose();
+  filter.apply(along);
+  CHECK(along.norm() / std::sqrt(200) == Approx(1e-3).epsilon(0.01));
+  filter.undo(along);
+  CHECK(along.isApprox(samples.transpose()));
+  Matrix across{{-slope.imag()}, {slope.real()}};
+  filter.apply(across);
+  CHECK(across.norm() == Approx(5));
+}
+
+TEST_CASE("Intervals hold the deepest defects too, though their estimates are drawn to the middle") {
+  Random random(GENERATE(range(0, 5)));
+  const auto estimate_of = [&](double depth) { return 2 * std::tanh(depth / 2) + 0.1 * random.normal(); };
+  learning::Row truths(1000);
+  for (double& truth : truths) truth = random.uniform(0.5, 3);
+  const PredictedNumber depth{.shrinkage = Shrinkage(truths, truths.unaryExpr(estimate_of))};
+  for (const double truth : {0.6, 1.5, 2.9}) {
+    int held = 0;
+    for (int i = 0; i < 500; ++i) {
+      const Estimate estimate = depth.with_interval(estimate_of(truth), 0.1645);
+      held += estimate.low <= truth && truth <= estimate.high ? 1 : 0;
+    }
+    CHECK(held > 0.85 * 500);
+  }
+}
+
+TEST_CASE("By default a model allows for a careful bench, on lines and on rasters, and learns on after it") {
+  Signals known = empty_scans(-10, 10, 1);
+  if (GENERATE(false, true)) {
+    known.z_mm.assign(known.x_mm.size(), 0);
+    for (const double x : std::vector(known.x_mm)) {
+      known.x_mm.push_back(x);
+      known.z_mm.push_back(1);
+    }
+  }
+  const auto with_slopes = [](Signals signals) {
+    for (CaseInfo& info : signals.cases) {
+      info.series[signals.series_key(0, 0)].lift_off_slope = Complex(-3, 4);
+      info.wall_mm = 3;
+    }
+    return signals;
+  };
+  const Signals fresh = with_effects(with_slopes(random_scans(400, 2, known)), {}, 3);
+  Model model = train(with_slopes(random_scans(200, 1, known)), {.method = "elm"}).model;
+  for (int round = 0; round < 2; ++round) {
+    const std::vector<Answer> answers = model.infer(fresh);
+    for (const NumberScore& number : score(answers, fresh.cases, classes_of(model)).numbers)
+      CHECK(number.coverage > 0.85);
+    CHECK(std::ranges::count_if(answers, &Answer::is_unfamiliar) < 20);
+    CHECK(std::ranges::none_of(answers, &Answer::is_sound));
+    CHECK(std::ranges::all_of(answers,
+                              [](const Answer& answer) { return answer.find("depth_mm")->high <= 3; }));
+    model = update(std::move(model), with_slopes(random_scans(20, 4, known))).model;
+  }
 }
 
 TEST_CASE("A sound specimen's whole readings teach its conductivity") {
@@ -242,5 +322,5 @@ TEST_CASE("A sound specimen's whole readings teach its conductivity") {
   sweeps.delta.resize(sweeps.base.size());
   const Answer answer = train(sweeps, {}).model.infer(select_cases(sweeps, {20}))[0];
   CHECK(answer.find("conductivity")->value == Approx(30).margin(0.05));
-  CHECK_FALSE(answer.is_unfamiliar);
+  CHECK_FALSE(answer.is_unfamiliar());
 }

@@ -15,10 +15,17 @@ class Familiarity {
     double novelty = 0;         ///< Above 1, the scan is unlike the training set.
   };
 
+  struct Options {
+    bool can_be_sound = true;
+    /// A share of a scan's length. It keeps a model of noise-free scans from doubting all others.
+    double least_residual_limit = 0.03;
+    std::uint64_t seed = 0;
+  };
+
   Familiarity() = default;
   /// `specimens` gives the groups of the rows with defects, which come first; the rest are sound.
   Familiarity(learning::ScanView::Options view, const Matrix& rows, const learning::Targets& specimens,
-              bool can_be_sound, std::uint64_t seed);
+              Options options);
 
   [[nodiscard]] std::vector<Verdict> judge(const Matrix& rows) const;
   /// Makes more scans of defects familiar.

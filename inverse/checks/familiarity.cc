@@ -1,4 +1,4 @@
-#include "foucault/inverse/familiarity.h"
+#include "foucault/inverse/checks/familiarity.h"
 
 #include <algorithm>
 
@@ -43,8 +43,9 @@ Matrix Familiarity::Shapes::departures(const learning::MatrixView& shapes) const
 }
 
 Familiarity::Familiarity(learning::ScanView::Options view, const Matrix& rows,
-                         const learning::Targets& specimens, bool can_be_sound, std::uint64_t seed)
+                         const learning::Targets& specimens, Options options)
     : view_(std::move(view)), mean_power_(view_.options().positions.size()) {
+  const auto [can_be_sound, least_residual_limit, seed] = options;
   view_.train(rows);
   const Matrix scans = view_.predict(rows);
   const Index defects = specimens.rows();
@@ -60,6 +61,7 @@ Familiarity::Familiarity(learning::ScanView::Options view, const Matrix& rows,
   const Matrix shapes = unit_rows(learning::select_rows(scans, chosen));
   shapes_.fit(shapes, seed);
   set_limits(shapes, specimens.select(chosen), seed);
+  residual_limit_ = std::max(residual_limit_, least_residual_limit);
   for (Index column = 0; column < shapes.cols(); ++column)
     mean_power_[column % mean_power_.size()] += shapes.col(column).squaredNorm() / shapes.rows();
 }
@@ -80,8 +82,7 @@ void Familiarity::set_limits(const Matrix& shapes, const learning::Targets& spec
       distances.push_back(departures(i, 1));
     }
   }
-  // The floors keep a model of noise-free scans from doubting every real one.
-  residual_limit_ = std::max(1.5 * learning::conformal_bound(residuals, 0.99), 0.03);
+  residual_limit_ = 1.5 * learning::conformal_bound(residuals, 0.99);
   distance_limit_ = std::max(1.5 * learning::conformal_bound(distances, 0.99), 1.0);
 }
 
@@ -94,7 +95,7 @@ std::vector<Familiarity::Verdict> Familiarity::judge(const Matrix& rows) const {
     const bool may_be_sound = strength <= std::max(faint_limit_, noise_limit_);
     const double novelty = std::max({departures(i, 0) / residual_limit_, departures(i, 1) / distance_limit_,
                                      strength / (1.5 * strongest_)});
-    verdicts.push_back({strength, strength <= faint_limit_, may_be_sound, may_be_sound ? 0 : novelty});
+    verdicts.push_back({strength, strength <= faint_limit_, may_be_sound, novelty});
   }
   return verdicts;
 }

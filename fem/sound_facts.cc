@@ -1,0 +1,54 @@
+#include "foucault/fem/sound_facts.h"
+
+#include <algorithm>
+
+namespace foucault {
+namespace {
+
+/// Far above the closed forms' rounding, and far below any probe's size.
+constexpr double gap_step_mm = 1e-3;
+
+Setup lifted(Setup setup, double distance) {
+  setup.probe.lift_off += distance;
+  if (setup.specimen.geometry == Geometry::tube) setup.specimen.tube_inner_radius += distance;
+  return setup;
+}
+
+bool is_metal(const Layer& layer) { return layer.material != Material(); }
+
+}  // namespace
+
+const std::vector<Complex>& LiftOffSlopes::of(const Setup& setup) {
+  Setup plain{.specimen = setup.specimen, .probe = setup.probe, .drive = setup.drive};
+  plain.specimen.features.clear();
+  if (plain == last_) return slopes_;
+  const std::vector<Complex> near = solver_->solve({plain}).base;
+  slopes_ = solver_->solve({lifted(plain, gap_step_mm * millimetre)}).base;
+  // Rounded to float, as every row of a table repeats them.
+  for (std::size_t i = 0; i < slopes_.size(); ++i)
+    slopes_[i] = std::complex<float>((slopes_[i] - near[i]) / gap_step_mm);
+  last_ = std::move(plain);
+  return slopes_;
+}
+
+std::optional<double> wall_mm(const Inspection& inspection) {
+  const std::vector<Layer>& layers = inspection.setup.specimen.layers;
+  const std::vector<double> depths = inspection.setup.specimen.interface_depths();
+  std::optional<double> thickest;
+  for (const Body& defect : inspection.defects) {
+    const SectionBox box = bounding_box(defect);
+    const double margin = 1e-6 * box.height();  // a defect that ends on a face does not reach past it
+    double top = infinity;
+    double bottom = -infinity;
+    for (std::size_t first = 0, last = 0; first < layers.size(); first = last + 1) {
+      for (last = first; last < layers.size() && is_metal(layers[last]);) ++last;
+      if (last == first || depths[last] < box.top + margin || depths[first] > box.bottom - margin) continue;
+      top = std::min(top, depths[first]);
+      bottom = depths[last];
+    }
+    if (top < bottom) thickest = std::max(thickest.value_or(0), (bottom - top) / millimetre);
+  }
+  return thickest;
+}
+
+}  // namespace foucault
