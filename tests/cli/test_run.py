@@ -158,3 +158,18 @@ def test_the_tube_starter_learns_from_its_differential_channel(foucault, tmp_pat
                                    for file in ("study/signals.h5", "formed.h5"))
     assert from_coils == from_difference
     assert (from_coils[0]["label"], from_coils[0]["depth_mm"]) == ("outer-groove", pytest.approx(0.44, abs=0.03))
+
+
+def test_the_fit_allows_for_the_errors_of_a_careful_bench(foucault, demo, tmp_path):
+    text = demo.split("# Five unknown")[0] + "".join(f"""
+        [[case]]
+        role = "test"
+        defects = [{{ shape = "circle", x_mm = {x}, top_mm = 2, width_mm = 6 }}]""" for x in range(20, 36, 2)) + """
+        [study]
+        method = "lda"
+        targets = ["label"]
+        [[fit.case]]
+        defects = [{ shape = "circle", x_mm = { min = 15, max = 40 }, top_mm = 2, width_mm = { min = 4, max = 8 } }]"""
+    (tmp_path / "study.toml").write_text(text)
+    fits = json.loads(foucault("run", "study.toml", "-o", "out", "--json", cwd=tmp_path).stdout)["fit"]["tests"]
+    assert sum(fit["intervals"]["width_mm"]["low"] < 6 < fit["intervals"]["width_mm"]["high"] for fit in fits) >= 6
