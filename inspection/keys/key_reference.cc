@@ -1,5 +1,7 @@
 #include "foucault/inspection/keys/key_reference.h"
 
+#include <map>
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -50,10 +52,13 @@ std::string default_text(const Key& key) {
   return value.empty() ? "" : '`' + value + '`';
 }
 
-/// A table of the keys, then a section for each nested table.
-std::string reference_section(const std::string& title, const Keys& keys, const std::string& prefix) {
-  std::string text =
-      fmt::format("\n## {}\n\n| Key | Value | Default | Meaning |\n| --- | --- | --- | --- |\n", title);
+/// The title of each section so far, by its table.
+using Sections = std::map<std::string, std::string>;
+
+/// A table of the keys, then a section for each nested table. One like an earlier one only points to it.
+std::string reference_section(const std::string& title, const Keys& keys, const std::string& prefix,
+                              Sections& earlier) {
+  std::string text = "| Key | Value | Default | Meaning |\n| --- | --- | --- | --- |\n";
   std::string nested;
   for (const Key& key : keys) {
     std::string help(key.help);
@@ -62,11 +67,12 @@ std::string reference_section(const std::string& title, const Keys& keys, const 
     text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, kind_text(key), default_text(key), help);
     const std::string path = prefix + std::string(key.name);
     if (const auto* table = std::get_if<Table>(&key.target))
-      nested += reference_section("`[" + path + "]`", table->keys(), path + '.');
+      nested += reference_section("`[" + path + "]`", table->keys(), path + '.', earlier);
     if (const auto* list = std::get_if<TableList>(&key.target))
-      nested += reference_section("`[[" + path + "]]`", list->keys(0), path + '.');
+      nested += reference_section("`[[" + path + "]]`", list->keys(0), path + '.', earlier);
   }
-  return text + nested;
+  const auto [first, is_new] = earlier.emplace(text, title);
+  return fmt::format("\n## {}\n\n{}", title, is_new ? text + nested : "As " + first->second + ".\n");
 }
 
 std::string shapes_section() {
@@ -83,6 +89,7 @@ std::string scenario_reference() {
   ScenarioSpec scenario;
   Quantity range;
   StepRule steps;
+  Sections earlier;
   return "# Scenario keys\n\n"
          "Every key of a [scenario](scenario.md). `scripts/update-schema` writes this page from the reader's "
          "own "
@@ -92,9 +99,9 @@ std::string scenario_reference() {
          "range [`{min, max}`](#min-max) that `simulate` draws from and `invert` fits, or steps that make a "
          "grid.\n"
          "One value may stand for a list of one.\n" +
-         reference_section("Top level", keys_of(scenario), "") + shapes_section() +
-         reference_section("`{min, max}`", keys_of(range), "") +
-         reference_section("`{from, to, step}`", keys_of(steps), "");
+         reference_section("Top level", keys_of(scenario), "", earlier) + shapes_section() +
+         reference_section("`{min, max}`", keys_of(range), "", earlier) +
+         reference_section("`{from, to, step}`", keys_of(steps), "", earlier);
 }
 
 }  // namespace foucault

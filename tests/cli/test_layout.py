@@ -17,7 +17,8 @@ def included(project):
     for top in {file.parent.name for file in project.glob("*/CMakeLists.txt")} - {"tests"}:
         for file in [*(project / top).rglob("*.cc"), *(project / top).rglob("*.h")]:
             own = library_of(file.parent.relative_to(project))
-            others = {library_of(Path(name)) for name in re.findall(r'#include "foucault/(.+)/[^/]+"', file.read_text())}
+            folders = re.findall(r'#include "foucault/(.+)/[^/]+"', file.read_text())
+            others = {library_of(Path(name)) for name in folders}
             libraries[own.as_posix()] |= {other.as_posix() for other in others - {own}}
     return libraries
 
