@@ -57,7 +57,7 @@ TEST_CASE("a file that is protected against writing is not replaced") {
   permissions(folder / "result.txt", perms::owner_read);
   const uid_t user = geteuid();
   constexpr uid_t nobody = 65534;
-  if (user == 0 && seteuid(nobody) != 0) return;  // root may write anything
+  if (user == 0 && seteuid(nobody) != 0) SKIP_TEST("root may write anything");
   CHECK_THROWS(write_file(folder / "result.txt", "later"));
   REQUIRE(seteuid(user) == 0);
   CHECK(read_file(folder / "result.txt", 100) == "earlier");
