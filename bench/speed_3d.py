@@ -22,7 +22,6 @@ def jobs() -> dict[str, Table]:
     return named | {
         "41 x 41 raster": team15 | {"scan": {"x_mm": steps, "z_mm": steps}},
         "team15-900hz to 1e-4": team15 | {"tolerance": 1e-4},
-        "semi-elliptical slot": team15 | {"case": [{"defects": [slot | {"profile": "semi-elliptical"}]}]},
         "five notches in a row": team15 | {"scan": {"x_mm": steps | {"to": 180}}, "case": [{"defects": notches}]},
         "sound, 500 frequencies": sound | {"frequencies_hz": [100 * 1.02**i for i in range(500)]},
         "sound, one frequency": sound}

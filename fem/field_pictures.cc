@@ -140,7 +140,10 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
 
   // Lines are straight between the nodes. A tube's long cells need a high order to have enough of those.
   const double picture_tolerance = setup.specimen.geometry == Geometry::tube ? 1e-5 : 1e-2;
-  const Inspection pictured = inspection.has_3d_bodies() ? Inspection{setup} : inspection;
+  Inspection pictured = inspection;
+  std::erase_if(pictured.defects, [](const Body& defect) { return defect.is_3d(); });
+  std::erase_if(pictured.setup.specimen.features,
+                [](const Feature& feature) { return feature.body.is_3d(); });
   const FieldMap fields =
       make_solver(picture_tolerance)->fields(pictured, frequency_hz, probe_x, -driver.place.z);
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);

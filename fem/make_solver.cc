@@ -4,6 +4,7 @@
 
 #include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
+#include "foucault/fem/solid/solid_solver.h"
 #include "foucault/support/blas.h"
 #include "foucault/support/error.h"
 
@@ -11,36 +12,47 @@ namespace foucault {
 namespace {
 
 /// The quickest first.
-const std::array methods{&section_method, &plate_method};
+const std::array methods{&section_method, &plate_method, &solid_method};
 
 class PickingSolver : public Solver {
  public:
   explicit PickingSolver(double tolerance) : tolerance_(tolerance) {}
 
-  Response solve(const Inspection& inspection) override { return picked_for(inspection).solve(inspection); }
+  Response solve(const Inspection& inspection) override {
+    return by_first_able(inspection, {}, [&](Solver& solver) { return solver.solve(inspection); });
+  }
 
   FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
-    return picked_for(inspection).fields(inspection, frequency_hz, x, z);
+    return by_first_able(inspection, {},
+                         [&](Solver& solver) { return solver.fields(inspection, frequency_hz, x, z); });
   }
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
-    return picked_for(inspection).solve_shifted(inspection, shifts);
+    return by_first_able(inspection, {},
+                         [&](Solver& solver) { return solver.solve_shifted(inspection, shifts); });
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    return picked_for(centre, nearby).solve_nearby(centre, nearby);
+    return by_first_able(centre, nearby, [&](Solver& solver) { return solver.solve_nearby(centre, nearby); });
   }
 
   std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) override {
-    return picked_for(inspection).cross_check(inspection, shifts);
+    return by_first_able(inspection, {},
+                         [&](Solver& solver) { return solver.cross_check(inspection, shifts); });
   }
 
  private:
-  Solver& picked_for(const Inspection& inspection, std::span<const Inspection> others = {}) {
+  template <class Work>
+  std::invoke_result_t<Work, Solver&> by_first_able(const Inspection& inspection,
+                                                    std::span<const Inspection> others, const Work& work) {
     for (std::size_t i = 0; i < methods.size(); ++i) {
       if (!methods[i]->can_solve(inspection) || !std::ranges::all_of(others, methods[i]->can_solve)) continue;
       if (!solvers_[i]) solvers_[i] = methods[i]->make(tolerance_);
-      return *solvers_[i];
+      try {
+        return work(*solvers_[i]);
+      } catch (const Declined&) {
+        continue;
+      }
     }
     throw InputError("no solver takes these defects and features in this geometry");
   }

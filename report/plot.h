@@ -39,7 +39,18 @@ struct Series {
 
 /// A filled polygon under the series, such as a layer or a coil.
 struct Region {
-  enum class Fill { metal, magnetic_metal, insulator, driven_coil, pick_up, sensor, cavity, inclusion };
+  enum class Fill {
+    metal,
+    magnetic_metal,
+    insulator,
+    driven_coil,
+    pick_up,
+    sensor,
+    cavity,
+    inclusion,
+    air,
+    fitting
+  };
 
   std::string name;  ///< Its legend entry, which regions of one name share; empty for none.
   std::vector<double> x;

@@ -11,7 +11,6 @@ namespace foucault::report {
 namespace {
 
 using Fill = Region::Fill;
-constexpr int steps_per_turn = 72;
 
 Region region_of(std::string name, Fill fill, const Polyline& outline) {
   Region region{.name = std::move(name), .fill = fill};
@@ -20,16 +19,6 @@ Region region_of(std::string name, Fill fill, const Polyline& outline) {
     region.y.push_back(point.depth / millimetre);
   }
   return region;
-}
-
-Polyline box_outline(const SectionBox& box) {
-  return {{box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
-}
-
-Polyline arc(const Ellipse& ellipse, int steps) {
-  Polyline points;
-  for (int i = 0; i <= steps; ++i) points.push_back(ellipse.at(2 * pi * i / steps_per_turn));
-  return points;
 }
 
 Series series_of(std::string name, const Polyline& line, Series::Style style) {
@@ -42,31 +31,14 @@ Region defect_region(const Material& material, const Polyline& outline) {
                                 : region_of("inclusion", Fill::inclusion, outline);
 }
 
-Polyline slot_profile(const Slot& slot, double half_length) {
-  if (slot.profile == Slot::Profile::rectangular)
-    return box_outline({slot.x - half_length, slot.x + half_length, slot.top, slot.bottom});
-  const SectionPoint centre{slot.x, slot.opens_far ? slot.bottom : slot.top};
-  return arc({centre, half_length, slot.bottom - slot.top, slot.opens_far ? pi : 0}, steps_per_turn / 2);
+Region feature_region(const Feature& feature, const Polyline& outline) {
+  return region_of(feature.name, feature.body.material == Material{} ? Fill::air : Fill::fitting, outline);
 }
-
-enum class SlotView { along_scan, along_length };
 
 std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) {
   std::vector<Region> regions;
-  const auto of_section = [](const CrossSection& section) {
-    return section.ellipse ? arc(*section.ellipse, steps_per_turn) : section.polygon;
-  };
-  for (const Body& defect : inspection.defects) {
-    const auto of_slot = [&](const Slot& slot) {
-      return slot_profile(slot,
-                          (view == SlotView::along_scan ? bounding_box(defect).width() : slot.length) / 2);
-    };
-    regions.push_back(defect_region(
-        defect.material,
-        std::visit(
-            Overloaded{of_section, of_slot, [&](const auto&) { return box_outline(bounding_box(defect)); }},
-            defect.shape)));
-  }
+  for (const Body& defect : inspection.defects)
+    regions.push_back(defect_region(defect.material, side_outline(defect, view, {})));
   return regions;
 }
 
@@ -138,6 +110,15 @@ void set_window(Plot& plot, const SectionBox& window) {
 /// Frames what the plot holds, and lays the specimen under it. A thick block runs out of the picture.
 void add_specimen(Plot& plot, const Setup& setup, double margin, double least_aspect) {
   SectionBox window = window_round(plot);
+  for (const Feature& feature : setup.specimen.features) {
+    const SectionBox box = bounding_box(feature.body);
+    if (box.left > window.right + window.width() || box.right < window.left - window.width()) continue;
+    // Of a tube sheet, only the near end.
+    const double reach = std::max(window.width(), window.height());
+    window = {std::clamp(box.left, window.left - reach, window.left),
+              std::clamp(box.right, window.right, window.right + reach), std::min(window.top, box.top),
+              std::clamp(box.bottom, window.bottom, window.bottom + reach)};
+  }
   window.top = std::min(window.top, 0.0);
   window.bottom = std::max(window.bottom, std::min(setup.specimen.wall_thickness(), 0.5 * window.width()));
   window = with_margin(window, margin);
@@ -156,6 +137,9 @@ void add_specimen(Plot& plot, const Setup& setup, double margin, double least_as
     layers.push_back(
         layer_region(setup.specimen.layers[i].material,
                      {beyond.left, beyond.right, depths[i], std::min(depths[i + 1], beyond.bottom)}));
+  for (const Feature& feature : setup.specimen.features)
+    if (const Polyline outline = side_outline(feature.body, SlotView::along_scan, beyond); !outline.empty())
+      layers.push_back(feature_region(feature, outline));
   plot.regions.insert(plot.regions.begin(), layers.begin(), layers.end());
 }
 
@@ -170,14 +154,22 @@ Plot probe_and_defects(const Inspection& inspection, double probe_x) {
   return plot;
 }
 
-/// A rectangle seen from above, with z in place of depth.
-Polyline footprint(double x, double z, double length, double width, double angle) {
-  Polyline corners = box_outline({-length / 2, length / 2, -width / 2, width / 2});
-  for (SectionPoint& corner : corners) {
-    const Complex turned = Complex(corner.x, corner.depth) * std::polar(1.0, angle);
-    corner = {x + turned.real(), z + turned.imag()};
+std::vector<Region> probe_from_above(const Probe& probe, double probe_x) {
+  std::vector<Region> regions;
+  for (const Coil& coil : probe.coils) {
+    const SectionPoint centre{probe_x + coil.place.x, coil.place.z};
+    // The inner circle runs the other way round, which leaves a hole.
+    Polyline ring = ellipse_outline({centre, coil.outer_radius, coil.outer_radius});
+    const Polyline hole = ellipse_outline({centre, coil.inner_radius, coil.inner_radius});
+    ring.insert(ring.end(), hole.rbegin(), hole.rend());
+    regions.push_back(coil_region(coil, ring));
   }
-  return corners;
+  for (const Sensor& sensor : probe.sensors) {
+    const double x = probe_x + sensor.place.x, z = sensor.place.z, half = sensor.width / 2;
+    regions.push_back(
+        region_of(sensor.name, Fill::sensor, box_outline({x - half, x + half, z - half, z + half})));
+  }
+  return regions;
 }
 
 /// Dashes, as dots would hide a crack that lies along the scan.
@@ -269,37 +261,38 @@ Plot setup_drawing(const Inspection& inspection) {
 
 Plot top_view(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
-  const double x = middle_of(setup.scan);
-  Plot plot{.title = "From above, to scale", .x = {"x (mm)"}, .y = {"z (mm)"}};
-  for (const Coil& coil : setup.probe.coils) {
-    // The inner circle runs the other way round, which leaves a hole.
-    Polyline ring =
-        arc({{x + coil.place.x, coil.place.z}, coil.outer_radius, coil.outer_radius}, steps_per_turn);
-    const Polyline hole =
-        arc({{x + coil.place.x, coil.place.z}, coil.inner_radius, coil.inner_radius}, steps_per_turn);
-    ring.insert(ring.end(), hole.rbegin(), hole.rend());
-    plot.regions.push_back(coil_region(coil, ring));
-  }
-  for (const Sensor& sensor : setup.probe.sensors)
-    plot.regions.push_back(
-        region_of(sensor.name, Fill::sensor,
-                  footprint(x + sensor.place.x, sensor.place.z, sensor.width, sensor.width, 0)));
-  for (const auto& slot : bodies_as<Slot>(inspection.defects))
-    plot.regions.push_back(
-        defect_region(slot.material, footprint(slot.x, slot.z, slot.length, slot.width, slot.angle)));
+  const Specimen& specimen = setup.specimen;
+  Plot plot{.title = "The bore unrolled, to scale", .x = {"x (mm)"}, .y = {"round the bore (mm)"}};
+  if (specimen.has_z())
+    plot = {.title = "From above, to scale",
+            .x = plot.x,
+            .y = {"z (mm)"},
+            .regions = probe_from_above(setup.probe, middle_of(setup.scan))};
   plot.series.push_back(scan_outline(setup.scan));
-  const SectionBox window = with_margin(window_round(plot), 0.06);
+  SectionBox window = window_round(plot);
+  const auto take_in = [&](const Body& body) {
+    const Region own = region_of("", Fill::metal, top_outline(body, {}));
+    enclose(window, own.x, own.y);
+  };
+  std::ranges::for_each(inspection.defects, take_in);
+  std::ranges::for_each(specimen.features, take_in, &Feature::body);
+  window = with_margin(window, 0.06);
   set_window(plot, window);
-  if (!setup.specimen.layers.empty())
-    plot.regions.insert(plot.regions.begin(),
-                        layer_region(setup.specimen.layers[0].material, with_margin(window, 0.1)));
+  const SectionBox beyond = with_margin(window, 0.1);
+  std::vector<Region> below;
+  if (!specimen.layers.empty()) below.push_back(layer_region(specimen.layers[0].material, beyond));
+  for (const Feature& feature : specimen.features)
+    below.push_back(feature_region(feature, top_outline(feature.body, beyond)));
+  plot.regions.insert(plot.regions.begin(), below.begin(), below.end());
+  for (const Body& defect : inspection.defects)
+    plot.regions.push_back(defect_region(defect.material, top_outline(defect, beyond)));
   return plot;
 }
 
 Plot defect_drawing(const Inspection& inspection) {
   Plot plot{.title = "The defect, to scale", .regions = defect_regions(inspection, SlotView::along_length)};
   add_specimen(plot, inspection.setup, 0.2, 1.6);
-  if (inspection.has_3d_bodies()) plot.x.title = "along the slot (mm)";
+  if (std::ranges::any_of(inspection.defects, &Body::is<Slot>)) plot.x.title = "along the slot (mm)";
   return plot;
 }
 
@@ -314,9 +307,9 @@ Plot flux_picture(const Inspection& inspection, double probe_x, const std::vecto
 void add_setup(Page& page, const Scenario& scenario, const Case& drawn) {
   const Inspection& inspection = drawn.inspection;
   page.paragraph(drawn_case_text(scenario, drawn));
-  const bool has_defect = !inspection.defects.empty();
-  page.figure(setup_drawing(inspection), has_defect ? Page::Width::half : Page::Width::full);
-  if (has_defect)
+  const bool has_second = !inspection.defects.empty() || inspection.has_3d_bodies();
+  page.figure(setup_drawing(inspection), has_second ? Page::Width::half : Page::Width::full);
+  if (has_second)
     page.figure(!inspection.has_3d_bodies() ? defect_drawing(inspection) : top_view(inspection));
   if (!inspection.setup.specimen.layers.empty()) page.table(layer_table(inspection.setup));
   page.table(coil_table(inspection.setup));

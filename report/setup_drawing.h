@@ -3,17 +3,16 @@
 #include <vector>
 
 #include "foucault/inspection/scenario.h"
+#include "foucault/report/body_outlines.h"
 #include "foucault/report/page.h"
 
 namespace foucault::report {
-
-using Polyline = std::vector<SectionPoint>;
 
 /// The cross-section along the scan, to scale, in mm of x and depth, with the probe in the middle of the
 /// scan. Series that the caller adds are drawn over it.
 Plot setup_drawing(const Inspection& inspection);
 
-/// A plate from above: its slots, the coils and the path of the scan.
+/// A plate from above, or a tube unrolled: its bodies, the coils and the path of the scan.
 Plot top_view(const Inspection& inspection);
 
 /// A close-up of the defects in the wall, without the probe. A slot is cut along its length.

@@ -94,7 +94,8 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
                 "the pick-up.",
                 frequency, flux.per_decade)
           : fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
-                        frequency, !inspection.has_3d_bodies() ? "" : " They are those of the sound plate.");
+                        frequency,
+                        !inspection.has_3d_bodies() ? "" : " They are drawn without the 3D bodies.");
   page.figure(picture);
 }
 

@@ -8,6 +8,7 @@
 
 #include "foucault/fem/core/field_map.h"
 #include "foucault/inspection/problem/inspection.h"
+#include "foucault/support/error.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault {
@@ -62,6 +63,12 @@ class Solver {
   virtual std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) {
     return solve_shifted(inspection, shifts);
   }
+};
+
+/// Thrown by a method that finds, only as it works, that an inspection is one for a more general method.
+class Declined : public Error {
+ public:
+  using Error::Error;
 };
 
 /// A way of solving, and the inspections that it serves.

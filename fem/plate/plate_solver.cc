@@ -41,12 +41,6 @@ Response joined(const std::vector<Response>& frequencies) {
   return response;
 }
 
-bool is_upright_slot(const Body& body) {
-  const auto* slot = std::get_if<Slot>(&body.shape);
-  return slot != nullptr && slot->width > 0 && slot->lean == 0 &&
-         slot->profile <= Slot::Profile::semi_elliptical;
-}
-
 class PlateSolver : public Solver {
  public:
   explicit PlateSolver(double tolerance) : tolerance_(tolerance) {}
@@ -95,7 +89,7 @@ class PlateSolver : public Solver {
 
   FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
     const Problem problem = problem_of(inspection);
-    if (problem.slots.empty() || lay_out_slots(problem, 1).boxes.empty())
+    if (problem.slots.empty() || lay_out_slots(problem).boxes.empty())
       return sound_section(problem.setup, frequency_hz, {x, z});
     Problem here = problem;
     here.setup.drive.frequencies_hz = {frequency_hz};
@@ -118,11 +112,7 @@ class PlateSolver : public Solver {
 }  // namespace foucault::plate
 
 const foucault::Method foucault::plate_method{
-    [](const Inspection& inspection) {
-      const Specimen& specimen = inspection.setup.specimen;
-      return specimen.geometry == Geometry::plate && specimen.features.empty() &&
-             std::ranges::all_of(inspection.defects, plate::is_upright_slot);
-    },
+    [](const Inspection& inspection) { return inspection.has_only_box_slots(); },
     [](double tolerance) -> std::unique_ptr<Solver> {
       return std::make_unique<plate::PlateSolver>(tolerance);
     }};

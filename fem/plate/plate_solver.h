@@ -4,7 +4,7 @@
 
 namespace foucault {
 
-/// The solver for round coils over flat layers, sound or with slots.
+/// The solver for round coils over flat layers, sound or with upright, rectangular slots.
 extern const Method plate_method;
 
 }  // namespace foucault

@@ -8,13 +8,33 @@
 namespace foucault {
 namespace {
 
-/// Fitted to the reference cases on one core of an AMD EPYC. The real cost also follows the defects' detail.
+// Fitted to the reference cases on one core of an AMD EPYC. The real cost also follows the bodies' detail.
+
+/// Of one frequency by the general 3D solver.
+double solid_seconds(const Inspection& inspection, double tolerance) {
+  const Specimen& specimen = inspection.setup.specimen;
+  const auto is_magnetic = [](const Layer& layer) { return layer.material.relative_permeability > 1; };
+  const auto is_aside = [](const Body& body) {
+    const auto* slot = std::get_if<Slot>(&body.shape);
+    return slot != nullptr && (slot->z != 0 || std::abs(std::sin(2 * slot->angle)) > 1e-9);
+  };
+  const bool is_lopsided =
+      !inspection.setup.scan.z_mm.empty() || std::ranges::any_of(inspection.defects, is_aside);
+  const auto bodies = static_cast<double>(inspection.defects.size() + 2 * specimen.features.size());
+  return 1.2 * bodies * (std::ranges::any_of(specimen.layers, is_magnetic) ? 3 : 1) * (is_lopsided ? 3 : 1) *
+         (1e-2 / tolerance);
+}
+
 double unit_seconds(const Inspection& inspection, std::size_t shifts, double tolerance) {
   const auto readings = static_cast<double>(readings_per_case(inspection.setup) * shifts);
+  const Specimen& specimen = inspection.setup.specimen;
+  const auto bodies = static_cast<double>(inspection.defects.size() + specimen.features.size());
   constexpr double sound_seconds = 4e-4;
-  double solve = 0;
-  for (const Body& defect : inspection.defects)
-    solve += defect.is_3d() ? 0.1 * std::pow(1e-2 / tolerance, 0.7) : 5e-3 * std::pow(1e-3 / tolerance, 0.3);
+  double solve = 5e-3 * bodies * std::pow(1e-3 / tolerance, 0.3);
+  if (inspection.has_3d_bodies())
+    solve = inspection.has_only_box_slots()
+                ? 0.1 * bodies * std::pow(1e-2 / tolerance, 0.7)
+                : solid_seconds(inspection, tolerance) * (specimen.features.empty() ? 1 : shifts);
   const double reading_seconds = inspection.has_3d_bodies() ? 1.5e-4 : 1.5e-6;
   return inspection.setup.drive.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
 }

@@ -9,6 +9,15 @@ bool Inspection::has_3d_bodies() const {
          std::ranges::any_of(setup.specimen.features, &Body::is_3d, &Feature::body);
 }
 
+bool Inspection::has_only_box_slots() const {
+  const auto is_box = [](const Body& body) {
+    const auto* slot = std::get_if<Slot>(&body.shape);
+    return slot != nullptr && slot->width > 0 && slot->lean == 0 &&
+           slot->profile == Slot::Profile::rectangular;
+  };
+  return setup.specimen.has_z() && setup.specimen.features.empty() && std::ranges::all_of(defects, is_box);
+}
+
 Inspection shifted(Inspection inspection, double distance) {
   for (Body& defect : inspection.defects) shift(defect, distance);
   return inspection;

@@ -28,24 +28,6 @@ TEST_CASE("a very wide, long slot reads as the thinner or the coated plate") {
   CHECK(relative_gap(response.delta[0], sound_readings(setup)[0] - response.base[0]) < 1e-2);
 }
 
-TEST_CASE("a small semi-elliptical crack has the dipole moment of half an elliptical disc") {
-  const double half_length = 0.2 * mm;
-  const double depth = GENERATE(0.2, 0.08) * mm;
-  Setup setup = team15_setup();
-  setup.drive.frequencies_hz = {100};
-  const FilledSlot crack{{.x = 9 * mm,
-                          .length = 2 * half_length,
-                          .width = depth / 2000,
-                          .bottom = depth,
-                          .profile = Slot::Profile::semi_elliptical}};
-  const double centroid = 3 * depth / 8;
-  const Complex a = sound_field(setup, 100, {}, {{9 * mm, 0}}, {{centroid, centroid}}).front().a[2] / 0.01;
-  const double volume = 2 * pi / 3 * half_length * depth * depth /
-                        std::comp_ellint_2(std::sqrt(1 - std::pow(depth / half_length, 2)));
-  const Complex expected = -3.06e7 * volume * std::pow(angular_frequency(100) * a, 2);
-  CHECK(relative_gap(solved({setup, {crack}}).delta[0], expected) < 1e-2);
-}
-
 TEST_CASE("a short crack through a thin sheet has the dipole moment of a slit") {
   Setup setup = team15_setup();
   setup.specimen.layers = {{0.05 * mm, {3e7, 1}}};

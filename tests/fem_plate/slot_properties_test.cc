@@ -26,12 +26,6 @@ FilledSlot placed(FilledSlot slot, double x_mm, double z_mm, double angle_deg) {
   return slot;
 }
 
-FilledSlot curved(FilledSlot slot, bool opens_far) {
-  slot.profile = Slot::Profile::semi_elliptical;
-  slot.opens_far = opens_far;
-  return slot;
-}
-
 const std::vector<Layer> aluminium{{3 * mm, {3e7, 1}}};
 const std::vector<Layer> steel{{3 * mm, {5e6, 200}}};
 const std::vector<Layer> lap_joint{{1 * mm, {2e7, 1}}, {0.1 * mm, {}}, {1.9 * mm, {2e7, 1}}};
@@ -51,7 +45,6 @@ TEST_CASE("each kind of slot converges, and its error stays within the estimate"
       {"across an air gap", short_scan(lap_joint, {slot_mm(8, 0.2, 0, 2)})},
       {"under paint", short_scan({{0.2 * mm, {}}, aluminium[0]}, {slot_mm(8, 0.2, 0.2, 2)})},
       {"in ferrite", short_scan({{3 * mm, {0, 1000}}}, {placed(slot_mm(8, 0.2, 0, 1), 0, 0, 90)})},
-      {"semi-elliptical, far side", short_scan(aluminium, {curved(slot_mm(8, 0.1, 1, 3), true)})},
       {"crossed", short_scan(aluminium, {slot_mm(8, 0.2, 0, 2), placed(slot_mm(5, 0.2, 0, 2), 0, 0, 90)})}};
   for (const auto& [name, inspection] : kinds) {
     CAPTURE(name);
@@ -132,7 +125,7 @@ TEST_CASE("slots are solved apart only where they barely interact") {
 
   inspection.defects[1].angle = 70 * degree;
   if (pitch == 12) CHECK(solved(inspection).estimated_error < 1e-2);
-  if (pitch == 3) CHECK(mentions(failure_of([&] { solved(inspection); }), "parallel or at right angles"));
+  if (pitch == 3) CHECK_THROWS_AS(solved(inspection), Declined);
 }
 
 TEST_CASE("long, shallow notches are solved apart at a pitch below their length") {
@@ -153,14 +146,6 @@ TEST_CASE("a small sensor close to the slot needs no finer grid than a coil") {
   CHECK(response.unknowns < 600);
   CHECK(gap_to(inspection, response, solved(inspection, response.estimated_error / 3)) <
         response.estimated_error);
-}
-
-TEST_CASE("a semi-ellipse many coil radii long converges within eight rows") {
-  PlateInspection inspection = short_scan({{10 * mm, {1.4e6, 1}}}, {curved(slot_mm(16, 0.2, 0, 4), false)});
-  inspection.setup.drive.frequencies_hz = {2e5};
-  inspection.setup.probe = {0.2 * mm, {{"small", 0.5 * mm, 1 * mm, 1 * mm, 100, 1}}};
-  inspection.setup.scan.x_mm = {0, 2, 4, 6, 7, 7.5, 8, 8.5, 9};
-  CHECK(solved(inspection).unknowns < 2000);
 }
 
 TEST_CASE("nearby solves give the derivatives of separate fine solves") {

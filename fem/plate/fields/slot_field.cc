@@ -43,7 +43,7 @@ LatticeField solved_field(const Setup& setup, const SlotPlan& plan, SurfacePoint
                           const Lattice& lattice, WindingCache& cache) {
   const double frequency_hz = setup.drive.frequencies_hz.front();
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
-  Receivers receivers(setup, frequency_hz, plan.layout, cache);
+  Receivers receivers(setup, frequency_hz, plan.layout.angle, plan.layout.top(), cache);
   const std::vector<Eigen::MatrixXcd> incident =
       Projector(setup, frequency_hz, plan.recipe, classes)
           .project(receivers, std::array{plan.layout.local(probe)});

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "foucault/support/error.h"
+#include "foucault/fem/core/solver.h"
 #include "foucault/support/numbers.h"
 
 namespace foucault::plate {
@@ -15,60 +15,28 @@ constexpr double far_wall_sizes = 300;
 /// Planes closer than this part of the smallest slot are one.
 constexpr double coincident = 1e-8;
 
-/// A slot, or a row of its staircase.
+/// A slot in the grid's frame.
 struct Block {
   std::array<std::array<Break, 2>, 3> faces;
   Material fill;
 };
 
-/// A coil that is small beside a semi-ellipse sees single steps at its two ends, and little of its depths.
-/// The rows then widen away from the mouth, by this many nepers in all.
-double row_widening(const FilledSlot& slot, const Probe& probe) {
-  if (slot.opens_far) return 0;
-  double reach = infinity;
-  for (const Coil& coil : probe.coils)
-    reach = std::min(reach, coil.outer_radius + probe.lift_off + coil.place.y + slot.top);
-  return std::log(std::clamp(0.4 * slot.length / reach, 1.0, 1 + (slot.bottom - slot.top) / reach));
-}
-
-void add_blocks(const FilledSlot& slot, const Probe& probe, const SlotLayout& frame, int steps,
-                std::vector<Block>& blocks) {
-  const double turn = slot.angle - frame.angle;
-  if (std::abs(std::sin(2 * turn)) > 1e-9)
-    throw InputError(
-        "two slots lie at {:.6g} degrees to each other; slots that are near enough to interact, or whose "
-        "fields are drawn together, must be parallel or at right angles",
-        std::abs(turn) / degree);
-  const bool crosswise = std::abs(std::sin(turn)) > 0.5;
-  const SurfacePoint middle = frame.local({slot.x, slot.z});
-  const auto add = [&](double half_length, bool ends_are_edges, Break near, Break far) {
-    Block block{.fill = slot.material};
-    const auto span = [&](Direction axis, double half, bool edge) {
-      const double centre = axis == along ? middle.x : middle.z;
-      block.faces[axis] = {Break{centre - half, edge}, Break{centre + half, edge}};
-    };
-    span(crosswise ? across : along, half_length, ends_are_edges);
-    span(crosswise ? along : across, slot.width / 2, true);
-    block.faces[down] = near.position < far.position ? std::array{near, far} : std::array{far, near};
-    blocks.push_back(block);
-  };
-  if (slot.profile == Slot::Profile::rectangular)
-    return add(slot.length / 2, true, {slot.top, true}, {slot.bottom, true});
-  const double mouth = slot.opens_far ? slot.bottom : slot.top;
-  const double tip = slot.opens_far ? slot.top : slot.bottom;
-  const double widening = row_widening(slot, probe);
-  const auto angle = [&](double row) {
-    return pi / 2 * (widening > 0 ? std::expm1(widening * row / steps) / std::expm1(widening) : row / steps);
-  };
-  for (int row = 0; row < steps; ++row)
-    add(slot.length / 2 * std::cos(angle(row + 0.5)), false,
-        {std::lerp(mouth, tip, std::sin(angle(row))), row == 0},
-        {std::lerp(mouth, tip, std::sin(angle(row + 1))), false});
-}
-
-std::vector<Block> blocks_of(const Problem& problem, const SlotLayout& frame, int steps) {
+std::vector<Block> blocks_of(const Problem& problem, const SlotLayout& frame) {
   std::vector<Block> blocks;
-  for (const FilledSlot& slot : problem.slots) add_blocks(slot, problem.setup.probe, frame, steps, blocks);
+  for (const FilledSlot& slot : problem.slots) {
+    const double turn = slot.angle - frame.angle;
+    if (std::abs(std::sin(2 * turn)) > 1e-9)
+      throw Declined("one grid cannot hold slots at a slant to each other");
+    const auto [along_size, across_size] = std::abs(std::sin(turn)) > 0.5
+                                               ? std::pair(slot.width, slot.length)
+                                               : std::pair(slot.length, slot.width);
+    const auto faces = [](double from, double to) { return std::array{Break{from, true}, Break{to, true}}; };
+    const SurfacePoint middle = frame.local({slot.x, slot.z});
+    blocks.push_back(
+        {{faces(middle.x - along_size / 2, middle.x + along_size / 2), faces(slot.top, slot.bottom),
+          faces(middle.z - across_size / 2, middle.z + across_size / 2)},
+         slot.material});
+  }
   return blocks;
 }
 
@@ -176,7 +144,7 @@ bool SlotLayout::same_pattern(const SlotLayout& other) const {
          std::ranges::equal(boxes, other.boxes, {}, &Box::segments, &Box::segments);
 }
 
-SlotLayout lay_out_slots(const Problem& problem, int steps) {
+SlotLayout lay_out_slots(const Problem& problem) {
   const Setup& setup = problem.setup;
   SlotLayout layout{.angle = problem.slots.front().angle, .smallest = infinity};
   for (const FilledSlot& slot : problem.slots) {
@@ -189,12 +157,12 @@ SlotLayout lay_out_slots(const Problem& problem, int steps) {
   }
   const double slack = coincident * layout.smallest;
 
-  std::vector<Block> blocks = blocks_of(problem, layout, steps);
+  std::vector<Block> blocks = blocks_of(problem, layout);
   const auto [left, right] = extent_of(blocks, along);
   const auto [back, front] = extent_of(blocks, across);
   const Complex centre = Complex(left + right, back + front) / 2.0 * std::polar(1.0, layout.angle);
   layout.centre = {centre.real(), centre.imag()};
-  blocks = blocks_of(problem, layout, steps);
+  blocks = blocks_of(problem, layout);
 
   const auto [top, bottom] = extent_of(blocks, down);
   const double far = far_wall_sizes * std::max({(right - left) / 2, (front - back) / 2, bottom});

@@ -15,7 +15,7 @@ using Triple = std::array<int, 3>;
 /// A plane of the grid where the material may change.
 struct Break {
   double position = 0;
-  bool is_edge = false;  ///< Fields are steep here. Not so at the small steps that stand for a curve.
+  bool is_edge = false;  ///< Fields are steep here. Not so at a mirror plane or a far wall.
 };
 
 /// The slots as boxes of a tensor grid, which cuts the layers at every face of a slot.
@@ -47,7 +47,6 @@ struct SlotLayout {
   [[nodiscard]] bool same_pattern(const SlotLayout& other) const;
 };
 
-/// A semi-ellipse becomes a staircase with `steps` rows.
-SlotLayout lay_out_slots(const Problem& problem, int steps);
+SlotLayout lay_out_slots(const Problem& problem);
 
 }  // namespace foucault::plate

@@ -174,12 +174,9 @@ class Grading {
     const bool mirrored = layout_.mirrored[axis] && segment == 0;
     const bool start_is_edge = layout_.breaks[axis][segment].is_edge;
     const bool end_is_edge = layout_.breaks[axis][segment + 1].is_edge;
-    const bool is_stair = !end_is_edge || !(start_is_edge || mirrored);
-    // A stair has no exponentials, so its polynomials must reach into the skin. No segment needs more of them
-    // than reach the steepest rate.
-    const double for_slot = is_stair ? std::max(fewest_polynomials, std::sqrt(2 * length / skin_))
-                                     : std::min(fewest_polynomials + polynomials_per_level * level_,
-                                                std::sqrt(steepest_ * length));
+    // No segment needs more polynomials than reach the steepest rate.
+    const double for_slot =
+        std::min(fewest_polynomials + polynomials_per_level * level_, std::sqrt(steepest_ * length));
     const auto to_follow = [&](double wavenumber) {
       return axis == down ? 0 : std::min(wavenumber * length / radians_per_polynomial, most_functions);
     };
@@ -229,19 +226,10 @@ double unknowns_on(const Triple& entity, const GridRecipe& recipe) {
 
 }  // namespace
 
-bool has_curves(const Problem& problem) {
-  return std::ranges::any_of(
-      problem.slots, [](const FilledSlot& slot) { return slot.profile != Slot::Profile::rectangular; });
-}
-
 SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level) {
-  // Two rows at first, and twice as many every second level.
-  const int steps = std::lround(std::exp2(1 + level / 2.0));
-  SlotPlan plan{steps, lay_out_slots(problem, steps)};
+  SlotPlan plan{lay_out_slots(problem)};
   if (plan.layout.boxes.empty()) return plan;
-  // A staircase gains little from one level to the next, so the rest need not gain more.
-  const Grading grading(problem.setup, plan.layout, frequency_hz,
-                        has_curves(problem) ? 0.5 + level / 2.0 : level);
+  const Grading grading(problem.setup, plan.layout, frequency_hz, level);
   for (const Direction axis : {along, down, across})
     for (std::size_t segment = 0; segment + 1 < plan.layout.breaks[axis].size(); ++segment)
       plan.recipe[axis].push_back(grading.recipe(axis, segment));

@@ -8,12 +8,10 @@ namespace foucault::plate {
 
 /// A discretisation of the slots. Each level has about a third of the error of the one before.
 struct SlotPlan {
-  int steps = 0;  ///< The rows of a semi-ellipse's staircase.
   SlotLayout layout;
   GridRecipe recipe;
 };
 
-bool has_curves(const Problem& problem);
 SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level);
 
 /// About how large the plan's systems are, before anything is built.

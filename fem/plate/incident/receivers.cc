@@ -31,8 +31,12 @@ std::vector<GaussPoint> dipole_row(double width, double distance) {
 
 }  // namespace
 
-Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& layout, WindingCache& cache)
-    : x_direction_(layout.turned({1, 0})) {
+Receivers::Receivers(const Setup& setup, double frequency_hz, double angle, double top, WindingCache& cache)
+    : x_direction_{std::cos(angle), -std::sin(angle)} {
+  const auto turned = [&](SurfacePoint way) {
+    return SurfacePoint{way.x * x_direction_.x - way.z * x_direction_.z,
+                        way.z * x_direction_.x + way.x * x_direction_.z};
+  };
   const Probe& probe = setup.probe;
   std::vector<Winding> windings;
   for (const Channel& channel : channels_of(setup)) {
@@ -41,18 +45,18 @@ Receivers::Receivers(const Setup& setup, double frequency_hz, const SlotLayout& 
     const std::size_t field = std::ranges::find(windings, winding) - windings.begin();
     if (field == windings.size()) {
       windings.push_back(winding);
-      fields_.emplace_back(setup, frequency_hz, winding, layout.top(), blur, cache);
+      fields_.emplace_back(setup, frequency_hz, winding, top, blur, cache);
     }
     if (channel.is_coil()) {
       const Coil& coil = probe.coils[channel.part];
-      receivers_.push_back({field, layout.turned({coil.place.x, coil.place.z})});
+      receivers_.push_back({field, turned({coil.place.x, coil.place.z})});
       continue;
     }
     const Sensor& sensor = probe.sensors[channel.part];
-    Receiver receiver{field, layout.turned({sensor.place.x, sensor.place.z}), sensor.width,
-                      std::max(winding.heights.low + layout.top(), blur)};
+    Receiver receiver{field, turned({sensor.place.x, sensor.place.z}), sensor.width,
+                      std::max(winding.heights.low + top, blur)};
     if (channel.quantity == Channel::Quantity::bx) receiver.direction = x_direction_;
-    if (channel.quantity == Channel::Quantity::bz) receiver.direction = layout.turned({0, 1});
+    if (channel.quantity == Channel::Quantity::bz) receiver.direction = turned({0, 1});
     receivers_.push_back(receiver);
   }
 }

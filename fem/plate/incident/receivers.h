@@ -4,15 +4,15 @@
 #include <span>
 #include <vector>
 
-#include "foucault/fem/plate/grid/slot_layout.h"
 #include "foucault/fem/plate/incident/probe_field.h"
 
 namespace foucault::plate {
 
-/// The incident field over a plate, with x along and z across the slots' layout.
+/// The incident field over a plate.
 class Receivers : public IncidentField {
  public:
-  Receivers(const Setup& setup, double frequency_hz, const SlotLayout& layout, WindingCache& cache);
+  /// For depths from `top` on, with x and z turned by `angle`.
+  Receivers(const Setup& setup, double frequency_hz, double angle, double top, WindingCache& cache);
 
   void evaluate(std::size_t channel, std::span<const SurfacePoint> points, std::span<const double> depths,
                 Values values) override;

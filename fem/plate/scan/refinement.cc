@@ -1,30 +1,20 @@
 #include "foucault/fem/plate/scan/refinement.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "foucault/fem/core/memory_limit.h"
 #include "foucault/fem/core/scan_error.h"
 #include "foucault/support/error.h"
-#include "foucault/support/parallel.h"
 
 namespace foucault::plate {
 namespace {
 
 constexpr int last_level = 10;
 
-/// What one solver may take: its share of the machine, and no more than ten minutes' worth of factorising.
-double memory_allowed() {
-  const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  constexpr double libraries = 1.2e9;
-  const double usable = std::min(0.8 * machine, std::max(address_space.rlim_cur - libraries, 2e8));
-  return std::min(usable / std::min<std::size_t>(thread_count(), 4), 6e9);
-}
+/// Past this, the dense system of slots that share a grid costs more than the general solver.
+constexpr double most_shared_unknowns = 5000;
 
 /// Where the probe stands as seen from slots that were not shifted.
 void add_places(const Scan& scan, double shift, std::vector<SurfacePoint>& places) {
@@ -51,36 +41,19 @@ Refinement::Refinement(Problem problem, std::span<const Complex> base, double to
       frequency_hz_(problem_.setup.drive.frequencies_hz.front()),
       base_(base.begin(), base.end()),
       tolerance_(tolerance),
-      cache_(cache),
-      curved_(has_curves(problem_)) {}
+      cache_(cache) {}
 
 const SlotPlan& Refinement::plan(int level) {
   if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_hz_, level));
   return plans_.at(level);
 }
 
-/// A staircase's error falls as a power of its step: about 1.1 for a closed crack, and 1.4 for an open one.
-/// Two staircases are extrapolated to the curve with a power between those.
-std::vector<Refinement::Term> Refinement::terms(int level) {
-  if (!curved_) return {{level, 1}};
-  const double beyond = 1 / (std::pow(1.0 * plan(level).steps / plan(level - 1).steps, 1.2) - 1);
-  return {{level, 1 + beyond}, {level - 1, -beyond}};
-}
-
-Eigen::MatrixXcd Refinement::combined(const Scans& scans, int level) {
-  Eigen::MatrixXcd sum = 0 * scans.at(level);
-  for (const auto& [part, weight] : terms(level)) sum += weight * scans.at(part);
-  return sum;
-}
-
 double Refinement::error_at(const Scans& scans, int level) {
-  const Eigen::MatrixXcd fine = combined(scans, level);
+  const Eigen::MatrixXcd& fine = scans.at(level);
   const Response reference{base_, {fine.data(), fine.data() + fine.size()}};
   const auto gap_to = [&](const Eigen::MatrixXcd& other) {
     return scan_error(problem_.setup, {other.data(), reference.delta.size()}, reference);
   };
-  // Not knowing the power leaves a fifth of the extrapolation in doubt.
-  if (curved_) return gap_to(scans.at(level)) / 5 + gap_to(combined(scans, level - 1)) / 2;
   // Two grids may be equally wrong by chance, so a third is asked too.
   return std::max(gap_to(scans.at(level - 1)), gap_to(scans.at(level - 2)) / 3);
 }
@@ -92,11 +65,13 @@ void Refinement::require_room(int level, double error_so_far) {
     throw Error("the slots cannot be solved to a tolerance of {:g} at {:g} Hz{}", tolerance_, frequency_hz_,
                 so_far);
   const SlotCost cost = cost_of(plan(level));
-  if (cost.bytes > memory_allowed())
+  if (problem_.slots.size() > 1 && cost.unknowns > most_shared_unknowns)
+    throw Declined("the slots share too large a grid");
+  if (cost.bytes > memory_for_one_solve())
     throw InputError(
         "solving the slots to a tolerance of {:g} at {:g} Hz needs about {:.0f} unknowns and {:.3g} GB, and "
         "{:.3g} GB is allowed{}; loosen the tolerance, or use fewer threads or smaller slots",
-        tolerance_, frequency_hz_, cost.unknowns, cost.bytes / 1e9, memory_allowed() / 1e9, so_far);
+        tolerance_, frequency_hz_, cost.unknowns, cost.bytes / 1e9, memory_for_one_solve() / 1e9, so_far);
 }
 
 void Refinement::scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
@@ -105,7 +80,8 @@ void Refinement::scan_level(int level, std::span<const double> shifts, std::span
   const Setup& setup = problem_.setup;
   std::vector<SurfacePoint> places;
   for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
-  if (!receivers_) receivers_.emplace(setup, frequency_hz_, plan(level).layout, cache_);
+  if (!receivers_)
+    receivers_.emplace(setup, frequency_hz_, plan(level).layout.angle, plan(level).layout.top(), cache_);
   const SlotScan scan = scan_slots(setup, frequency_hz_, plan(level), *receivers_, places);
   unknowns_[level] = scan.unknowns;
   const std::size_t positions = setup.scan.x_mm.size();
@@ -119,7 +95,7 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   if (plan(0).layout.boxes.empty()) return results;
 
   const int likely = 1 + std::ceil(std::log(8e-3 / tolerance_) / std::log(3));
-  int level = curved_ ? 3 : std::max(2, likely);
+  int level = std::max(2, likely);
   require_room(level, infinity);
   unknowns_.clear();
   std::vector<Scans> scans(shifts.size());
@@ -129,24 +105,23 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
     for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, shifts, open, scans);
     double worst = 0;
     for (const std::size_t i : open) {
-      results[i] = {combined(scans[i], level), error_at(scans[i], level), unknowns_[level], level};
+      results[i] = {scans[i].at(level), error_at(scans[i], level), unknowns_[level], level};
       worst = std::max(worst, results[i].error);
     }
     if (worst <= tolerance_) return results;
     std::erase_if(open, [&](std::size_t i) { return results[i].error <= tolerance_; });
     // Give up now if even the quickest convergence would end beyond what fits.
-    require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) /
-                                                                std::log(curved_ ? 3 : 10))),
+    require_room(level + std::min<double>(last_level, std::ceil(std::log(worst / tolerance_) / std::log(10))),
                  worst);
   }
 }
 
 Eigen::MatrixXcd Refinement::scan_stretched(const Problem& problem, const SlotPlan& model) {
-  const SlotPlan stretched{model.steps, lay_out_slots(problem, model.steps), model.recipe};
+  const SlotPlan stretched{lay_out_slots(problem), model.recipe};
   const double frequency_hz = problem.setup.drive.frequencies_hz.front();
   std::vector<SurfacePoint> places;
   add_places(problem.setup.scan, 0, places);
-  Receivers receivers(problem.setup, frequency_hz, stretched.layout, cache_);
+  Receivers receivers(problem.setup, frequency_hz, stretched.layout.angle, stretched.layout.top(), cache_);
   return scan_slots(problem.setup, frequency_hz, stretched, receivers, places).delta;
 }
 
@@ -155,26 +130,19 @@ Eigen::MatrixXcd Refinement::solve_nearby(const Problem& nearby, const Result& c
     return Refinement(nearby, base_, tolerance_, cache_).solve(std::array{0.0}).front().delta;
   };
   const auto fits = [](const Problem& problem, const SlotPlan& model) {
-    return lay_out_slots(problem, model.steps).same_pattern(model.layout);
+    return lay_out_slots(problem).same_pattern(model.layout);
   };
   if (centre.unknowns == 0) return afresh();
   if (nearby == problem_) return centre.delta;
-  Eigen::MatrixXcd delta = 0 * centre.delta;
-  for (const auto& [level, weight] : terms(centre.level)) {
-    if (fits(nearby, plan(level))) {
-      delta += weight * scan_stretched(nearby, plan(level));
-      continue;
-    }
-    // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
-    // errors, so take the second half of the step on the new grid, and count it twice.
-    const SlotPlan own = plan_slots(nearby, frequency_hz_, level);
-    const Problem start = part_way(problem_, nearby, 0);
-    const Problem half = part_way(problem_, nearby, 0.5);
-    if (own.layout.boxes.empty() || !fits(start, plan(level)) || !fits(half, own)) return afresh();
-    delta += weight * (scan_stretched(start, plan(level)) +
-                       2 * (scan_stretched(nearby, own) - scan_stretched(half, own)));
-  }
-  return delta;
+  const SlotPlan& model = plan(centre.level);
+  if (fits(nearby, model)) return scan_stretched(nearby, model);
+  // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
+  // errors, so take the second half of the step on the new grid, and count it twice.
+  const SlotPlan own = plan_slots(nearby, frequency_hz_, centre.level);
+  const Problem start = part_way(problem_, nearby, 0);
+  const Problem half = part_way(problem_, nearby, 0.5);
+  if (own.layout.boxes.empty() || !fits(start, model) || !fits(half, own)) return afresh();
+  return scan_stretched(start, model) + 2 * (scan_stretched(nearby, own) - scan_stretched(half, own));
 }
 
 }  // namespace foucault::plate

@@ -32,14 +32,8 @@ class Refinement {
   const SlotPlan& plan(int level);
 
  private:
-  struct Term {
-    int level;
-    double weight;
-  };
   using Scans = std::map<int, Eigen::MatrixXcd>;
 
-  std::vector<Term> terms(int level);
-  Eigen::MatrixXcd combined(const Scans& scans, int level);
   double error_at(const Scans& scans, int level);
   void require_room(int level, double error_so_far);
   void scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
@@ -51,7 +45,6 @@ class Refinement {
   std::vector<Complex> base_;
   double tolerance_;
   WindingCache& cache_;
-  bool curved_;
   std::map<int, SlotPlan> plans_;
   std::map<int, std::size_t> unknowns_;
   std::optional<Receivers> receivers_;

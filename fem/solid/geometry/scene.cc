@@ -1,0 +1,164 @@
+#include "foucault/fem/solid/geometry/scene.h"
+
+#include "foucault/inspection/reading/placement.h"
+#include "foucault/support/error.h"
+#include "foucault/support/overloaded.h"
+
+namespace foucault::solid {
+namespace {
+
+constexpr double same_place = 1e-12;
+constexpr double same_angle = 1e-9;
+
+/// The z of the plane in which a body is its own mirror image. NaN if there is none, and nothing if any will
+/// do.
+std::optional<double> mirror_of(const Body& body) {
+  using Plane = std::optional<double>;
+  const auto of_slot = [](const Slot& slot) {
+    const bool has_like_ends = slot.root == 0 && slot.profile <= Slot::Profile::semi_elliptical;
+    const bool is_along = std::abs(std::sin(slot.angle)) < same_angle && slot.lean == 0;
+    const bool is_across = std::abs(std::cos(slot.angle)) < same_angle && has_like_ends;
+    return Plane(is_along || is_across ? slot.z : not_a_number);
+  };
+  const auto of_edge = [](const Edge& edge) {
+    return std::abs(std::sin(edge.angle)) < same_angle ? Plane() : not_a_number;
+  };
+  return std::visit(Overloaded{of_slot, of_edge, [](const CrossSection&) { return Plane(); },
+                               [](const auto& round) { return Plane(round.z); }},
+                    body.shape);
+}
+
+std::optional<double> common_mirror(const Inspection& inspection, const Scene& scene) {
+  std::vector<std::optional<double>> planes;
+  for (const Feature& feature : inspection.setup.specimen.features) planes.push_back(mirror_of(feature.body));
+  for (const Body& defect : inspection.defects) planes.push_back(mirror_of(defect));
+  if (scene.setup.specimen.has_z()) {
+    for (const SurfacePoint& place : scene.places) planes.emplace_back(place.z);
+    for (const Coil& coil : scene.setup.probe.coils)
+      planes.emplace_back(scene.places.front().z + coil.place.z);
+    for (const Sensor& sensor : scene.setup.probe.sensors)
+      planes.emplace_back(scene.places.front().z + sensor.place.z);
+  }
+  std::erase(planes, std::nullopt);
+  const double first = planes.empty() ? 0 : planes.front().value_or(0);
+  const auto is_first = [&](const std::optional<double>& plane) {
+    const double apart = plane.value_or(0) - first;
+    return std::abs(scene.girth() > 0 ? std::remainder(apart, scene.girth() / 2) : apart) < same_place;
+  };
+  return std::ranges::all_of(planes, is_first) ? std::optional(first) : std::nullopt;
+}
+
+void measure_probe(Scene& scene) {
+  const Probe& probe = scene.setup.probe;
+  const bool is_flat = scene.setup.specimen.has_z();
+  PlanBox parts;
+  double least_section = infinity;
+  const auto add = [&](const Placement& place, double reach, double section) {
+    parts.enclose({place.x - reach, place.z - reach});
+    parts.enclose({place.x + reach, place.z + reach});
+    least_section = std::min(least_section, section);
+  };
+  for (const Coil& coil : probe.coils) {
+    add(coil.place, is_flat ? coil.outer_radius : coil.height / 2,
+        coil.outer_radius - coil.inner_radius + coil.height);
+    scene.probe_size =
+        std::max(scene.probe_size, coil.outer_radius + (is_flat ? probe.lift_off + coil.place.y : 0));
+  }
+  for (const Sensor& sensor : probe.sensors)
+    add(sensor.place, sensor.width / 2, sensor.width + sensor.height);
+  // A winding acts much as a wire a quarter of the way into its section.
+  scene.probe_detail = probe_clearance(scene.setup) + least_section / 4;
+  for (const SurfacePoint& place : scene.places) {
+    scene.sweep.enclose(Point(place.x, place.z) + parts.low);
+    scene.sweep.enclose(Point(place.x, place.z) + parts.high);
+  }
+  if (is_flat) return;
+  scene.sweep.low.imag(-infinity);
+  scene.sweep.high.imag(infinity);
+}
+
+void wrap_round_tube(Scene& scene, const Scene& first) {
+  std::vector<Piece> pieces;
+  for (std::size_t i = 0; i < scene.pieces.size(); ++i) {
+    const Piece& piece = scene.pieces[i];
+    const double turns =
+        std::round((first.pieces[i].footprint.origin.imag() - scene.mirror.value_or(0)) / first.girth());
+    for (const double turn : {0, -1, 1})
+      if (turn == 0 || !piece.is_endless)
+        pieces.push_back(moved_across(piece, (turn - turns) * scene.girth()));
+  }
+  scene.pieces = std::move(pieces);
+}
+
+template <class Visit>
+void for_each_material_at(const Scene& scene, const Piece& piece, const Visit& visit) {
+  const std::vector<double> faces = scene.setup.specimen.interface_depths();
+  for (std::size_t i = 0; i + 1 < faces.size(); ++i)
+    if (piece.range.gap_to({faces[i], faces[i + 1]}) == 0) visit(scene.setup.specimen.layers[i].material);
+  visit(piece.material);
+}
+
+}  // namespace
+
+Material Scene::material(Stage stage, Point point, double depth, Point measured_at) const {
+  Material found = setup.specimen.material_at(depth);
+  bool is_spared = false;
+  for (const Piece& piece : pieces) {
+    if (stage == Stage::layers || (piece.is_defect && (stage == Stage::sound || is_spared))) break;
+    if (!piece.footprint.contains(point)) continue;
+    const DepthRange range = piece.depths(piece.footprint.nearest(measured_at));
+    if (depth <= range.top || depth >= range.bottom) continue;
+    found = piece.is_tight ? Material{0, found.relative_permeability} : piece.material;
+    is_spared = piece.is_spared;
+  }
+  return found;
+}
+
+bool Scene::has_features() const { return !std::ranges::all_of(pieces, &Piece::is_defect); }
+
+double Scene::skin_depth_at(const Piece& piece) const {
+  double thinnest = infinity;
+  for_each_material_at(*this, piece, [&](const Material& near) {
+    thinnest = std::min(thinnest, near.skin_depth(frequency_hz));
+  });
+  return thinnest;
+}
+
+bool Scene::is_magnetic_at(const Piece& piece) const {
+  bool found = false;
+  for_each_material_at(*this, piece,
+                       [&](const Material& near) { found = found || near.relative_permeability > 1.5; });
+  return found && !piece.is_tight;
+}
+
+double Scene::fading_at(double depth) const {
+  double nepers = 0;
+  for (const Layer& layer : setup.specimen.layers) {
+    nepers += std::clamp(depth, 0.0, layer.thickness) / layer.material.skin_depth(frequency_hz);
+    depth -= layer.thickness;
+  }
+  return nepers;
+}
+
+std::vector<Scene> scenes_of(std::span<const Inspection> inspections, double frequency_hz,
+                             const std::vector<SurfacePoint>& places, Halving halving) {
+  std::vector<Scene> scenes;
+  for (const Inspection& inspection : inspections) {
+    Scene& scene = scenes.emplace_back(Scene{inspection.setup, frequency_hz, places, pieces_of(inspection)});
+    scene.mirror = common_mirror(inspection, scene);
+    measure_probe(scene);
+  }
+  const bool is_mirrored =
+      halving == Halving::where_mirrored &&
+      std::ranges::all_of(scenes, [](const Scene& scene) { return scene.mirror.has_value(); });
+  const Scene first = scenes.front();
+  for (Scene& scene : scenes) {
+    if (!is_mirrored) scene.mirror.reset();
+    if (scene.pieces.size() != first.pieces.size())
+      throw Error("a slight change of the numbers changes a body's outline");
+    if (scene.girth() > 0) wrap_round_tube(scene, first);
+  }
+  return scenes;
+}
+
+}  // namespace foucault::solid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "foucault/fem/core/surface_point.h"
+#include "foucault/fem/solid/geometry/piece.h"
+
+namespace foucault::solid {
+
+/// The specimen with ever more of its bodies.
+enum class Stage { layers, sound, flawed };
+
+/// Beyond this many nepers, a field sends nothing of note back to the probe.
+inline constexpr double dead_fading = 5;
+
+/// An inspection at one frequency, as pieces.
+struct Scene {
+  Setup setup;
+  double frequency_hz = 0;
+  std::vector<SurfacePoint> places;  ///< Of the probe.
+  std::vector<Piece> pieces;         ///< In a tube, each also a turn before and after.
+  /// The z of a plane in which everything is mirrored, the probe's field too. Then one half is solved.
+  std::optional<double> mirror;
+
+  PlanBox sweep;            ///< What the probe's parts pass over.
+  double probe_size = 0;    ///< The length over which its field fades.
+  double probe_detail = 0;  ///< The least length over which that field changes much, at the surface.
+
+  /// Later pieces replace earlier ones. Those that hold `point` are measured at `measured_at`, which may be
+  /// just across their border.
+  [[nodiscard]] Material material(Stage stage, Point point, double depth, Point measured_at) const;
+  [[nodiscard]] bool has_features() const;
+  /// 0 for a plate.
+  [[nodiscard]] double girth() const { return 2 * pi * setup.specimen.tube_inner_radius; }
+  /// The thinnest skin of the layers that a piece touches and of its own material.
+  [[nodiscard]] double skin_depth_at(const Piece& piece) const;
+  /// Whether the permeability jumps at a piece.
+  [[nodiscard]] bool is_magnetic_at(const Piece& piece) const;
+  /// By how many nepers the layers damp the field on its way to a depth.
+  [[nodiscard]] double fading_at(double depth) const;
+};
+
+enum class Halving { where_mirrored, never };
+
+/// For inspections that differ slightly, so that their pieces correspond.
+std::vector<Scene> scenes_of(std::span<const Inspection> inspections, double frequency_hz,
+                             const std::vector<SurfacePoint>& places,
+                             Halving halving = Halving::where_mirrored);
+
+}  // namespace foucault::solid

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "foucault/fem/solid/geometry/scene.h"
+
+namespace foucault::solid {
+
+/// Where a level passes over a point of the plan.
+struct LevelPoint {
+  Point place;
+  double depth = 0;
+};
+
+/// The mesh in depth: slabs between levels, which run over the whole plan. The layers' faces are levels. So
+/// are the pieces' floors and roofs, each carried on beyond its footprint, where it parts like from like.
+/// Pieces far enough apart share such a level. Levels also move aside, so that the columns follow leaning
+/// walls.
+class Stack {
+ public:
+  struct Slab {
+    DepthRange usual;  ///< Far from every piece.
+    DepthRange layer;  ///< Of the layer, or the air, that holds it.
+    double thickest = 0;
+    bool is_outer = false;  ///< The air on either side, out to the boundary.
+  };
+
+  /// The boundary lies `far` from the specimen.
+  Stack(const Scene& scene, double far);
+  /// The same levels over the same plan, fitted to a scene whose numbers differ slightly.
+  Stack(const Stack& original, const Scene& nearby);
+
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const std::vector<Slab>& slabs() const { return slabs_; }
+  /// One more than there are slabs.
+  [[nodiscard]] std::vector<LevelPoint> levels_at(Point point) const;
+  /// Where a point of the original plan lies in the nearby scene.
+  [[nodiscard]] Point carried(Point point) const;
+
+ private:
+  struct Surface {
+    std::size_t piece;
+    double DepthRange::*side;
+  };
+  struct SharedLevel {
+    std::vector<Surface> surfaces;
+    double usual_depth = 0;
+    double relaxation = 0;  ///< The length over which it returns to that depth; 0 if it is flat.
+  };
+
+  void find_faces();
+  void share_levels(std::size_t layer);
+  void measure();
+  [[nodiscard]] double depth_of(const Surface& surface, Point local, std::size_t layer) const;
+  [[nodiscard]] bool can_share(const Surface& one, const Surface& other, std::size_t layer) const;
+  [[nodiscard]] double depth_at(const SharedLevel& level, Point point, std::size_t layer) const;
+  [[nodiscard]] std::vector<double> depths_at(Point point) const;
+  [[nodiscard]] Point drift_at(Point point, double depth) const;
+
+  const Scene* scene_;
+  const Scene* original_ = nullptr;  ///< That of the plan, if this stack is fitted to another.
+  double far_;
+  std::vector<double> faces_;
+  std::vector<std::vector<SharedLevel>> shared_;  ///< For each pair of faces.
+  std::vector<Slab> slabs_;
+  double largest_drift_ = 0;
+};
+
+}  // namespace foucault::solid

@@ -1,0 +1,116 @@
+#include "foucault/fem/solid/mesh/resolution.h"
+
+#include <array>
+
+namespace foucault::solid {
+namespace {
+
+/// The field at an edge of steel is singular enough to need layers this much thinner.
+constexpr double magnetic_thinning = 0.22;
+
+/// So is the current round the front of a crack that is narrower than a layer.
+constexpr double crack_thinning = 0.4;
+
+/// Steel carries flux this much further than other metals carry current.
+constexpr double magnetic_reach = 3;
+
+/// Along a tube fields fade exponentially, so that the boundary may stand this much nearer.
+constexpr double tube_reach = 0.3;
+
+/// The middle of the widest stretch round a tube that holds no piece's middle.
+double clearest_z(const Scene& scene) {
+  std::vector<double> taken;
+  for (const Piece& piece : scene.pieces)
+    if (!piece.is_endless) taken.push_back(piece.footprint.origin.imag());
+  std::ranges::sort(taken);
+  std::pair<double, double> widest{0, scene.girth() / 2};
+  for (std::size_t i = 1; i < taken.size(); ++i)
+    if (const double middle = (taken[i - 1] + taken[i]) / 2; middle > 0 && middle <= scene.girth())
+      widest = std::max(widest, {taken[i] - taken[i - 1], middle});
+  return widest.second;
+}
+
+}  // namespace
+
+Resolution resolution_of(int attempt) {
+  // Tuned on the reference cases and on random ones, so that each row has at most a third of the error of the
+  // last.
+  constexpr std::array<Resolution, finest_attempt + 1> attempts{{{2, 3.2, 1.7, 0.5, 2.5, 6, 1.5, 7},
+                                                                 {2, 2.2, 1.4, 0.2, 1.2, 4.5, 2, 10},
+                                                                 {3, 2.6, 1.5, 0.1, 0.8, 3.6, 3, 15},
+                                                                 {4, 2.4, 1.4, 0.035, 0.4, 2.9, 4.5, 25},
+                                                                 {5, 2.3, 1.3, 0.012, 0.2, 2.5, 6, 45},
+                                                                 {5, 1.4, 1.0, 0.004, 0.08, 2.3, 7, 70}}};
+  return attempts.at(attempt);
+}
+
+Resolution unrelated_to(Resolution resolution) {
+  // No ratio of small whole numbers, so that no line or rate of one falls on one of the other.
+  constexpr double factor = 0.83;
+  for (double* finer : {&resolution.cell, &resolution.growth, &resolution.edge_cell, &resolution.skin_cell})
+    *finer *= factor;
+  resolution.far /= factor * factor;
+  return resolution;
+}
+
+Sizes::Sizes(const Scene& scene, const Resolution& resolution) : scene_(scene), resolution_(resolution) {
+  bool is_magnetic = std::ranges::any_of(scene.setup.specimen.layers, [](const Layer& layer) {
+    return layer.material.relative_permeability > 1.5;
+  });
+  PlanBox held;
+  scale_ = is_tube() ? scene.girth() / (2 * pi) : 0;
+  for (const Piece& piece : scene.pieces) {
+    const Footprint& print = piece.footprint;
+    const double height = piece.range.bottom - piece.range.top;
+    const double extent = piece.is_endless ? height : std::min(height, 2 * piece.size);
+    const double breadth =
+        piece.is_endless && !is_tube()
+            ? infinity
+            : 2 * std::max(length(print.along), piece.is_endless ? 0 : length(print.across));
+    finest_.push_back(std::min(resolution.edge_cell * std::min(extent, breadth),
+                               resolution.skin_cell * scene.skin_depth_at(piece)) *
+                      (scene.is_magnetic_at(piece) ? magnetic_thinning : 1));
+    if (piece.is_narrow && 2 * length(print.across) < finest_.back()) finest_.back() *= crack_thinning;
+    // What lies beyond an edge scatters all of the probe's field.
+    PlanBox box = print.box();
+    double size = piece.is_endless ? 1.5 * scene.probe_size : piece.size;
+    if (piece.is_endless && !is_tube()) {
+      const Point nearest = print.at(print.nearest((scene.sweep.low + scene.sweep.high) / 2.0));
+      box = scene.sweep;
+      box.enclose(nearest);
+      size = std::max(size, scene.sweep.distance(nearest) / 2);
+    }
+    held.enclose(box.low);
+    held.enclose(box.high);
+    scale_ = std::max(scale_, size);
+  }
+  far_ = resolution.far * scale_ * (is_magnetic ? magnetic_reach : is_tube() ? tube_reach : 1);
+  domain_ = held.widened(far_);
+  if (is_tube()) {
+    domain_.high.imag(scene.mirror ? *scene.mirror + scene.girth() / 2 : clearest_z(scene));
+    domain_.low.imag(domain_.high.imag() - scene.girth());
+  }
+  if (scene.mirror) domain_.low.imag(*scene.mirror);
+}
+
+double Sizes::cell_for_probe(const Piece& piece, Point point) const {
+  return resolution_.cell * (scene_.probe_detail + std::max(piece.range.top, 0.0)) +
+         resolution_.growth * scene_.sweep.distance(point);
+}
+
+double Sizes::cell_at(Point point) const {
+  double size = infinity;
+  for (const Piece& piece : scene_.pieces) {
+    // A ring's field does not change round the tube; the outline parts it along x.
+    if (piece.is_endless && scene_.girth() > 0) continue;
+    const Footprint& print = piece.footprint;
+    const double on_piece = std::min(cell_for_probe(piece, print.at(print.nearest(point))),
+                                     piece.is_endless ? infinity : resolution_.cell * piece.size * 0.8);
+    // The far field weighs ever less, so cells grow ever faster.
+    const double distance = print.distance(point);
+    size = std::min(size, on_piece + resolution_.growth * distance * (1 + distance / (8 * scale_)));
+  }
+  return std::min(size, 4 * far_);
+}
+
+}  // namespace foucault::solid

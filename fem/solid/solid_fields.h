@@ -1,0 +1,12 @@
+#pragma once
+
+#include "foucault/fem/core/field_map.h"
+#include "foucault/fem/solid/lighting.h"
+
+namespace foucault::solid {
+
+/// The total field in the specimen round the probe and the bodies, on hexahedra.
+FieldMap total_fields(const Inspection& inspection, double frequency_hz, SurfacePoint probe,
+                      Lighting& lighting);
+
+}  // namespace foucault::solid

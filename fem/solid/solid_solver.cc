@@ -1,0 +1,153 @@
+#include "foucault/fem/solid/solid_solver.h"
+
+#include "foucault/fem/core/scan_error.h"
+#include "foucault/fem/plate/plate_solver.h"
+#include "foucault/fem/section/section_solver.h"
+#include "foucault/fem/solid/groups.h"
+#include "foucault/fem/solid/lighting.h"
+#include "foucault/fem/solid/refinement.h"
+#include "foucault/fem/solid/solid_fields.h"
+
+namespace foucault::solid {
+namespace {
+
+/// The share of the tolerance that may go to the coupling between groups of bodies.
+constexpr double neglected_share = 0.1;
+
+/// Moving the defects one way is moving the probe the other, so all shifts are one longer scan.
+std::vector<SurfacePoint> places_of(const Scan& scan, std::span<const double> shifts) {
+  std::vector<SurfacePoint> places;
+  for (const double shift : shifts)
+    for (std::size_t i = 0; i < scan.x_mm.size(); ++i)
+      places.push_back(
+          {scan.x_mm[i] * millimetre - shift, scan.z_mm.empty() ? 0 : scan.z_mm[i] * millimetre});
+  return places;
+}
+
+/// The error of what features add. Far ones add next to nothing, and then need no digits of their own.
+double base_error(const Setup& setup, std::span<const Complex> added, const Response& reference) {
+  constexpr double least_of_base = 1e-4;  // less than any instrument drifts
+  Readings whole = reference.base;
+  for (std::size_t i = 0; i < whole.size(); ++i) whole[i] += added[i] - reference.delta[i];
+  return std::min(feature_error(setup, added, reference),
+                  scan_error(setup, whole, {reference.base, reference.base}) / least_of_base);
+}
+
+Inspection without_defects(const Inspection& inspection) { return {inspection.setup}; }
+
+class SolidSolver : public Solver {
+ public:
+  explicit SolidSolver(Accuracy accuracy)
+      : accuracy_(accuracy),
+        of_sections_(section_method.make(accuracy.tolerance)),
+        of_plates_(plate_method.make(accuracy.tolerance)) {}
+
+  Response solve(const Inspection& inspection) override { return solve_nearby(inspection, {}).front(); }
+
+  std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
+    if (!inspection.setup.specimen.features.empty()) return Solver::solve_shifted(inspection, shifts);
+    std::vector<Response> responses(shifts.size(), sound_responses({without_defects(inspection)}).front());
+    if (!inspection.defects.empty()) add_bodies({inspection}, shifts, &Response::delta, responses);
+    return responses;
+  }
+
+  std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
+    std::vector<Inspection> all{centre};
+    all.insert(all.end(), nearby.begin(), nearby.end());
+    std::vector<Inspection> sound(all.size());
+    std::ranges::transform(all, sound.begin(), without_defects);
+    std::vector<Response> responses = sound_responses(sound);
+    if (!centre.defects.empty()) add_bodies(all, std::array{0.0}, &Response::delta, responses);
+    return responses;
+  }
+
+  std::vector<Response> cross_check(const Inspection& inspection, std::span<const double> shifts) override {
+    return SolidSolver({accuracy_.tolerance, true}).solve_shifted(inspection, shifts);
+  }
+
+  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
+    return total_fields(inspection, frequency_hz, {x, z}, lighting_);
+  }
+
+ private:
+  /// The base readings come from a mesh of the features alone, so that all cases of a specimen share them.
+  std::vector<Response> sound_responses(std::vector<Inspection> sound) {
+    if (section_method.can_solve(sound.front()))
+      return of_sections_->solve_nearby(sound.front(), std::span(sound).subspan(1));
+    const std::size_t count = sound.size();
+    if (std::ranges::count(sound, sound.front()) == std::ssize(sound)) sound.resize(1);
+    if (sound != latest_sound_) {
+      std::vector<Response> responses;
+      for (Inspection bare : sound) {
+        bare.setup.specimen.features.clear();
+        responses.push_back((bare.setup.specimen.has_z() ? of_plates_ : of_sections_)->solve(bare));
+      }
+      if (!sound.front().setup.specimen.features.empty())
+        add_bodies(sound, std::array{0.0}, &Response::base, responses);
+      std::tie(latest_sound_, latest_responses_) = std::pair(std::move(sound), std::move(responses));
+    }
+    std::vector<Response> responses = latest_responses_;
+    responses.resize(count, latest_responses_.front());
+    return responses;
+  }
+
+  /// Adds the signal of the defects or, without any, of the features. There is a response for each shift of
+  /// the first inspection, then one for each other inspection.
+  void add_bodies(const std::vector<Inspection>& inspections, std::span<const double> shifts,
+                  Readings Response::*part, std::vector<Response>& responses) {
+    const Setup& setup = inspections.front().setup;
+    const std::vector<Group> groups =
+        independent_groups(inspections.front(), neglected_share * accuracy_.tolerance);
+    const auto error_of = part == &Response::base ? base_error : scan_error;
+    const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
+    for (std::size_t frequency = 0; frequency < setup.drive.frequencies_hz.size(); ++frequency) {
+      const auto scan_of = [&](const Readings& all, std::size_t index) {
+        return Readings(&all[index * count], &all[index * count] + count);
+      };
+      const auto difference = [&](const Readings& coarser, const Readings& finer) {
+        double worst = 0;
+        for (std::size_t i = 0; i < shifts.size(); ++i)
+          worst = std::max(worst, error_of(setup, scan_of(coarser, i),
+                                           {scan_of(responses[i].base, frequency), scan_of(finer, i)}));
+        return worst;
+      };
+      std::vector<Job> jobs;
+      for (const Group& group : groups)
+        jobs.push_back(job_of(inspections, group, setup.drive.frequencies_hz[frequency], shifts));
+      const Refined refined = refine(jobs, accuracy_, difference);
+      for (std::size_t i = 0; i < responses.size(); ++i) {
+        const Readings added = i < shifts.size() ? scan_of(refined.scattered.readings.front(), i)
+                                                 : refined.scattered.readings[i - shifts.size() + 1];
+        for (std::size_t k = 0; k < count; ++k) (responses[i].*part)[frequency * count + k] += added[k];
+        responses[i].estimated_error = std::max(responses[i].estimated_error, refined.error);
+        responses[i].unknowns = std::max(responses[i].unknowns, refined.scattered.unknowns);
+      }
+    }
+  }
+
+  Job job_of(const std::vector<Inspection>& inspections, const Group& group, double frequency_hz,
+             std::span<const double> shifts) {
+    std::vector<Inspection> parts;
+    for (const Inspection& inspection : inspections) parts.push_back(group.of(inspection));
+    std::vector<LitScene> scenes;
+    for (Scene& scene : scenes_of(parts, frequency_hz, places_of(parts.front().setup.scan, shifts)))
+      scenes.push_back(lighting_.lit(std::move(scene)));
+    return {std::move(scenes), accuracy_.tolerance};
+  }
+
+  Accuracy accuracy_;
+  std::unique_ptr<Solver> of_sections_;
+  std::unique_ptr<Solver> of_plates_;
+  Lighting lighting_;
+  std::vector<Inspection> latest_sound_;
+  std::vector<Response> latest_responses_;
+};
+
+}  // namespace
+}  // namespace foucault::solid
+
+const foucault::Method foucault::solid_method{
+    [](const Inspection& inspection) { return !inspection.setup.specimen.is_endless(); },
+    [](double tolerance) -> std::unique_ptr<Solver> {
+      return std::make_unique<solid::SolidSolver>(solid::Accuracy{tolerance});
+    }};

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "foucault/fem/solid/system/incident.h"
+
+namespace foucault::solid {
+
+/// Seen from the bodies, the fields of all channels at all places span few dimensions. Only those are solved
+/// for.
+class SourceBasis {
+ public:
+  /// Each field is met to `accuracy` of the strongest of its coil or sensor.
+  SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& field, double accuracy);
+
+  [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
+  /// From what the bodies add to the flux between each two sources, to the readings over (place, channel).
+  [[nodiscard]] std::vector<Complex> readings(const Scene& scene, const Eigen::MatrixXcd& couplings) const;
+
+ private:
+  std::vector<Source> sources_;
+  Eigen::MatrixXcd mixture_;  ///< Over the sources and (place, channel).
+};
+
+}  // namespace foucault::solid

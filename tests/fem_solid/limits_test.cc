@@ -1,0 +1,102 @@
+// The general solver against closed forms and the other solvers, where those reach.
+
+#include <cmath>
+
+#include "foucault/fem/plate/incident/sound_field.h"
+#include "solids.h"
+
+using namespace foucault;
+using namespace foucault::testing;
+
+namespace {
+
+/// A cavity far smaller than the skin and the coil, at x = 3 mm, is a current dipole of that effective
+/// volume.
+double dipole_mismatch(const Body& cavity, double volume, double centroid) {
+  Setup setup = small_plate();
+  setup.drive.frequencies_hz = {100};
+  setup.scan.x_mm = {0};
+  const Complex a = plate::sound_field(setup, 100, {}, {{3 * mm, 0}}, {{centroid, centroid}}).front().a[2];
+  const Complex expected = -aluminium.conductivity * volume * std::pow(angular_frequency(100) * a, 2);
+  return std::abs(in_3d({setup, {cavity}}).delta[0] / expected - 1.0);
+}
+
+}  // namespace
+
+TEST_CASE("a small, tight semi-elliptical crack has the dipole moment of half an elliptical disc") {
+  const double half_length = 0.1 * mm;
+  const double depth = 0.06 * mm;
+  const double volume = 2 * pi / 3 * half_length * depth * depth /
+                        std::comp_ellint_2(std::sqrt(1 - std::pow(depth / half_length, 2)));
+  const Slot crack{
+      .x = 3 * mm, .length = 2 * half_length, .bottom = depth, .profile = Slot::Profile::semi_elliptical};
+  CHECK(dipole_mismatch({crack}, volume, 3 * depth / 8) < 1e-2);
+}
+
+TEST_CASE("a small hemispherical pit has the dipole moment of half a ball") {
+  const double radius = 0.05 * mm;
+  const Pit pit{.x = 3 * mm, .radius = radius, .bottom = radius, .profile = Pit::Profile::spherical};
+  CHECK(dipole_mismatch({pit}, pi * std::pow(radius, 3), 3 * radius / 8) < 1e-2);
+}
+
+TEST_CASE("a slanted box slot reads as by the plate solver, on a pick-up and a sensor too") {
+  Inspection inspection{
+      small_plate(),
+      {{Slot{.z = 0.5 * mm, .length = 4 * mm, .width = 0.3 * mm, .bottom = 1.5 * mm, .angle = 0.6}}}};
+  inspection.setup.probe.coils.push_back({"pick-up", mm, 2 * mm, mm, 50, 0, {0.5 * mm, 0, 0}});
+  inspection.setup.probe.sensors = {{"sensor", 0.5 * mm, 0.3 * mm, {0, 0.5 * mm, mm}}};
+  CHECK(scan_error(inspection.setup, in_3d(inspection).delta, plate_method.make(1e-3)->solve(inspection)) <
+        1e-2);
+}
+
+TEST_CASE("a narrowing slot becomes the tight crack") {
+  Slot slot{.length = 4 * mm, .bottom = 1.5 * mm};
+  const Response tight = in_3d({small_plate(), {{slot}}});
+  slot.width = 0.001 * mm;
+  CHECK(scan_error(small_plate(), tight.delta, plate_method.make(1e-3)->solve({small_plate(), {{slot}}})) <
+        1e-2);
+}
+
+TEST_CASE("a notch right round a tube is the 2D groove: upright, leaning, and beside a support") {
+  const auto [lean, is_supported] = GENERATE(table<double, bool>({{0, false}, {0.5, false}, {0, true}}));
+  Setup setup = small_tube();
+  setup.probe.sensors = {{"sensor", 0.5 * mm, 0.3 * mm, {mm, 0.5 * mm}}};
+  if (is_supported)
+    setup.specimen.features = {{"support", rectangle(0.2 * mm, 3 * mm, 1.2 * mm, 3 * mm, {1e6, 1})}};
+  const Slot notch{.length = 2 * pi * 9.2 * mm,
+                   .width = 0.4 * mm,
+                   .top = 0.6 * mm,
+                   .bottom = 1.2 * mm,
+                   .angle = pi / 2,
+                   .opens_far = true,
+                   .lean = lean};
+  const double half = 0.2 * mm / std::cos(lean);
+  const double floor = -0.6 * mm * std::tan(lean);
+  const Body groove{CrossSection{
+      {{floor - half, 0.6 * mm}, {floor + half, 0.6 * mm}, {half, 1.2 * mm}, {-half, 1.2 * mm}}}};
+  CHECK(scan_error(setup, in_3d({setup, {{notch}}}).delta, in_2d({setup, {groove}})) < 1e-2);
+}
+
+TEST_CASE("a coil centred on a countersunk hole reads as in the axisymmetric problem") {
+  Setup plate = small_plate();
+  plate.scan.x_mm = {0};
+  const Complex bare = in_3d({plate}).base[0];
+  plate.specimen.features = {{"hole", {Hole{0, 0, 4 * mm, 3 * mm, 5.5 * mm, 1.2 * mm}}}};
+  // The same plate, as a ring round a tube of air whose axis is the hole's.
+  Setup ring = plate;
+  ring.specimen = {Geometry::tube, 4 * mm};
+  ring.probe.lift_off = 0;
+  ring.scan.x_mm = {-1.5};
+  const Response exact = section_method.make(1e-4)->solve(
+      {ring,
+       {{CrossSection{{{0, 1.5 * mm}, {1.2 * mm, 0}, {3 * mm, 0}, {3 * mm, 0.2}, {0, 0.2}}}, aluminium}}});
+  const Complex expected = exact.base[0] + exact.delta[0] - bare;
+  CHECK(std::abs((in_3d({plate}).base[0] - bare) / expected - 1.0) < 1e-2);
+}
+
+TEST_CASE("a far edge changes nothing") {
+  Setup setup = small_plate();
+  const Response bare = in_3d({setup});
+  setup.specimen.features = {{"edge", {Edge{80 * mm, 0, 0, 0, 3 * mm}}}};
+  CHECK(std::abs(in_3d({setup}).base[0] / bare.base[0] - 1.0) < 1e-6);
+}
