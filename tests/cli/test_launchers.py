@@ -37,11 +37,10 @@ def launch(program, foucault, project, tmp_path):
     return run
 
 
-def test_ranks_share_the_cases_only_with_those_that_have_the_same_shard(launch, program):
-    def shard(ranks, number):
-        return "-n", ranks, program, "simulate", "voids.toml", "--shard", f"{number}/2", "-o", f"{number}.h5"
-    done = launch(*shard("2", 1), ":", *shard("1", 2), outputs=["1.h5 2.h5"])
-    assert done.stdout.count(f"{CASES // 2} simulated cases") == 2
+def test_ranks_share_the_cases_only_with_those_that_have_the_same_shard(launch):
+    script = 'n=$((1 + OMPI_COMM_WORLD_RANK / 2)); exec "$FOUCAULT" simulate voids.toml --shard $n/2 -o $n.h5'
+    done = launch("-n", "3", "sh", "-c", script, outputs=["1.h5 2.h5"])
+    assert done.stdout.count(f"{CASES // 2} simulated cases") == 2 and "alone" not in done.stderr
 
 
 def test_each_rank_of_a_script_solves_its_own_shards(launch):
