@@ -68,6 +68,7 @@ def scikit_learn(database: Path) -> tuple[float, float]:
 
 def ours(database: Path, model: Path, iterations: int) -> tuple[float, float]:
     run = timed(FOUCAULT, "train", database, "-o", model, "--no-study", "--method", "mlp", "--target", "x_mm",
+                "--bench", "ideal",
                 "--baseline", "none", "--bench", "ideal", "--set", f"settings.iterations={iterations}",
                 "--threads", 1, "--json")
     seconds = json.loads(run.stdout)["fit_s"] * min(1.0, run.cpu_s / run.wall_s)

@@ -4,9 +4,11 @@ import random
 
 from random_scenarios import Table, log_uniform
 
-ALUMINIUM, TITANIUM = {"conductivity_s_per_m": 1.9e7}, {"conductivity_s_per_m": 5.8e5}
-INCONEL, BRASS = {"conductivity_s_per_m": 1e6}, {"conductivity_s_per_m": 1.5e7}
-STEEL = {"conductivity_s_per_m": 5e6, "relative_permeability": 100}
+ALUMINIUM: Table = {"conductivity_s_per_m": 1.9e7}
+TITANIUM: Table = {"conductivity_s_per_m": 5.8e5}
+INCONEL: Table = {"conductivity_s_per_m": 1e6}
+BRASS: Table = {"conductivity_s_per_m": 1.5e7}
+STEEL: Table = {"conductivity_s_per_m": 5e6, "relative_permeability": 100}
 
 
 def between(rng: random.Random, low: float, high: float) -> float:
@@ -20,12 +22,15 @@ def frequency(metal: Table, skin_mm: float) -> float:
 
 def slot(rng: random.Random, size: float, wall: float) -> Table:
     depth = between(rng, 0.15 * wall, 0.8 * wall)
-    profile = rng.choice([{"depth_mm": depth}, {"depth_mm": wall}, {"depth_mm": depth, "profile": "semi-elliptical"},
-                          {"depth_mm": depth, "lean_deg": between(rng, -40, 40)},
-                          {"depths_mm": [0, *(between(rng, 0.2 * depth, depth) for _ in range(rng.randint(1, 4))), 0]}])
+    profiles: list[Table] = [
+        {"depth_mm": depth}, {"depth_mm": wall}, {"depth_mm": depth, "profile": "semi-elliptical"},
+        {"depth_mm": depth, "lean_deg": between(rng, -40, 40)},
+        {"depths_mm": [0, *(between(rng, 0.2 * depth, depth) for _ in range(rng.randint(1, 4))), 0]}]
+    profile = rng.choice(profiles)
     return {"shape": "slot", "length_mm": between(rng, 0.5 * size, 3 * size),
             "width_mm": rng.choice([0, log_uniform(rng, 0.03, 0.3), log_uniform(rng, 0.03, 0.3)]),
-            "angle_deg": rng.choice([0, 90, between(rng, 0, 180)]), "side": rng.choice(["near", "near", "far"])} | profile
+            "angle_deg": rng.choice([0, 90, between(rng, 0, 180)]),
+            "side": rng.choice(["near", "near", "far"])} | profile
 
 
 def pit(rng: random.Random, size: float, wall: float) -> Table:
@@ -39,10 +44,11 @@ def crack_at(rng: random.Random, size: float, layers: list[Table], angle: float)
     layer = rng.randrange(len(layers))
     thickness = layers[layer]["thickness_mm"]
     depth = between(rng, 0.3 * thickness, 0.7 * thickness)
-    anchored = {"layer": layer, "side": rng.choice(["near", "far"])}
+    anchored: Table = {"layer": layer, "side": rng.choice(["near", "far"])}
     kind = rng.choice([anchored | {"depth_mm": thickness}, anchored | {"depth_mm": depth},
                        anchored | {"depth_mm": depth, "profile": "quarter-elliptical"},
-                       {"top_mm": between(rng, 0.1, 0.25) * thickness, "depth_mm": depth, "profile": "semi-elliptical"}])
+                       {"top_mm": between(rng, 0.1, 0.25) * thickness, "depth_mm": depth,
+                        "profile": "semi-elliptical"}])
     return {"shape": "slot", "feature": "part", "length_mm": between(rng, 0.3 * size, 1.2 * size), "angle_deg": angle,
             "width_mm": rng.choice([0, log_uniform(rng, 0.03, 0.25)])} | kind
 
@@ -59,12 +65,14 @@ def plate(rng: random.Random) -> Table:
             defects.append(pit(rng, radius, wall) | {"x_mm": 3.5 * radius, "z_mm": between(rng, -radius, radius)})
     elif kind == "hole":
         diameter = between(rng, 0.8 * radius, 1.6 * radius)
-        sink = {"countersink_diameter_mm": diameter + between(rng, 0.5, 1.5) * layers[0]["thickness_mm"]}
-        features = [{"name": "part", "shape": "hole", "diameter_mm": diameter} | rng.choice([{}, sink])
-                    | rng.choice([{}, {}, TITANIUM, STEEL])]
+        sink: Table = {"countersink_diameter_mm": diameter + between(rng, 0.5, 1.5) * layers[0]["thickness_mm"]}
+        features = [{"name": "part", "shape": "hole", "diameter_mm": diameter}]
+        features[0].update(rng.choice([{}, sink]))
+        features[0].update(rng.choice([{}, {}, TITANIUM, STEEL]))
         defects = [crack_at(rng, radius, layers, rng.choice([0, 180, between(rng, 0, 360)]))]
     else:
-        features = [{"name": "part", "shape": "edge"} | rng.choice([{}, {"layer": 0}])]
+        features = [{"name": "part", "shape": "edge"}]
+        features[0].update(rng.choice([{}, {"layer": 0}]))
         defects = [crack_at(rng, radius, layers[:1], rng.choice([180, 180, between(rng, 140, 220)]))]
     coil = {"inner_radius_mm": radius / 2, "outer_radius_mm": radius, "height_mm": between(rng, 0.3 * radius, radius),
             "turns": 100, "current_a": 0.01}
@@ -79,7 +87,8 @@ def tube(rng: random.Random) -> Table:
     wall = between(rng, 0.08 * bore, 0.2 * bore)
     defects = [rng.choice([slot, pit])(rng, bore / 4, wall) | {"around_deg": between(rng, 0, 360)}]
     if rng.random() < 0.2:
-        defects.append(pit(rng, bore / 4, wall) | {"around_deg": (defects[0]["around_deg"] + between(rng, 90, 270)) % 360})
+        defects.append(pit(rng, bore / 4, wall))
+        defects[1]["around_deg"] = (defects[0]["around_deg"] + between(rng, 90, 270)) % 360
     support = {"shape": "rectangle", "x_mm": between(rng, 0, bore), "top_mm": wall + 0.2, "width_mm": 1.5 * bore,
                "height_mm": bore / 2} | STEEL
     coil = {"inner_radius_mm": 0.7 * bore, "outer_radius_mm": between(rng, 0.85 * bore, 0.95 * bore),

@@ -1,15 +1,12 @@
 #!/usr/bin/python3
-"""Times the general 3D solver on its references, on one thread, beside the FEniCSx baseline.
-
-The first lines of peers/solid/fenicsx_scan.py say how to make that script's environment.
-"""
+"""Times the general 3D solver on its references, on one thread, beside the FEniCSx baseline."""
 import argparse
 import re
 import sys
 import tempfile
 from pathlib import Path
 
-from common import CASES, FOUCAULT, PEERS, PROJECT, scan_errors, timed
+from common import CASES, FOUCAULT, PROJECT, scan_errors, timed
 
 WITH_BASELINE = ("fastener-hole", "plate-edge", "tube-pits")
 OTHERS = ("two-lobed-crack", "steel-slot", "semi-ellipse")
@@ -17,7 +14,7 @@ OTHERS = ("two-lobed-crack", "steel-slot", "semi-ellipse")
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fenicsx-python", help="the Python of that environment; without it there is no baseline")
+    parser.add_argument("--baseline", nargs="+", metavar="WORD", help="the command that runs fenicsx_scan.py")
     args = parser.parse_args()
     worst = 0.0
     print("case              CPU (s)  peak (MB)  error    FEniCSx (s)  its error  times faster")
@@ -33,8 +30,8 @@ def main() -> int:
             error = scan_errors(output, reference)[0]
             worst = max(worst, error)
             row = f"{name:<18}{cpu_s - start_up:<9.2f}{peak_mb:<11.0f}{error:<9.1e}"
-            if args.fenicsx_python and name in WITH_BASELINE:
-                run = timed(args.fenicsx_python, PEERS / "solid/fenicsx_scan.py", scenario)
+            if args.baseline and name in WITH_BASELINE:
+                run = timed(*args.baseline, scenario)
                 output.write_text(run.stdout)
                 solve_s = float(re.findall(r"solve_s (\S+)", run.stderr)[-1])
                 row += f"{solve_s:<13.2f}{scan_errors(output, reference)[0]:<11.1e}{solve_s / (cpu_s - start_up):.1f}"

@@ -5,7 +5,6 @@
 #include "foucault/inspection/problem/setup.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
-#include "foucault/support/spelling.h"
 
 namespace foucault::cli {
 namespace {
@@ -15,10 +14,9 @@ int run_new(const Arguments& arguments) {
   std::filesystem::path file = arguments.text("output").value_or(name);
   if (!file.has_filename()) throw InputError("'{}' is not a file's name", file.string());
   if (file.extension() != ".toml") file += ".toml";
-  const auto* geometry = std::ranges::find(geometry_names, arguments.text("geometry").value_or(name.stem()));
-  if (const auto asked = arguments.text("geometry"); asked && geometry == geometry_names.end())
-    throw InputError("--geometry is '{}'{}", *asked,
-                     suggestion(*asked, {geometry_names.begin(), geometry_names.end()}));
+  const auto* geometry = std::ranges::find(geometry_names, name.stem().string());
+  if (const auto asked = arguments.choice("geometry", {geometry_names.begin(), geometry_names.end()}))
+    geometry = &geometry_names.at(*asked);
   if (geometry == geometry_names.end()) geometry = geometry_names.begin();
   protect_original(file, Product::scenario, arguments.has("force"));  // only now is its name known
   write_file(file, assets::starters.at(geometry - geometry_names.begin()));

@@ -16,13 +16,12 @@ int run_fields(const Arguments& arguments) {
   const Case specimen = scenario.draw(name ? scenario.find_case(*name) : 0);
   const Setup& setup = specimen.inspection.setup;
   if (arguments.has("z-mm") && !setup.specimen.has_z()) throw InputError("--z-mm applies to a plate only");
-  const double frequency_hz = arguments.number("frequency-hz").value_or(setup.drive.frequencies_hz.front());
-  if (frequency_hz <= 0 || frequency_hz > 1e9)
-    throw InputError("--frequency-hz is {}; it must be above 0 and at most 1e9", frequency_hz);
-  const double x_mm = arguments.number("x-mm").value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);
-  const double z_mm = arguments.number("z-mm").value_or(0);
-  if (std::max(std::abs(x_mm), std::abs(z_mm)) > 1e6)
-    throw InputError("--x-mm and --z-mm must be within 1e6 of 0");
+  constexpr Bounds place_mm{-1e6, 1e6};
+  const double frequency_hz =
+      arguments.number("frequency-hz", {0, 1e9, true}).value_or(setup.drive.frequencies_hz.front());
+  const double x_mm =
+      arguments.number("x-mm", place_mm).value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);
+  const double z_mm = arguments.number("z-mm", place_mm).value_or(0);
 
   const FieldMap fields =
       make_solver(scenario.tolerance())

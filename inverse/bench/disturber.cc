@@ -5,7 +5,6 @@
 
 #include "foucault/inverse/answer.h"
 #include "foucault/inverse/conform.h"
-#include "foucault/learning/selection/calibration.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/resample.h"
@@ -113,7 +112,7 @@ Disturber::Series Disturber::survey(std::size_t frequency, std::size_t channel) 
     if (peak > 0) peaks.push_back(std::sqrt(peak));
     if (power_squared > 0) counts.push_back(power * power / power_squared);
   }
-  if (!peaks.empty()) series.usual_peak = learning::conformal_bound(peaks, 0.5);
+  if (!peaks.empty()) series.usual_peak = median(peaks);
   if (!counts.empty() && !is_whole_)
     series.width_mm = step_mm_ * (clean_.z_mm.empty() ? median(counts) : std::sqrt(median(counts)));
   return series;

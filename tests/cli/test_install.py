@@ -36,7 +36,7 @@ def test_an_outside_program_builds_against_the_installed_library(build, project,
             re.findall(r"\((.+),(.+)\)", run(tmp_path / "outside/scan", case.with_suffix(".toml")))]
     with open(case.with_suffix(".csv"), newline="") as file:
         reference = [complex(float(row["delta_re"]), float(row["delta_im"])) for row in csv.DictReader(file)][:11]
-    assert scan == pytest.approx(reference, abs=1.5e-3 * max(map(abs, reference)))
+    assert scan == pytest.approx(reference, abs=6e-4 * max(map(abs, reference)))
 
 
 def test_the_debian_package_declares_its_libraries_and_runs_the_main_job(build, tmp_path):
