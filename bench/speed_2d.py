@@ -8,6 +8,7 @@ from pathlib import Path
 import tomli_w
 
 from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, scan_errors, timed
+from random_scenarios import Table
 
 ACCURACY = 1.5e-3  # our default tolerance plus the references' own error
 
@@ -60,8 +61,10 @@ def supports(folder: Path) -> None:
     groove = {"shape": "rectangle", "side": "far", "x_mm": 8, "width_mm": 2.5, "height_mm": 0.508}
     unknown = groove | {"x_mm": {"min": -15, "max": 15}, "width_mm": {"min": 0.5, "max": 5},
                         "height_mm": {"min": 0.1, "max": 1.1}}
-    for kind, defects, features in (("no support", [], {}), ("the support as a defect", [ring], {}),
-                                    ("the support as a feature", [], {"feature": [ring | {"name": "ring"}]})):
+    kinds: list[tuple[str, list[Table], Table]] = [
+        ("no support", [], {}), ("the support as a defect", [ring], {}),
+        ("the support as a feature", [], {"feature": [ring | {"name": "ring"}]})]
+    for kind, defects, features in kinds:
         scenario = pull | features | {"scan": {"x_mm": {"from": -20, "to": 25, "step": 0.5}}}
         for name, first in (("truth", groove), ("fit", unknown)):
             case = {"name": "groove", "defects": [first, *defects]}

@@ -45,7 +45,12 @@ Signals signals_of_shown(const Scenario& scenario, const std::vector<std::vector
   Signals all = signals_header(scenario);
   for (const std::vector<Case>& cases : shown)
     for (const Case& each : cases)
-      all.cases.push_back({each.name, each.label, each.group, each.is_test, each.numbers});
+      all.cases.push_back({.name = each.name,
+                           .label = each.label,
+                           .group = each.group,
+                           .is_test = each.is_test,
+                           .numbers = each.numbers,
+                           .origin = Origin::simulated});
   std::vector<Signals> parts(all.cases.size());
   parallel_for(parts.size(),
                [&](std::size_t i) { parts[i] = simulate_specimen(scenario, all.cases[i].name); });

@@ -112,6 +112,7 @@ class SolidSolver : public Solver {
         return worst;
       };
       std::vector<Job> jobs;
+      jobs.reserve(groups.size());
       for (const Group& group : groups)
         jobs.push_back(job_of(inspections, group, setup.drive.frequencies_hz[frequency], shifts));
       const Refined refined = refine(jobs, accuracy_, difference);
@@ -128,6 +129,7 @@ class SolidSolver : public Solver {
   Job job_of(const std::vector<Inspection>& inspections, const Group& group, double frequency_hz,
              std::span<const double> shifts) {
     std::vector<Inspection> parts;
+    parts.reserve(inspections.size());
     for (const Inspection& inspection : inspections) parts.push_back(group.of(inspection));
     std::vector<LitScene> scenes;
     for (Scene& scene : scenes_of(parts, frequency_hz, places_of(parts.front().setup.scan, shifts)))

@@ -168,6 +168,7 @@ std::vector<Complex> Disturber::displaced(std::vector<Complex> values, const Sca
         own.push_back(values[p]);
       }
       const auto [low, high] = std::ranges::minmax(from);  // nothing is known beyond the scan
+      to.reserve(line.size());
       for (const std::size_t p : line) to.push_back(std::clamp(real[p], low, high));
       own = interpolate(from, own, to);
       for (std::size_t i = 0; i < line.size(); ++i) values[line[i]] = own[i];

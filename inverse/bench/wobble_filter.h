@@ -19,8 +19,8 @@ class WobbleFilter {
   [[nodiscard]] WobbleFilter stricter(double factor) const;
 
   // A scan has one row for each series.
-  void apply(Eigen::Ref<learning::Matrix> scan) const { scale_along(gains(), scan); }
-  void undo(Eigen::Ref<learning::Matrix> scan) const { scale_along(gains().cwiseInverse(), scan); }
+  void apply(const Eigen::Ref<learning::Matrix>& scan) const { scale_along(gains(), scan); }
+  void undo(const Eigen::Ref<learning::Matrix>& scan) const { scale_along(gains().cwiseInverse(), scan); }
 
   [[nodiscard]] const learning::Row& noise() const { return noise_; }
   /// What is left at one position, summed over the series, with each series' noise as the unit.

@@ -34,7 +34,7 @@ TEST_CASE("the drawn field is the one that sensors read by reciprocity") {
   const FieldSample& above = nearest_sample(map, 9 * mm, 2 * mm, 0);
   const auto [x, y, z] = above.position;
   inspection.setup.scan = {{1}, {2}};
-  inspection.setup.probe.sensors = {{"point", 1e-7, 1e-7, x - 1 * mm, y - 0.88 * mm, z - 2 * mm}};
+  inspection.setup.probe.sensors = {{"point", 1e-7, 1e-7, {x - 1 * mm, y - 0.88 * mm, z - 2 * mm}}};
   const Response response = solved(inspection, 2e-3);
   const FieldSample sound =
       sound_field(inspection.setup, 900, {1 * mm, 2 * mm}, {{x, z}}, {{-y, -y}}).front();

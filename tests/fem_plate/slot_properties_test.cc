@@ -59,8 +59,8 @@ TEST_CASE("each kind of slot converges, and its error stays within the estimate"
 TEST_CASE("swapping exciter and pick-up changes nothing") {
   PlateInspection inspection =
       short_scan(GENERATE(aluminium, steel), {placed(slot_mm(8, 0.3, 0, 2), 1, 1, 25)});
-  inspection.setup.probe.coils = {{"one", 2 * mm, 4 * mm, 2 * mm, 100, 1, -3 * mm, 0, 1 * mm},
-                                  {"other", 1 * mm, 2 * mm, 3 * mm, 50, 0, 4 * mm, 0.5 * mm, -2 * mm}};
+  inspection.setup.probe.coils = {{"one", 2 * mm, 4 * mm, 2 * mm, 100, 1, {-3 * mm, 0, 1 * mm}},
+                                  {"other", 1 * mm, 2 * mm, 3 * mm, 50, 0, {4 * mm, 0.5 * mm, -2 * mm}}};
   const Response forth = solved(inspection);
   std::swap(inspection.setup.probe.coils[0].current, inspection.setup.probe.coils[1].current);
   const Response back = solved(inspection);
@@ -140,7 +140,7 @@ TEST_CASE("long, shallow notches are solved apart at a pitch below their length"
 TEST_CASE("a small sensor close to the slot needs no finer grid than a coil") {
   PlateInspection inspection = short_scan(aluminium, {slot_mm(10, 0.2, 0, 2)});
   inspection.setup.probe.lift_off = 0.1 * mm;
-  inspection.setup.probe.sensors = {{"small", 0.5 * mm, 0.1 * mm, 9 * mm}};
+  inspection.setup.probe.sensors = {{"small", 0.5 * mm, 0.1 * mm, {9 * mm}}};
   inspection.setup.scan.x_mm = {-20, -14, -12.3, -9, -6.5, -4};
   const Response response = solved(inspection);
   CHECK(response.unknowns < 600);

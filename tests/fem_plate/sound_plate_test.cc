@@ -109,9 +109,9 @@ TEST_CASE("a sensor and a small pick-up read Biot and Savart's field, with the i
   Setup setup = team15_setup();
   setup.specimen.layers = {{10, {0, 1e8}}};
   setup.probe = {0,
-                 {{"ring", 5 * mm - 5e-6, 5 * mm + 5e-6, 1e-5, 1, 2, 1 * mm, 2 * mm - 5e-6, -1 * mm},
-                  {"small", 0, 1e-5, 1e-5, 1, 0, 3 * mm, height - 5e-6, 1 * mm}},
-                 {{"line", 2 * mm, 1e-6, 2 * mm, height - 5e-7, 1 * mm}}};
+                 {{"ring", 5 * mm - 5e-6, 5 * mm + 5e-6, 1e-5, 1, 2, {1 * mm, 2 * mm - 5e-6, -1 * mm}},
+                  {"small", 0, 1e-5, 1e-5, 1, 0, {3 * mm, height - 5e-6, 1 * mm}}},
+                 {{"line", 2 * mm, 1e-6, {2 * mm, height - 5e-7, 1 * mm}}}};
   const auto field = [&](double x, int component) {
     return 2 * (ring_field(5 * mm, x, height - 2 * mm, 2 * mm)[component] +
                 ring_field(5 * mm, x, height + 2 * mm, 2 * mm)[component]);

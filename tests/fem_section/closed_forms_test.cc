@@ -35,7 +35,7 @@ TEST_CASE("a remote-field pick-up keeps its digits where the wall cancels the di
   inspection.setup.specimen.tube_inner_radius = 10 * mm;
   inspection.setup.specimen.layers = {{2.8 * mm, {6e6, 100}}};
   inspection.setup.probe.coils = {{"exciter", 8 * mm, 9.5 * mm, 10 * mm, 100, 0.01},
-                                  {"pickup", 8 * mm, 9.5 * mm, 3 * mm, 100, 0, 70 * mm}};
+                                  {"pickup", 8 * mm, 9.5 * mm, 3 * mm, 100, 0, {70 * mm}}};
   // Maxwell's mutual inductance plus the Dodd-Deeds integral, in SciPy. It is 7e-4 of the voltage in air.
   CHECK(relative_gap(solve_section(inspection).base[1], {1.27045213e-8, -7.80757450e-9}) < 1e-6);
 }
@@ -104,7 +104,7 @@ TEST_CASE("a long void in a strongly magnetic tube reads as an independent solve
         {{0.8716 * mm, {753500, 1049}}, {0.0242 * mm, {1.519e7, 1525}}, {0.5358 * mm, {1.651e6}}}},
        {0.133 * mm,
         {{"driver", 1.0512 * mm, 2.184 * mm, 0.3167 * mm, 100, 0.1},
-         {"pickup", 1.3548 * mm, 2.184 * mm, 1.166 * mm, 100, 0, 4.8048 * mm}}},
+         {"pickup", 1.3548 * mm, 2.184 * mm, 1.166 * mm, 100, 0, {4.8048 * mm}}}},
        {{40.11}},
        {{-4.368}}},
       {rectangle(-7.301532 * mm, 4.155732 * mm, 0.24738048 * mm, 1.30252007 * mm)}};

@@ -7,7 +7,7 @@ namespace foucault::testing {
 TEST_CASE("swapping driver and pick-up leaves the transfer impedance") {
   Random random(1, GENERATE(range(0, 6)));
   SectionInspection forward = random_inspection(random);
-  forward.setup.probe.coils.push_back({"other", 1 * mm, 2.5 * mm, 1 * mm, 80, 0, 7 * mm});
+  forward.setup.probe.coils.push_back({"other", 1 * mm, 2.5 * mm, 1 * mm, 80, 0, {7 * mm}});
   SectionInspection backward = forward;
   std::swap(backward.setup.probe.coils[0].current, backward.setup.probe.coils[1].current);
   const Response there = solve_section(forward);

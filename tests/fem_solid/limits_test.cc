@@ -77,6 +77,16 @@ TEST_CASE("a notch right round a tube is the 2D groove: upright, leaning, and be
   CHECK(scan_error(setup, in_3d({setup, {{notch}}}).delta, in_2d({setup, {groove}})) < 1e-2);
 }
 
+TEST_CASE("a remote-field pick-up reads a notch right round a tube as the 2D groove") {
+  Setup setup = small_tube();
+  setup.probe.coils.push_back({"pick-up", 6 * mm, 7.3 * mm, 2 * mm, 100, 0, {40 * mm}});
+  setup.scan.x_mm.clear();
+  for (double x = -46; x < 7; x += 2) setup.scan.x_mm.push_back(x);
+  const Slot notch{.length = 2 * pi * 8 * mm, .width = mm, .bottom = 0.5 * mm, .angle = pi / 2};
+  CHECK(scan_error(setup, in_3d({setup, {{notch}}}).delta,
+                   in_2d({setup, {rectangle(-mm / 2, mm / 2, 0, 0.5 * mm)}})) < 1e-2);
+}
+
 TEST_CASE("a coil centred on a countersunk hole reads as in the axisymmetric problem") {
   Setup plate = small_plate();
   plate.scan.x_mm = {0};

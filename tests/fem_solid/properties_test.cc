@@ -17,6 +17,15 @@ TEST_CASE("a notch reads the same anywhere round a tube, and across the mesh's s
   CHECK(scan_error(small_tube(), whole.delta, mirrored) < 1e-2);
 }
 
+TEST_CASE("a long scan does not miss a small pit") {
+  const Body pit{Pit{.radius = mm, .bottom = 3 * mm}};
+  const Response near = in_3d({small_plate(), {pit}});
+  Setup setup = small_plate();
+  for (int i = 0; i < 20'000; ++i) setup.scan.x_mm.push_back(50 + i);
+  const Response whole = in_3d({setup, {pit}});
+  CHECK(scan_error(small_plate(), std::span(whole.delta).first(3), near) < 3e-3);
+}
+
 TEST_CASE("a faint defect keeps its digits beside a hole") {
   Setup setup = small_plate();
   setup.specimen.features = {{"hole", {Hole{0, 0, 2 * mm, 3 * mm}}}};

@@ -83,7 +83,7 @@ class Cutter {
       for (int k = 0; k < 4; ++k) add_cell(cell, {at[k], cuts[k], inner, cuts[(k + 3) % 4]});
       return;
     }
-    while (!changes(3) || changes(2)) std::ranges::rotate(at, at.begin() + 1);
+    while (!changes(3) || changes(2)) std::rotate(at.begin(), at.begin() + 1, at.end());
     const Node last = cut(3);
     if (changes(1)) {  // a layer along one side
       const Node opposite = cut(1);

@@ -93,7 +93,7 @@ Scattered scatter(std::span<const LitScene> scenes, const SourceBasis& basis, co
     SolvedStage solved{stage, {own.form, assembler, stage, scene.frequency_hz}};
     const Eigen::MatrixXcd loads = own.form.times(contrast_of(stage, scene.frequency_hz), own.incident);
     const Eigen::MatrixXcd direct = transposed_times(own.incident, loads);
-    const double allowed = stages.size() > 1 ? accuracy / 10 : accuracy;
+    const double allowed = accuracy * basis.overlap() / (stages.size() > 1 ? 10 : 1);
     EddySystem::Solution solution =
         solved.system.solve(loads, [&](int done, const Eigen::VectorXcd& diagonal, double error) {
           return steps ? done == *steps

@@ -12,7 +12,7 @@
 namespace foucault::solid {
 namespace {
 
-/// The sources are chosen from this many fields at most; a raster's others lie between those.
+/// The sources are chosen from this many fields at first; most of a raster's others lie between those.
 constexpr std::size_t most_compared = 1500;
 
 /// Points and depths in and round the bodies. A field's values there fix it in them.
@@ -60,7 +60,8 @@ class Lookouts {
         offsets[i] = {points_[i].real() - source.place.x, points_[i].imag() - source.place.z};
       const std::span values(all.col(column).data(), all.rows());
       field.evaluate(source.channel, offsets, depths_, {values.subspan(count), values.first(count)});
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] *= weights_[i % weights_.size()];
+      for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] *= source.scale * weights_[i % weights_.size()];
     }
     return all;
   }
@@ -92,63 +93,109 @@ class Lookouts {
   std::vector<double> weights_;
 };
 
-/// Scales each source so that the strongest field of its coil or sensor has the norm 1.
-void normalise(const Scene& scene, std::vector<Source>& sources, Eigen::MatrixXcd& values) {
-  const std::vector<Channel> channels = channels_of(scene.setup);
-  const auto part_of = [&](const Source& source) {
-    return std::pair(channels[source.channel].is_coil(), channels[source.channel].part);
-  };
-  std::map<std::pair<bool, std::size_t>, double> strongest;
-  for (std::size_t i = 0; i < sources.size(); ++i)
-    strongest[part_of(sources[i])] =
-        std::max({strongest[part_of(sources[i])], values.col(static_cast<Eigen::Index>(i)).norm(), 1e-140});
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    sources[i].scale = 1 / strongest[part_of(sources[i])];
-    values.col(static_cast<Eigen::Index>(i)) *= sources[i].scale;
+/// Each channel's source at each of some places, channels fastest. One whose field cannot reach a mirrored
+/// half has the scale 0.
+std::vector<Source> sources_at(const Scene& scene, std::span<const std::size_t> places,
+                               const std::vector<double>& scales) {
+  std::vector<Source> sources;
+  for (const std::size_t place : places)
+    for (std::size_t channel = 0; channel < scales.size(); ++channel)
+      sources.push_back({channel, scene.places[place], scales[channel]});
+  return sources;
+}
+
+/// How strong the channels' fields are at the bodies.
+struct Strengths {
+  /// They give the strongest field of each coil or sensor the norm 1.
+  std::vector<double> scales;
+  /// The least peak of a scan, over what it would be if its receiver and the drive were strongest together.
+  /// It is tiny where those stand far apart, and the fields then need that many more digits.
+  double overlap = 1;
+
+  /// `norms` are over (channel, place).
+  Strengths(const Scene& scene, const Eigen::MatrixXd& norms) {
+    const std::vector<Channel> channels = channels_of(scene.setup);
+    Eigen::RowVectorXd drive = Eigen::RowVectorXd::Zero(norms.cols());
+    for (Eigen::Index coil = 0; coil < std::ssize(scene.setup.probe.coils); ++coil)
+      drive += std::abs(scene.setup.probe.coils[coil].current) * norms.row(coil);
+    for (const Channel& channel : channels) {
+      Eigen::RowVectorXd of_part = Eigen::RowVectorXd::Constant(norms.cols(), 1e-140);
+      for (Eigen::Index other = 0; other < norms.rows(); ++other)
+        if (channels[other].is_coil() == channel.is_coil() && channels[other].part == channel.part)
+          of_part = of_part.cwiseMax(norms.row(other));
+      const bool crosses_mirror = scene.mirror && channel.quantity == Channel::Quantity::bz;
+      scales.push_back(crosses_mirror ? 0 : 1 / of_part.maxCoeff());
+      overlap =
+          std::min(overlap, drive.cwiseProduct(of_part).maxCoeff() / (drive.maxCoeff() * of_part.maxCoeff()));
+    }
+    constexpr double least_overlap = 1e-5;  // the incident fields have no more digits
+    overlap = std::max(least_overlap, overlap);
   }
+};
+
+void keep_at_random(std::vector<std::size_t>& places, std::size_t count, Random& random) {
+  for (std::size_t i = 0; i < count && places.size() > count; ++i)
+    std::swap(places[i], places[i + random.below(places.size() - i)]);
+  places.resize(std::min(places.size(), count));
 }
 
 }  // namespace
 
 SourceBasis::SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& field, double accuracy) {
-  const std::vector<Channel> channels = channels_of(scene.setup);
-  std::vector<Source> all;
-  std::vector<Eigen::Index> columns;
-  for (std::size_t place = 0; place < scene.places.size(); ++place)
-    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-      // Nothing crosses a mirror plane.
-      if (scene.mirror && channels[channel].quantity == Channel::Quantity::bz) continue;
-      all.push_back({channel, scene.places[place]});
-      columns.push_back(static_cast<Eigen::Index>(place * channels.size() + channel));
-    }
-  std::vector<Source> compared = all;
+  const std::size_t channels = channels_of(scene.setup).size();
+  const std::size_t batch = 1 + most_compared / channels;
+  std::vector<std::size_t> all(scene.places.size());
+  std::iota(all.begin(), all.end(), 0);
   Random random(2);
-  for (std::size_t i = 0; i < most_compared && all.size() > most_compared; ++i)
-    std::swap(compared[i], compared[i + random.below(all.size() - i)]);
-  compared.resize(std::min(all.size(), most_compared));
-
-  for (double spacing = 0.6;; spacing /= 2) {
+  std::vector<std::size_t> compared = all;
+  keep_at_random(compared, batch, random);
+  for (double spacing = 0.6;;) {
     const Lookouts lookouts(scene, sizes.domain(), spacing);
-    Eigen::MatrixXcd values = lookouts.values(field, compared);
-    normalise(scene, compared, values);
-    Skeleton skeleton = column_skeleton(values, Eigen::VectorXd::Constant(values.cols(), accuracy));
+    const Eigen::MatrixXcd unscaled =
+        lookouts.values(field, sources_at(scene, compared, std::vector(channels, 1.0)));
+    const Strengths strengths(scene, unscaled.colwise().norm().eval().reshaped(channels, compared.size()));
+    overlap_ = strengths.overlap;
+    const std::vector<Source> candidates = sources_at(scene, compared, strengths.scales);
+    const Eigen::MatrixXcd values = lookouts.values(field, candidates);
+    Skeleton skeleton =
+        column_skeleton(values, Eigen::VectorXd::Constant(values.cols(), accuracy * overlap_));
     if (skeleton.columns.empty()) skeleton.columns = {0};
     // With few values to spare, the rank may be that of the sampling and not of the fields.
     const Eigen::Index rank = std::ssize(skeleton.columns);
-    if (rank > lookouts.size() / 4 && spacing > 0.01) continue;
-    for (const Eigen::Index column : skeleton.columns) sources_.push_back(compared[column]);
-    const Eigen::HouseholderQR<Eigen::MatrixXcd> chosen(values(Eigen::all, skeleton.columns));
-    const Eigen::MatrixXcd directions =
-        chosen.householderQ() * Eigen::MatrixXcd::Identity(values.rows(), rank);
-    const Eigen::MatrixXcd fit =
-        chosen.matrixQR().topRows(rank).triangularView<Eigen::Upper>().solve(directions.adjoint());
-    mixture_.setZero(rank, std::ssize(scene.places) * std::ssize(channels));
-    for (std::size_t first = 0; first < all.size() && fit.allFinite(); first += most_compared) {
-      const std::size_t count = std::min(most_compared, all.size() - first);
-      mixture_(Eigen::all, std::vector(&columns[first], &columns[first] + count)) =
-          times(fit, lookouts.values(field, std::span(all).subspan(first, count)));
+    if (rank > lookouts.size() / 4 && spacing > 0.01) {
+      spacing /= 2;
+      continue;
     }
-    return;
+    sources_.clear();
+    for (const Eigen::Index column : skeleton.columns) sources_.push_back(candidates[column]);
+    const Eigen::MatrixXcd chosen = values(Eigen::all, skeleton.columns);
+    const Eigen::HouseholderQR<Eigen::MatrixXcd> factors(chosen);
+    const Eigen::MatrixXcd directions =
+        factors.householderQ() * Eigen::MatrixXcd::Identity(values.rows(), rank);
+    const Eigen::MatrixXcd fit =
+        factors.matrixQR().topRows(rank).triangularView<Eigen::Upper>().solve(directions.adjoint());
+    mixture_.setZero(rank, std::ssize(all) * static_cast<Eigen::Index>(channels));
+    if (!fit.allFinite()) return;  // no field reaches the bodies
+
+    // The chosen places of a wide raster may all have missed a small body.
+    std::vector<std::size_t> missed;
+    for (std::size_t first = 0; first < all.size(); first += batch) {
+      const auto places = std::span(all).subspan(first, std::min(batch, all.size() - first));
+      const Eigen::MatrixXcd wanted = lookouts.values(field, sources_at(scene, places, strengths.scales));
+      const Eigen::MatrixXcd shares = times(fit, wanted);
+      const Eigen::RowVectorXd errors = (times(chosen, shares) - wanted).colwise().norm();
+      for (std::size_t column = 0; column < places.size() * channels; ++column) {
+        const auto own = static_cast<Eigen::Index>(column);
+        if (const double scale = strengths.scales[column % channels]; scale > 0)
+          mixture_.col(static_cast<Eigen::Index>(first * channels) + own) = shares.col(own) / scale;
+        const std::size_t place = places[column / channels];
+        if (errors[own] > 2 * accuracy * overlap_ && std::ranges::count(compared, place) == 0)
+          missed.push_back(place);
+      }
+    }
+    if (missed.empty()) return;
+    keep_at_random(missed, batch, random);
+    compared.insert(compared.end(), missed.begin(), missed.end());
   }
 }
 
