@@ -262,12 +262,10 @@ Plot setup_drawing(const Inspection& inspection) {
 Plot top_view(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
   const Specimen& specimen = setup.specimen;
-  Plot plot{.title = "The bore unrolled, to scale", .x = {"x (mm)"}, .y = {"round the bore (mm)"}};
-  if (specimen.has_z())
-    plot = {.title = "From above, to scale",
-            .x = plot.x,
-            .y = {"z (mm)"},
-            .regions = probe_from_above(setup.probe, middle_of(setup.scan))};
+  Plot plot{.title = specimen.has_z() ? "From above, to scale" : "The bore unrolled, to scale"};
+  plot.x.title = "x (mm)";
+  plot.y.title = specimen.has_z() ? "z (mm)" : "round the bore (mm)";
+  if (specimen.has_z()) plot.regions = probe_from_above(setup.probe, middle_of(setup.scan));
   plot.series.push_back(scan_outline(setup.scan));
   SectionBox window = window_round(plot);
   const auto take_in = [&](const Body& body) {
