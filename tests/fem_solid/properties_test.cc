@@ -17,6 +17,22 @@ TEST_CASE("a notch reads the same anywhere round a tube, and across the mesh's s
   CHECK(scan_error(small_tube(), whole.delta, mirrored) < 1e-2);
 }
 
+TEST_CASE("a reading does not depend on the other positions of its scan") {
+  const Body pit{Pit{.radius = 0.8 * mm,
+                     .top = 0.8 * mm,
+                     .bottom = 1.2 * mm,
+                     .profile = Pit::Profile::spherical,
+                     .opens_far = true}};
+  Setup setup = small_tube();
+  setup.scan.x_mm = {0, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
+  const Response scanned = in_3d({setup, {pit}});
+  for (const std::size_t i : {0, 4, 8}) {
+    Setup alone = setup;
+    alone.scan.x_mm = {setup.scan.x_mm[i]};
+    CHECK(std::abs(in_3d({alone, {pit}}).delta[0] - scanned.delta[i]) < 3e-3 * std::abs(scanned.delta[0]));
+  }
+}
+
 TEST_CASE("a long scan does not miss a small pit") {
   const Body pit{Pit{.radius = mm, .bottom = 3 * mm}};
   const Response near = in_3d({small_plate(), {pit}});

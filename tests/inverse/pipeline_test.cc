@@ -269,7 +269,8 @@ TEST_CASE("Intervals hold the deepest defects too, though their estimates are dr
   const auto estimate_of = [&](double depth) { return 2 * std::tanh(depth / 2) + 0.1 * random.normal(); };
   learning::Row truths(1000);
   for (double& truth : truths) truth = random.uniform(0.5, 3);
-  const PredictedNumber depth{.shrinkage = Shrinkage(truths, truths.unaryExpr(estimate_of))};
+  PredictedNumber depth;
+  depth.shrinkage = Shrinkage(truths, truths.unaryExpr(estimate_of));
   for (const double truth : {0.6, 1.5, 2.9}) {
     int held = 0;
     for (int i = 0; i < 500; ++i) {

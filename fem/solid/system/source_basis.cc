@@ -1,8 +1,8 @@
 #include "foucault/fem/solid/system/source_basis.h"
 
 #include <Eigen/QR>
+#include <map>
 #include <numeric>
-#include <set>
 
 #include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/core/solver.h"
@@ -20,38 +20,37 @@ class Lookouts {
  public:
   /// Points are `spacing` times the detail of the probe's field apart.
   Lookouts(const Scene& scene, const PlanBox& domain, double spacing) : is_tube_(scene.girth() > 0) {
-    std::set<double> depths;
+    std::map<double, double> depths;  // with the step to the next
     Random random(1);
     for (const Piece& piece : scene.pieces) {
-      const double skin = scene.skin_depth_at(piece);
-      depths.insert({piece.range.top, std::min({piece.range.top + skin, piece.range.top + scene.probe_detail,
-                                                piece.range.bottom})});
+      // Values at one depth would not fix the field's slope there, however thin the body.
+      const double step =
+          std::min(scene.skin_depth_at(piece), scene.probe_detail + std::max(piece.range.top, 0.0)) / 2;
+      depths.insert({{piece.range.top, step}, {piece.range.top + step, step}});
+      if (piece.range.bottom > piece.range.top + step) depths.emplace(piece.range.top + 2.5 * step, step);
       PlanBox box{piece.footprint.box().low, piece.footprint.box().high};
       const auto within = [&](Point point) {
         return Point(std::clamp(point.real(), domain.low.real(), domain.high.real()),
                      std::clamp(point.imag(), domain.low.imag(), domain.high.imag()));
       };
       box = {within(box.low), within(box.high)};
+      box = box.widened(scene.probe_detail / 4);
       if (is_tube_) box = {box.low.real(), box.high.real()};
-      cover(scene, piece, box.widened(is_tube_ ? 0 : spacing * scene.probe_detail / 2), spacing, random);
+      cover(scene, piece, box, spacing, random);
     }
     // Many bodies at many depths need no more than a few of them.
-    for (const double depth : depths)
-      if (depths_.empty() || depth - depths_.back() > std::min(scene.probe_detail + std::max(depth, 0.0),
-                                                               scene.skin_depth_at(scene.pieces.front())) /
-                                                          3)
-        depths_.push_back(depth);
+    for (const auto& [depth, step] : depths)
+      if (depths_.empty() || depth - depths_.back() > step / 2) depths_.push_back(depth);
     // The field's fading with depth is no reason to neglect a deep body.
     for (const double depth : depths_)
       weights_.push_back(std::exp(std::min(scene.fading_at(depth) - scene.fading_at(depths_.front()), 10.0)));
   }
 
-  [[nodiscard]] Eigen::Index size() const {
-    return std::ssize(points_) * std::ssize(depths_) * (is_tube_ ? 1 : 2);
-  }
+  /// At each depth. The depths tell much the same, so only these count towards a rank.
+  [[nodiscard]] Eigen::Index values_per_depth() const { return std::ssize(points_) * (is_tube_ ? 1 : 2); }
 
   [[nodiscard]] Eigen::MatrixXcd values(IncidentField& field, std::span<const Source> sources) const {
-    Eigen::MatrixXcd all(size(), std::ssize(sources));
+    Eigen::MatrixXcd all(values_per_depth() * std::ssize(depths_), std::ssize(sources));
     const std::size_t count = points_.size() * depths_.size();
     std::vector<SurfacePoint> offsets(points_.size());
     for (Eigen::Index column = 0; column < all.cols(); ++column) {
@@ -72,7 +71,7 @@ class Lookouts {
     const Point span = box.high - box.low;
     const Point middle = box.low + span / 2.0;
     const double slack =
-        spacing * scene.probe_detail / 2 + (piece.drift ? 2 * (piece.range.bottom - piece.range.top) : 0);
+        scene.probe_detail / 4 + (piece.drift ? 2 * (piece.range.bottom - piece.range.top) : 0);
     if (!is_tube_ && piece.footprint.distance(middle) > length(span) / 2 + slack) return;
     const double from_probe = std::max(scene.sweep.distance(middle) - length(span) / 2, 0.0);
     const double wanted = spacing * (scene.probe_detail + std::max(piece.range.top, 0.0) + 3 * from_probe);
@@ -162,7 +161,7 @@ SourceBasis::SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& 
     if (skeleton.columns.empty()) skeleton.columns = {0};
     // With few values to spare, the rank may be that of the sampling and not of the fields.
     const Eigen::Index rank = std::ssize(skeleton.columns);
-    if (rank > lookouts.size() / 4 && spacing > 0.01) {
+    if (rank > lookouts.values_per_depth() / 3 && spacing > 0.01) {
       spacing /= 2;
       continue;
     }
