@@ -40,6 +40,8 @@ void StudyFolder::write(const std::filesystem::path& database, const inverse::Mo
   for (OutputFile& output : outputs) output.commit();
   std::error_code best_effort;
   remove(waiting_signals(), best_effort);
+  // A run that was stopped just after writing those left their journal.
+  remove_all(waiting_signals() += ".partial", best_effort);
   remove(waiting_signals().parent_path(), best_effort);
 }
 

@@ -37,6 +37,12 @@ std::size_t note_open_draft(const std::string& path) {
   return open_drafts.size();
 }
 
+void forget_open_draft(std::size_t slot) {
+  if (slot == open_drafts.size()) return;
+  open_drafts[slot].is_ready = false;
+  open_drafts[slot].is_taken = false;
+}
+
 /// A draft is ".NAME.PID.draft", and its writer holds a lock on it. A draft may have a draft.
 void remove_drafts_of_killed(const std::filesystem::path& target) {
   std::error_code best_effort;
@@ -76,9 +82,12 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
   std::filesystem::create_directories(absolute(target_).parent_path(), no_folder);
   if (no_folder) throw Error("{}: cannot write it: {}", target_.string(), no_folder.message());
   remove_drafts_of_killed(target_);
+  slot_ = note_open_draft(draft_.string());  // first, as a signal may come the moment that it exists
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail();
-  slot_ = note_open_draft(draft_.string());
+  if (descriptor_ < 0) {
+    forget_open_draft(slot_);
+    fail();
+  }
   static_cast<void>(take_lock(descriptor_));  // its name is this process's own
   // A file that was kept private stays so. Not every file system has permissions.
   if (exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()) | S_IRUSR | S_IWUSR);
@@ -87,9 +96,7 @@ OutputFile::OutputFile(std::filesystem::path target) : target_(std::move(target)
 OutputFile::~OutputFile() {
   close(descriptor_);
   unlink(draft_.c_str());
-  if (slot_ == open_drafts.size()) return;
-  open_drafts[slot_].is_ready = false;
-  open_drafts[slot_].is_taken = false;
+  forget_open_draft(slot_);
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
