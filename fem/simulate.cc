@@ -47,7 +47,7 @@ class FileRun {
         run_(run),
         fingerprint_(scenario.fingerprint()),
         bounds_(run.shard.value_or(Shard()).bounds(scenario.case_count())),
-        journal_(file.string() + ".partial", identity(), run.ranks.own, readings_per_case(scenario.setup()),
+        journal_(journal_folder(file), identity(), run.ranks.own, readings_per_case(scenario.setup()),
                  bounds_.first, bounds_.second) {}
 
   SimulateSummary run() {
@@ -80,10 +80,10 @@ class FileRun {
   void announce() const {
     const auto& warn = options_.progress.warn;
     if (journal_.holds_other_runs())
-      warn(fmt::format(
-          "{}.partial holds unfinished work from before the scenario or the options changed; it is "
-          "not used, and goes when this run ends",
-          file_.string()));
+      warn(
+          fmt::format("{} holds unfinished work from before the scenario or the options changed; it is "
+                      "not used, and goes when this run ends",
+                      journal_folder(file_).string()));
     if (summary_.resumed > 0)
       warn(fmt::format("resuming: {} of {} cases were solved by an earlier run", summary_.resumed, size()));
     std::error_code is_unknown;
@@ -206,6 +206,8 @@ Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
               {});
   return signals;
 }
+
+std::filesystem::path journal_folder(std::filesystem::path file) { return file += ".partial"; }
 
 SimulateSummary simulate_to_file(const Scenario& scenario, const std::filesystem::path& file,
                                  const SimulateOptions& options, const FileRunOptions& run) {

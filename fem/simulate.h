@@ -53,6 +53,9 @@ struct SimulateSummary {
 SimulateSummary simulate_to_file(const Scenario& scenario, const std::filesystem::path& file,
                                  const SimulateOptions& options = {}, const FileRunOptions& run = {});
 
+/// FILE.partial, where `simulate_to_file` keeps its unfinished work.
+std::filesystem::path journal_folder(std::filesystem::path file);
+
 double verifying_tolerance(const Scenario& scenario);
 
 }  // namespace foucault

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "foucault/fem/simulate.h"
 #include "foucault/hardware/originals.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/support/error.h"
@@ -41,7 +42,7 @@ void StudyFolder::write(const std::filesystem::path& database, const inverse::Mo
   std::error_code best_effort;
   remove(waiting_signals(), best_effort);
   // A run that was stopped just after writing those left their journal.
-  remove_all(waiting_signals() += ".partial", best_effort);
+  remove_all(journal_folder(waiting_signals()), best_effort);
   remove(waiting_signals().parent_path(), best_effort);
 }
 
