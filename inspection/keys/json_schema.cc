@@ -57,6 +57,11 @@ Schema value_schema(const Key& key) {
             return list_schema(
                 key, {{"type", "array"}, {"items", quantity_schema(key)}, {"minItems", 2}, {"maxItems", 2}});
           },
+          [&](Curve*) {
+            const Schema pair{
+                {"type", "array"}, {"items", number_schema(key)}, {"minItems", 2}, {"maxItems", 2}};
+            return Schema{{"anyOf", Schema::array({list_schema(key, pair), word_schema(key)})}};
+          },
           [&](const Table& nested) { return object_schema(nested.keys()); },
           [&](const TableList& list) { return list_schema(key, object_schema(list.keys(0))); },
       },

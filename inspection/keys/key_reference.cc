@@ -40,6 +40,7 @@ std::string kind_text(const Key& key) {
                         [&](Steps*) { return "steps" + bounds; },
                         [&](Quantity*) { return "quantity" + bounds; },
                         [&](Vertices*) { return std::string("list of pairs of quantities"); },
+                        [&](Curve*) { return std::string("list of pairs of numbers, or text"); },
                         [&](const Table&) { return std::string("table"); },
                         [&](const TableList&) { return std::string("list of tables"); },
                     },

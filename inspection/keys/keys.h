@@ -54,6 +54,12 @@ struct Quantity {
 
 using Vertices = std::vector<std::pair<Quantity, Quantity>>;
 
+/// A list of pairs of numbers, or a name that stands for one: a file's, or that of a curve that is built in.
+struct Curve {
+  std::vector<std::pair<double, double>> points;
+  std::string name;
+};
+
 struct Key;
 using Keys = std::vector<Key>;
 
@@ -73,7 +79,7 @@ struct Key {
   /// An empty string, list or optional has no default.
   using Target = std::variant<bool*, std::size_t*, double*, std::optional<double>*, std::string*,
                               std::vector<std::size_t>*, std::vector<double>*, std::vector<std::string>*,
-                              Steps*, Quantity*, Vertices*, Table, TableList>;
+                              Steps*, Quantity*, Vertices*, Curve*, Table, TableList>;
 
   std::string_view name;
   Target target;

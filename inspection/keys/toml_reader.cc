@@ -187,6 +187,18 @@ void read_value(const Item& item, Vertices& vertices) {
   }
 }
 
+void read_value(const Item& item, Curve& curve) {
+  if (item.node.is_string()) return read_value(item, curve.name);
+  for (const Item& point : item.items()) {
+    const std::vector<Item> pair = point.items();
+    if (pair.size() != 2) point.must_be("a pair of numbers, such as [0, 0]");
+    curve.points.emplace_back();
+    read_value(pair[0], curve.points.back().first);
+    read_value(pair[1], curve.points.back().second);
+  }
+  if (curve.points.empty()) throw KeyError(item.path, "is empty; it needs pairs of numbers");
+}
+
 void read_key(const Item& item) {
   const auto read_nested = [&](const Table& nested) {
     if (!item.node.is_table()) item.must_be(fmt::format("one table, such as [{}]", item.key.name));

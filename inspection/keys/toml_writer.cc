@@ -47,6 +47,12 @@ std::string as_toml(const Vertices::value_type& vertex) {
   return '[' + as_toml(vertex.first) + ", " + as_toml(vertex.second) + ']';
 }
 
+/// Its points once they are known, so that a resolved scenario needs no other file.
+std::string as_toml(const Curve& curve) {
+  return curve.points.empty() ? as_toml(curve.name)
+                              : as_toml(Vertices(curve.points.begin(), curve.points.end()));
+}
+
 /// A table's own values, then its nested tables under their headers.
 std::string table_as_toml(const Keys& keys, const std::string& prefix) {
   std::string values;

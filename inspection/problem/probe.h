@@ -22,6 +22,7 @@ struct Coil {
   double turns = 1;
   double current = 0;  ///< The amplitude of the drive in it; 0 makes it a pick-up.
   Placement place;
+  double bias = 0;  ///< A steady current, beside the drive.
   bool operator==(const Coil&) const = default;
 };
 

@@ -1,6 +1,22 @@
 #include "foucault/inspection/problem/setup.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "foucault/support/error.h"
+
 namespace foucault {
+
+Harmonic Drive::harmonic_at(double frequency_hz) const {
+  if (harmonics.empty()) return {frequency_hz, frequency_hz > 0 ? 1 : 0};
+  constexpr double clock_error = 1e-3;  // of a measured frequency
+  const auto gap = [&](const Harmonic& harmonic) { return std::abs(harmonic.frequency_hz() - frequency_hz); };
+  const Harmonic nearest = std::ranges::min(harmonics, {}, gap);
+  if (gap(nearest) > clock_error * frequency_hz)
+    throw InputError("{:g} Hz is none of the scenario's harmonics; the nearest is {:g} Hz", frequency_hz,
+                     nearest.frequency_hz());
+  return gap(nearest) == 0 ? nearest : Harmonic{frequency_hz / nearest.order, nearest.order};
+}
 
 Setup in_air(Setup setup) {
   setup.specimen.layers.clear();

@@ -8,9 +8,22 @@
 
 namespace foucault {
 
+/// A multiple of a drive's frequency, at which the periodic steady state is read. Order 0 is its mean.
+struct Harmonic {
+  double drive_hz = 0;
+  int order = 1;
+
+  [[nodiscard]] double frequency_hz() const { return order * drive_hz; }
+  bool operator==(const Harmonic&) const = default;
+};
+
 /// How the coils' currents vary in time: as a sinusoid at each of these frequencies in turn.
 struct Drive {
-  std::vector<double> frequencies_hz;
+  std::vector<double> frequencies_hz;  ///< Of the readings; 0 for a steady field.
+  std::vector<Harmonic> harmonics;     ///< What those may be. Empty if each is a drive's own frequency.
+
+  /// What is read at a frequency. An InputError if that is none of `harmonics`.
+  [[nodiscard]] Harmonic harmonic_at(double frequency_hz) const;
   bool operator==(const Drive&) const = default;
 };
 

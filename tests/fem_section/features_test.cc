@@ -6,7 +6,7 @@
 namespace foucault::testing {
 namespace {
 
-constexpr Material steel{5e6, 100};
+const Material steel{5e6, 100};
 
 std::vector<Complex> less(std::vector<Complex> values, const std::vector<Complex>& others) {
   std::ranges::transform(values, others, values.begin(), std::minus());

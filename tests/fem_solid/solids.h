@@ -9,7 +9,7 @@
 namespace foucault::testing {
 
 inline constexpr double mm = millimetre;
-inline constexpr Material aluminium{2e7, 1};
+inline const Material aluminium{2e7, 1};
 
 /// A 3 mm plate whose skin is 1.6 mm deep, under a coil of 3.5 mm radius.
 inline Setup small_plate() {
