@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "foucault/inspection/problem/probe_geometry.h"
+
 namespace foucault {
 
 bool Inspection::has_3d_bodies() const {
   return std::ranges::any_of(defects, &Body::is_3d) ||
          std::ranges::any_of(setup.specimen.features, &Body::is_3d, &Feature::body);
 }
+
+bool Inspection::is_3d() const { return has_3d_bodies() || !has_2d_probe(setup); }
 
 bool Inspection::has_only_box_slots() const {
   const auto is_box = [](const Body& body) {

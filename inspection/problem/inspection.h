@@ -13,6 +13,8 @@ struct Inspection {
 
   /// Whether a defect or a feature ends somewhere across the scan, so that no 2D problem describes it.
   [[nodiscard]] bool has_3d_bodies() const;
+  /// Whether no 2D problem describes it, for its bodies or for its probe.
+  [[nodiscard]] bool is_3d() const;
   /// Whether it is endless flat layers with nothing but upright, rectangular slots of some width.
   [[nodiscard]] bool has_only_box_slots() const;
   bool operator==(const Inspection&) const = default;

@@ -39,6 +39,10 @@ struct Specimen {
   [[nodiscard]] Material material_at(double depth) const;
   /// Whether the probe can move, and its parts lie, across the scan.
   [[nodiscard]] bool has_z() const { return geometry == Geometry::plate; }
+  /// Its depths are radii, and its surface is the far side.
+  [[nodiscard]] bool is_solid_rod() const { return geometry == Geometry::tube && tube_inner_radius == 0; }
+  /// In a tube, z is the arc at this radius: the bore's, or a rod's own.
+  [[nodiscard]] double arc_radius() const { return is_solid_rod() ? wall_thickness() : tube_inner_radius; }
   /// Whether probe and part run endlessly across the scan, so that coils read per metre.
   [[nodiscard]] bool is_endless() const { return geometry == Geometry::planar; }
   bool operator==(const Specimen&) const = default;
