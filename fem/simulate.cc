@@ -5,6 +5,7 @@
 
 #include "foucault/fem/journal.h"
 #include "foucault/fem/sound_facts.h"
+#include "foucault/inspection/shapes/body_outline.h"
 #include "foucault/signals/storage/block_writer.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/hash.h"
@@ -21,6 +22,11 @@ class CaseDescriber {
     Case drawn = scenario_.draw(index);
     CaseInfo info{std::move(drawn.name),    std::move(drawn.label), std::move(drawn.group),   drawn.is_test,
                   std::move(drawn.numbers), Origin::simulated,      wall_mm(drawn.inspection)};
+    for (const Body& defect : drawn.inspection.defects) {
+      OutlineMm& outline = info.outlines.emplace_back();
+      for (const auto& [x, depth] : outline_of(defect))
+        outline.push_back({x / millimetre, depth / millimetre});
+    }
     // Only training needs the slopes, and nothing is learnt from one sweep.
     if (scenario_.case_count() == 1 && header_.x_mm.size() == 1) return info;
     const std::vector<Complex>& slopes = slopes_.of(drawn.inspection.setup);

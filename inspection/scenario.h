@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "foucault/inspection/problem/inspection.h"
+#include "foucault/inspection/shapes/freedom.h"
 #include "foucault/inspection/study_plan.h"
 #include "foucault/support/progress.h"
 
@@ -50,6 +51,7 @@ struct Case {
 
   /// What it took from its defects' lists of shapes and sides, such as {"circle", "far"}.
   std::vector<std::string> choices;
+  std::vector<Freedom> freedoms;  ///< One for each defect.
 };
 
 /// One [[case]] table, which stands for the cases from `first` to `first + count`.

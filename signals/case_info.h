@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "foucault/support/numbers.h"
 
@@ -55,6 +57,9 @@ struct SeriesInfo {
   [[nodiscard]] SeriesInfo mixed(const PlaneMap& map, const SeriesInfo& auxiliary) const;
 };
 
+/// The corners of a defect's section, each as its x in the scan and its depth.
+using OutlineMm = std::vector<std::array<double, 2>>;
+
 /// What is known of one scanned specimen.
 struct CaseInfo {
   std::string name;
@@ -74,6 +79,7 @@ struct CaseInfo {
   std::optional<bool> analyzer_short;
   /// By the channel's name and the frequency, which is 0 on a time axis. Read it with `Signals::series_info`.
   std::map<std::pair<std::string, double>, SeriesInfo> series;
+  std::vector<OutlineMm> outlines;  ///< Of its defects, if they are known.
 
   bool operator==(const CaseInfo&) const = default;
 

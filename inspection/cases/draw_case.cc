@@ -28,6 +28,7 @@ Case make_case(const Scenario::Content& content, std::size_t index, const Values
     defect.seed = Random::mix(outline_seed) + k;
     PlacedBody placed = defect.shape.place(defect, site);
     made.centred.defects.push_back(std::move(placed.body));
+    made.freedoms.push_back(placed.freedom);
     if (k == 0) made.numbers = std::move(placed.measures);
     if (made.label.empty()) made.label = defect.shape.name;
     if (defect.spec.variants() == 1) continue;

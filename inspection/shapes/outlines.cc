@@ -2,7 +2,7 @@
 
 #include "foucault/inspection/problem/polygon.h"
 #include "foucault/inspection/shapes/outline_placement.h"
-#include "foucault/support/random.h"
+#include "foucault/inspection/shapes/random_outlines.h"
 
 // The 2D shapes. Each outline is in millimetres, not yet mirrored, turned or placed.
 
@@ -54,19 +54,11 @@ CrossSection polygon_outline(const BodySpec& body, const Values& values, std::ui
   return flaw;
 }
 
-/// One corner in each sector round a point, which makes it simple by construction.
 CrossSection random_outline(const BodySpec& body, const Values& values, std::uint64_t seed) {
   Random random(seed);
   const std::size_t corners =
       body.corners.empty() ? 4 + random.below(5) : body.corners[random.below(body.corners.size())];
-  const double start = random.uniform(0, 2 * pi);
-  CrossSection flaw;
-  for (std::size_t i = 0; i < corners; ++i) {
-    const double angle = start + 2 * pi * (i + random.uniform(-0.3, 0.3)) / corners;
-    const double radius = random.uniform(0.55, 1);
-    flaw.polygon.push_back({radius * std::cos(angle), radius * std::sin(angle)});
-  }
-  return stretched(flaw, values(body.width), values(body.height));
+  return stretched(random_polygon(corners, random), values(body.width), values(body.height));
 }
 
 void check_outline(const CrossSection& outline, const std::string& path) {
@@ -83,10 +75,14 @@ void check_outline(const CrossSection& outline, const std::string& path) {
   }
 }
 
-template <auto outline>
-PlacedBody place_as(const BodyChoice& choice, const Site& site) {
+void check_width(const BodyChoice& choice, const Site& site) {
   if (site.values(choice.spec.width) == 0)
     throw KeyError(choice.path + ".width_mm", "is 0; it must be above 0");
+}
+
+template <auto outline>
+PlacedBody place_as(const BodyChoice& choice, const Site& site) {
+  check_width(choice, site);
   return place_outline(outline(choice.spec, site.values, choice.seed), Anchor::middle, choice, site);
 }
 
@@ -94,6 +90,34 @@ PlacedBody place_polygon(const BodyChoice& choice, const Site& site) {
   const CrossSection outline = polygon_outline(choice.spec, site.values, choice.seed);
   check_outline(outline, choice.path);
   return place_outline(outline, Anchor::own_origin, choice, site);
+}
+
+Freedom freedom_of(const BodyChoice& choice) {
+  if (choice.side == "far") return Freedom::open_at_bottom;
+  const Quantity& top = choice.spec.top;
+  return choice.side == "near" || (top.min == 0 && top.max == 0) ? Freedom::open_at_top : Freedom::buried;
+}
+
+CrossSection random_wall_loss(Freedom freedom, Random& random) {
+  constexpr std::size_t points = 21;  // some seven to a lobe
+  CrossSection flaw;
+  for (const double depth : random_profile(points, random))
+    flaw.polygon.push_back(
+        {static_cast<double>(flaw.polygon.size()), freedom == Freedom::open_at_top ? depth : -depth});
+  return flaw;
+}
+
+PlacedBody place_free(const BodyChoice& choice, const Site& site) {
+  check_width(choice, site);
+  const Freedom freedom = freedom_of(choice);
+  Random random(choice.seed);
+  const CrossSection outline =
+      freedom == Freedom::buried ? random_void(random) : random_wall_loss(freedom, random);
+  PlacedBody placed =
+      place_outline(stretched(outline, site.values(choice.spec.width), site.values(choice.spec.height)),
+                    Anchor::middle, choice, site);
+  placed.freedom = freedom;
+  return placed;
 }
 
 }  // namespace
@@ -140,6 +164,13 @@ std::vector<Shape> outline_shapes() {
        {"vertices_mm"},
        {"angle_deg", "mirrored"},
        place_polygon},
+      {"free",
+       "Any outline that fills its bounding box: a buried void or, with `side`, wall loss. `invert` finds "
+       "it, "
+       "and `simulate` draws one for each specimen.",
+       {"width_mm", "height_mm"},
+       {},
+       place_free},
   };
 }
 

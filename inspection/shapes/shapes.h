@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "foucault/inspection/problem/inspection.h"
+#include "foucault/inspection/shapes/freedom.h"
 
 namespace foucault {
 
@@ -29,6 +30,7 @@ struct BodyChoice {
 struct PlacedBody {
   Body body;
   std::map<std::string, double> measures;
+  Freedom freedom = Freedom::none;
 };
 
 /// A kind of body that a scenario can name. To add one, write a file like pit.cc and list it in shapes.cc.

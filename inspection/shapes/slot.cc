@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/inspection/shapes/random_outlines.h"
 #include "foucault/inspection/shapes/site.h"
 #include "foucault/support/spelling.h"
 
@@ -57,11 +58,27 @@ void check_in_tube(const Slot& slot, const BodyChoice& body, const Site& site) {
                    slot.length / millimetre, girth / millimetre);
 }
 
+/// One that starts at a hole or an edge is deepest there.
+std::vector<double> random_shares(const BodyChoice& body) {
+  constexpr std::size_t points = 13;  // each is a kink that the mesh must follow
+  Random random(body.seed);
+  if (body.spec.feature.empty()) return random_profile(points, random);
+  std::vector<double> shares = random_profile(2 * points - 1, random);
+  if (std::ranges::max_element(shares) - shares.begin() >= std::ssize(shares) / 2)
+    std::ranges::reverse(shares);
+  const auto deepest = std::ranges::max_element(shares) - shares.begin();
+  std::vector<double> rest;
+  for (std::size_t i = 0; i < points; ++i)
+    rest.push_back(shares[deepest + i * (shares.size() - 1 - deepest) / (points - 1)]);
+  return rest;
+}
+
 PlacedBody place_slot(const BodyChoice& body, const Site& site) {
   const BodySpec& spec = body.spec;
   const Values& values = site.values;
   const double depth_mm = spec.depths.empty() ? values(spec.depth) : std::ranges::max(spec.depths);
   Site::Span span = site.span_of(body, depth_mm);
+  const bool is_free = spec.profile == "free";
   Slot slot{.x = site.x_of(spec),
             .z = site.z_of(spec),
             .length = values(spec.length) * millimetre,
@@ -69,10 +86,12 @@ PlacedBody place_slot(const BodyChoice& body, const Site& site) {
             .top = span.top,
             .bottom = span.bottom,
             .angle = values(spec.angle) * degree,
-            .profile = spec.depths.empty() ? Slot::Profile(profile_index(body)) : Slot::Profile::tabulated,
+            .profile = spec.depths.empty() && !is_free ? Slot::Profile(profile_index(body))
+                                                       : Slot::Profile::tabulated,
             .opens_far = span.opens_far,
             .lean = values(spec.lean) * degree};
   for (const double depth : spec.depths) slot.shares.push_back(depth / depth_mm);
+  if (is_free) slot.shares = random_shares(body);
   if (slot.width == 0 && !spec.is_void())
     throw KeyError(body.path + ".width_mm", "is 0, which leaves no room for a filling");
   if (!site.specimen.has_z()) check_in_tube(slot, body, site);
@@ -81,19 +100,22 @@ PlacedBody place_slot(const BodyChoice& body, const Site& site) {
   span.measures.insert({{"x_mm", as_given(values(spec.x) + (slot.x - typed_x) / millimetre, values(spec.x))},
                         {"width_mm", values(spec.width)},
                         {"length_mm", values(spec.length)}});
-  return {{std::move(slot), site.material_of(spec)}, std::move(span.measures)};
+  const Freedom freedom = span.opens_far ? Freedom::open_at_bottom : Freedom::open_at_top;
+  return {
+      {std::move(slot), site.material_of(spec)}, std::move(span.measures), is_free ? freedom : Freedom::none};
 }
 
 }  // namespace
 
 Shape slot_shape() {
   return {"slot",
-          "A notch or a crack of finite length.",
+          "A notch or a crack of finite length. `invert` finds a `free` profile, and `simulate` draws one "
+          "for each specimen.",
           {"length_mm", "width_mm", "depth_mm"},
           {"angle_deg", "z_mm", "around_deg", "profile", "depths_mm", "lean_deg", "feature"},
           place_slot,
           Shape::Extent::finite,
-          {"rectangular", "semi-elliptical", "quarter-elliptical"}};
+          {"rectangular", "semi-elliptical", "quarter-elliptical", "free"}};
 }
 
 }  // namespace foucault

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "foucault/signals/corrections.h"
+#include "foucault/signals/storage/outline_text.h"
 #include "foucault/signals/tables/text.h"
 
 namespace foucault {
@@ -121,6 +122,18 @@ Fact<CaseInfo> baseline_ends_fact(int column_set) {
           column_set};
 }
 
+Fact<CaseInfo> outline_fact() {
+  return {"outline_mm",
+          [](const CaseInfo& info) { return outlines_text(info.outlines); },
+          [](CaseInfo& info, const FactValue& value) {
+            info.outlines = outlines_in(std::get<std::string>(value)).value_or(std::vector<OutlineMm>());
+            return !info.outlines.empty();
+          },
+          "a polygon of x and depth, such as POLYGON ((0 1, 2 1, 1 3))",
+          true,
+          only_in_databases};
+}
+
 /// In ASCII, which every spreadsheet keeps.
 std::string stored_unit(const ChannelInfo& channel) {
   return channel.extent == ChannelInfo::Extent::unstated ? "" : replaced(channel.unit(), "Ω", "ohm");
@@ -155,7 +168,8 @@ const std::vector<Fact<CaseInfo>>& facts_of() {
       number_fact("wire_resistance_ohm", &CaseInfo::wire_resistance_ohm, 3),
       answer_fact("analyzer_open", &CaseInfo::analyzer_open, 4),
       answer_fact("analyzer_short", &CaseInfo::analyzer_short, 4),
-      number_fact("defect_wall_mm", &CaseInfo::wall_mm, 5)};
+      number_fact("defect_wall_mm", &CaseInfo::wall_mm, 5),
+      outline_fact()};
   return facts;
 }
 

@@ -34,6 +34,9 @@ struct Fact {
   int column_set = 0;
 };
 
+/// The `column_set` of a fact that is too long to stand in every row. A table is still read with it.
+inline constexpr int only_in_databases = -1;
+
 /// For CaseInfo, ChannelInfo and SeriesInfo. A case's name, label, group, role and numbers are not among
 /// them.
 template <class Owner>
