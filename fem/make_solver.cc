@@ -22,9 +22,9 @@ class PickingSolver : public Solver {
     return by_first_able(inspection, {}, [&](Solver& solver) { return solver.solve(inspection); });
   }
 
-  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
+  FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
     return by_first_able(inspection, {},
-                         [&](Solver& solver) { return solver.fields(inspection, frequency_hz, x, z); });
+                         [&](Solver& solver) { return solver.fields(inspection, frequency, x, z); });
   }
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {

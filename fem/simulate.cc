@@ -175,7 +175,7 @@ class FileRun {
 
 std::vector<ChannelInfo> simulated_channels(const Setup& setup) {
   using enum ChannelInfo::Quantity;
-  constexpr std::array quantities{impedance, voltage, bx, by, bz};
+  constexpr std::array quantities{impedance, voltage, bx, by, bz, current};
   std::vector<ChannelInfo> channels;
   for (const Channel& channel : channels_of(setup))
     channels.push_back({channel.name, quantities.at(static_cast<std::size_t>(channel.quantity)),

@@ -83,7 +83,7 @@ void exchange_channels(const learning::Archive& archive, std::vector<ChannelInfo
     own("extent", channel.extent);
     own("parts", channel.parts);
     own.require(channel.quantity >= ChannelInfo::Quantity::unknown &&
-                channel.quantity <= ChannelInfo::Quantity::bz);
+                channel.quantity <= ChannelInfo::Quantity::current);
   }
 }
 

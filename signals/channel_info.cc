@@ -8,7 +8,7 @@
 namespace foucault {
 namespace {
 
-constexpr std::array<std::string_view, 6> quantity_symbols{"", "Z", "V", "Bx", "By", "Bz"};
+constexpr std::array<std::string_view, 7> quantity_symbols{"", "Z", "V", "Bx", "By", "Bz", "I"};
 
 /// The "lead" of "lead.Z", to build other names on.
 std::string_view stem_of(const ChannelInfo& channel) {
@@ -25,6 +25,7 @@ std::string_view ChannelInfo::symbol() const {
 
 std::string_view ChannelInfo::base_unit() const {
   if (quantity == Quantity::unknown) return "";
+  if (quantity == Quantity::current) return "A";
   return is_field() ? "T" : quantity == Quantity::voltage ? "V" : "Ω";
 }
 
@@ -58,9 +59,10 @@ void complete_each_other(ChannelInfo& one, ChannelInfo& other) {
 }
 
 std::string describe(const ChannelInfo& channel) {
-  std::string text = channel.is_field()      ? "a flux density"
-                     : is_impedance(channel) ? "an impedance"
-                                             : "a voltage";
+  std::string text = channel.is_field()                                   ? "a flux density"
+                     : is_impedance(channel)                              ? "an impedance"
+                     : channel.quantity == ChannelInfo::Quantity::current ? "a current"
+                                                                          : "a voltage";
   text = channel.symbol().empty() ? "a reading in no stated unit" : text + " in " + channel.unit();
   if (!channel.symbol().empty() && channel.extent == ChannelInfo::Extent::unstated)
     text += fmt::format(" or {}/m", channel.unit());

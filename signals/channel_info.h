@@ -10,7 +10,7 @@ namespace foucault {
 
 /// What one channel of some signals reads. Its name identifies it and says nothing more.
 struct ChannelInfo {
-  enum class Quantity { unknown, impedance, voltage, bx, by, bz };
+  enum class Quantity { unknown, impedance, voltage, bx, by, bz, current };
   /// A planar problem's coils are endless, so they read per metre. A user's own table may not say.
   enum class Extent { unstated, whole, per_metre };
   /// The part that was not read is 0 in the signals, and must count in no fit or score. An inductance chip
@@ -32,11 +32,11 @@ struct ChannelInfo {
   bool operator==(const ChannelInfo&) const = default;
 
   [[nodiscard]] bool is_derived() const { return !plus.empty(); }
-  [[nodiscard]] bool is_field() const { return quantity >= Quantity::bx; }
+  [[nodiscard]] bool is_field() const { return quantity >= Quantity::bx && quantity <= Quantity::bz; }
   [[nodiscard]] bool is_per_metre() const { return extent == Extent::per_metre; }
-  /// "Z", "V", "Bx", "By" or "Bz"; empty if the quantity is not known.
+  /// "Z", "V", "Bx", "By", "Bz" or "I"; empty if the quantity is not known.
   [[nodiscard]] std::string_view symbol() const;
-  /// "Ω", "V" or "T", without "/m"; empty if the quantity is not known.
+  /// "Ω", "V", "T" or "A", without "/m"; empty if the quantity is not known.
   [[nodiscard]] std::string_view base_unit() const;
   /// Such as "Ω/m".
   [[nodiscard]] std::string unit() const;

@@ -6,6 +6,10 @@
 
 namespace foucault {
 
+std::string Signals::sample_name(std::size_t sample) const {
+  return fmt::format("{:.9g} {}", samples()[sample], is_over_time() ? "s" : "Hz");
+}
+
 SeriesInfo Signals::series_info(std::size_t case_index, std::size_t sample, std::size_t channel) const {
   const auto& series = cases[case_index].series;
   const auto found = series.empty() ? series.end() : series.find(series_key(sample, channel));

@@ -33,6 +33,8 @@ struct Signals {
   [[nodiscard]] const std::vector<double>& samples() const {
     return is_over_time() ? times_s : frequencies_hz;
   }
+  /// Such as "900 Hz" or "0.001 s".
+  [[nodiscard]] std::string sample_name(std::size_t sample) const;
   [[nodiscard]] std::size_t values_per_case() const {
     return samples().size() * x_mm.size() * channels.size();
   }

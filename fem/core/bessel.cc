@@ -46,7 +46,12 @@ PowerSeries power_series(Complex z) {
 
 BesselPair scaled_bessel_i(Complex z) {
   const bool large = std::norm(z) > asymptotic_from * asymptotic_from;
-  const BesselPair series = large ? hankel_series(-z) : power_series(z).i;
+  BesselPair series = large ? hankel_series(-z) : power_series(z).i;
+  if (large && z.real() < 17) {  // DLMF 10.40.5: the wave exp(-z) is not yet lost in the rounding
+    const Complex weight = Complex(0, z.imag() < 0 ? -1 : 1) * std::exp(-2.0 * z);
+    const BesselPair other = hankel_series(z);
+    series = {series.order0 + weight * other.order0, series.order1 - weight * other.order1};
+  }
   const Complex scale = large ? 1.0 / std::sqrt(2 * pi * z) : std::exp(-z);
   return {scale * series.order0, scale * series.order1};
 }

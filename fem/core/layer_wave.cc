@@ -6,16 +6,15 @@
 
 namespace foucault {
 
-LayerWave::LayerWave(const Setup& setup, double frequency_hz, double wavenumber)
+LayerWave::LayerWave(const Setup& setup, const Frequency& frequency, double wavenumber)
     : tube_radius_(setup.specimen.geometry == Geometry::tube ? setup.specimen.tube_inner_radius : 0) {
   std::vector<double> permeability{1};
   slabs_.reserve(setup.specimen.layers.size() + 2);
   slabs_.push_back({.decay = wavenumber});
   for (const auto& [thickness, material] : setup.specimen.layers) {
     const double depth = slabs_.back().far_depth;
-    const double loss =
-        angular_frequency(frequency_hz) * mu0 * material.relative_permeability * material.conductivity;
-    slabs_.push_back({depth, depth + thickness, std::sqrt(Complex(wavenumber * wavenumber, loss))});
+    const Complex eddy = frequency.s * mu0 * material.relative_permeability * material.conductivity;
+    slabs_.push_back({depth, depth + thickness, std::sqrt(wavenumber * wavenumber + eddy)});
     permeability.push_back(material.relative_permeability);
   }
   slabs_.push_back({slabs_.back().far_depth, slabs_.back().far_depth, wavenumber});

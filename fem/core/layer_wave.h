@@ -19,7 +19,7 @@ class LayerWave {
     Complex slope;  ///< d potential / d depth, plus potential / radius in a tube.
   };
 
-  LayerWave(const Setup& setup, double frequency_hz, double wavenumber);
+  LayerWave(const Setup& setup, const Frequency& frequency, double wavenumber);
 
   /// The wave sent back towards the probe, at the surface.
   [[nodiscard]] Complex reflection() const { return slabs_.front().returning; }

@@ -30,10 +30,10 @@ struct Response {
 };
 
 /// A channel's reading per unit of its flux linkage or, for a sensor, of its flux density.
-inline Complex reading_per_flux(const Probe& probe, const Channel& channel, double frequency_hz) {
+inline Complex reading_per_flux(const Probe& probe, const Channel& channel, const Frequency& frequency) {
   if (!channel.is_coil()) return 1;
   const double current = probe.coils[channel.part].current;
-  return {0, angular_frequency(frequency_hz) / (current != 0 ? current : 1)};
+  return frequency.s / (current != 0 ? current : 1);
 }
 
 /// Turns inspections into readings, to a tolerance: the error of a scan over its peak. It throws Error
@@ -46,7 +46,7 @@ class Solver {
   virtual Response solve(const Inspection& inspection) = 0;
 
   /// The total field round the probe and the defects, with the probe at (x, z).
-  virtual FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) = 0;
+  virtual FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) = 0;
 
   // Abilities that a solver may have. Without them, each inspection is solved by itself.
 

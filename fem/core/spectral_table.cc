@@ -154,7 +154,7 @@ std::vector<double> lateral_breaks(const std::vector<double>& edges, double clea
   });
 }
 
-std::vector<double> depth_breaks(const Setup& setup, double frequency_hz, double first,
+std::vector<double> depth_breaks(const Setup& setup, const Frequency& frequency, double first,
                                  const std::vector<double>& source_faces, double finest) {
   const std::vector<double> interfaces = setup.specimen.interface_depths();
   std::vector<double> stops = interfaces;
@@ -163,11 +163,14 @@ std::vector<double> depth_breaks(const Setup& setup, double frequency_hz, double
   stops.insert(stops.end(), {first, table_reach});
   return graded_breaks(stops, [&](double depth) {
     const double for_source = panel_per_distance * std::max(finest, distance_to_nearest(source_faces, depth));
-    const double skin = setup.specimen.material_at(depth).skin_depth(frequency_hz);
+    const double skin = setup.specimen.material_at(depth).skin_depth(frequency.highest_hz);
     if (!std::isfinite(skin)) return for_source;
     // Thirty skin depths in, nothing is left to resolve.
     const double into_layer = depth - interfaces[panel_holding(interfaces, depth)];
-    return std::min(for_source, std::max(1.2 * skin, into_layer - 30 * skin));
+    const double thickest = skin * std::sqrt(frequency.highest_hz / frequency.lowest_hz);
+    // Of a band, the skins that are thinner than a tenth of this depth have faded.
+    const double felt = std::clamp(into_layer / 10, skin, thickest);
+    return std::min(for_source, std::max(1.2 * felt, into_layer - 30 * thickest));
   });
 }
 

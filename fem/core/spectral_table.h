@@ -71,7 +71,7 @@ std::vector<double> lateral_breaks(const std::vector<double>& edges, double clea
 
 /// Breaks from depth `first` on that follow the layers, their skins and the source's faces, which lie at
 /// negative depths. No panel is much thinner than `finest` for the source's sake.
-std::vector<double> depth_breaks(const Setup& setup, double frequency_hz, double first,
+std::vector<double> depth_breaks(const Setup& setup, const Frequency& frequency, double first,
                                  const std::vector<double>& source_faces, double finest);
 
 }  // namespace foucault

@@ -26,7 +26,7 @@ std::vector<Response> sound_responses(const Problem& problem) {
 }
 
 Problem at_frequency(Problem problem, std::size_t frequency) {
-  problem.setup.drive.frequencies_hz = {problem.setup.drive.frequencies_hz[frequency]};
+  problem.setup.drive = Drive::at(problem.setup.drive.frequencies()[frequency]);
   return problem;
 }
 
@@ -87,12 +87,12 @@ class PlateSolver : public Solver {
     return responses;
   }
 
-  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
+  FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
     const Problem problem = problem_of(inspection);
     if (problem.slots.empty() || lay_out_slots(problem).boxes.empty())
-      return sound_section(problem.setup, frequency_hz, {x, z});
+      return sound_section(problem.setup, frequency, {x, z});
     Problem here = problem;
-    here.setup.drive.frequencies_hz = {frequency_hz};
+    here.setup.drive = Drive::at(frequency);
     here.setup.scan = {{x / millimetre}, {z / millimetre}};
     here.setup.probe.sensors.clear();
     std::erase_if(here.setup.probe.coils, [](const Coil& coil) { return coil.current == 0; });

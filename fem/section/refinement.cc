@@ -3,6 +3,20 @@
 #include "foucault/support/error.h"
 
 namespace foucault::section {
+namespace {
+
+/// Levels 0 and 1 are the two orders on the first mesh.
+Refined at_shared_level(const std::function<Scattering(int level)>& at_level, int level) {
+  using enum Scattering::Orders;
+  if (level > finest_level + 1) throw Error("the finest mesh does not reach the tolerance");
+  const Scattering scattering = at_level(std::max(level - 1, 0));
+  Refined refined{.unknowns = static_cast<std::size_t>(scattering.discretised().space.unknowns())};
+  for (std::size_t i = 0; i < scattering.scenes(); ++i)
+    refined.readings.push_back(scattering.readings(i, level == 0 ? lower_and_own : own).front());
+  return refined;
+}
+
+}  // namespace
 
 Refined refine(const std::function<Scattering(int level)>& at_level, int last_level, const Judge& judge) {
   using enum Scattering::Orders;
@@ -38,11 +52,12 @@ Refined solve_together(std::span<const Problem> problems, const MergedScan& scan
       scenes.push_back({problem, task.layered(problem.setup, scan, plan)});
     return Scattering(std::move(scenes), scan, plan);
   };
+  if (task.frequency.shared) return at_shared_level(at_level, task.frequency.shared->level);
   Refined refined = refine(at_level, finest_level, judge);
   if (refined.readings.empty())
     throw Error(
         "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
-        judge.tolerance, task.frequency_hz, refined.error);
+        judge.tolerance, task.frequency.highest_hz, refined.error);
   return refined;
 }
 

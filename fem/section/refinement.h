@@ -7,16 +7,16 @@ namespace foucault::section {
 
 /// What all solves at one frequency have in common.
 struct Task {
-  double frequency_hz;
+  Frequency frequency;
   Accuracy accuracy;
   AirCoreFields& fields;
 
   [[nodiscard]] MeshPlan plan(const Problem& problem, const MergedScan& scan, int level) const {
-    return plan_mesh(problem, scan.positions, frequency_hz, accuracy, level);
+    return plan_mesh(problem, scan.positions, frequency, accuracy, level);
   }
   /// The field of the bare layers, for the bodies that a plan drives.
   [[nodiscard]] Illumination layered(const Setup& setup, const MergedScan& scan, const MeshPlan& plan) const {
-    return layered_illumination(fields.field(setup, frequency_hz, plan.source.top), scan.positions);
+    return layered_illumination(fields.field(setup, frequency, plan.source.top), scan.positions);
   }
 };
 

@@ -66,7 +66,7 @@ FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, con
   }
   const double conductivity =
       discrete.mesh.region(discrete.mesh.cells[cell]).material(discrete.problem).conductivity;
-  const Complex electric = Complex(0, -angular_frequency(discrete.frequency_hz)) * (potential - voltage);
+  const Complex electric = -discrete.frequency.s * (potential - voltage);
   sample.j[2] = conductivity * electric;
   sample.loss_density = conductivity * std::norm(electric) / 2;
   return sample;
@@ -88,22 +88,22 @@ void add_node_triangles(const ReferenceTriangle& reference, int order, std::size
 
 }  // namespace
 
-FieldMap total_fields(const Problem& problem, double frequency_hz, double x, double tolerance,
+FieldMap total_fields(const Problem& problem, const Frequency& frequency, double x, double tolerance,
                       AirCoreFields& fields) {
   Problem pictured = with_windings(problem, x);
   pictured.features = 0;  // all bodies scatter alike
   // Fields at a point converge more slowly than signals do.
-  MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency_hz, {tolerance}, 1);
+  MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency, {tolerance}, 1);
   plan.growth *= 0.7;
   const Mesh mesh = make_mesh(pictured, plan);
   const FeSpace space(mesh, plan.order);
-  const Discretisation discrete{pictured, frequency_hz, mesh, space};
+  const Discretisation discrete{pictured, frequency, mesh, space};
 
   const std::vector<Coil>& coils = problem.setup.probe.coils;
   const double highest = problem.setup.specimen.geometry == Geometry::tube
                              ? plan.domain.top
                              : plan.centre().imag() - 3 * plan.near_radius();
-  const std::shared_ptr<IncidentField> field = fields.field(problem.setup, frequency_hz, highest);
+  const std::shared_ptr<IncidentField> field = fields.field(problem.setup, frequency, highest);
   const FieldColumns driven = [&](Point place, std::span<Complex> total) {
     const std::array offset{SurfacePoint{place.real() - x}};
     total[0] = 0;

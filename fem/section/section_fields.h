@@ -7,7 +7,7 @@
 namespace foucault::section {
 
 /// The total field round the probe and the bodies, with the probe at `x`.
-FieldMap total_fields(const Problem& problem, double frequency_hz, double x, double tolerance,
+FieldMap total_fields(const Problem& problem, const Frequency& frequency, double x, double tolerance,
                       AirCoreFields& fields);
 
 }  // namespace foucault::section

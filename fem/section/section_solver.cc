@@ -13,7 +13,7 @@ using ErrorMeasure = double (*)(const Setup&, std::span<const Complex>, const Re
 /// The bare layers' readings as `base` and a scan's rows of `readings` as `delta`, both as flux linkages.
 Response fluxes(const Setup& setup, const Task& task, const ComplexRows& readings,
                 const std::vector<Eigen::Index>& rows) {
-  const std::shared_ptr<SoundSection> sound = task.fields.field(setup, task.frequency_hz, 0);
+  const std::shared_ptr<SoundSection> sound = task.fields.field(setup, task.frequency, 0);
   Response response;
   for (const Eigen::Index row : rows) {
     for (Eigen::Index channel = 0; channel < readings.cols(); ++channel) {
@@ -64,7 +64,7 @@ Response to_response(const Setup& setup, const Task& task, const Refined& refine
   Response response = fluxes(setup, task, refined.readings[problem], rows);
   const std::vector<Channel> channels = channels_of(setup);
   for (std::size_t i = 0; i < response.delta.size(); ++i) {
-    const Complex scale = reading_per_flux(setup.probe, channels[i % channels.size()], task.frequency_hz);
+    const Complex scale = reading_per_flux(setup.probe, channels[i % channels.size()], task.frequency);
     response.base[i] *= scale;
     response.delta[i] *= scale;
   }
@@ -72,6 +72,9 @@ Response to_response(const Setup& setup, const Task& task, const Refined& refine
   response.unknowns = refined.unknowns;
   return response;
 }
+
+/// Bodies that are solved apart choose their own meshes, which a second opinion or a shared mesh forbids.
+bool may_solve_apart(const Task& task) { return !task.accuracy.is_cross_check && !task.frequency.shared; }
 
 class SectionSolver : public Solver {
  public:
@@ -104,16 +107,16 @@ class SectionSolver : public Solver {
     return checker_->solve_shifted(inspection, shifts);
   }
 
-  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double /*z*/) override {
-    return total_fields(problem_of(inspection), frequency_hz, x, accuracy_.tolerance, fields_);
+  FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double /*z*/) override {
+    return total_fields(problem_of(inspection), frequency, x, accuracy_.tolerance, fields_);
   }
 
  private:
   std::vector<Response> at_all_frequencies(
       const Problem& problem, const std::function<std::vector<Response>(const Task&)>& solve_at) {
     std::vector<Response> responses;
-    for (const double frequency_hz : problem.setup.drive.frequencies_hz) {
-      const std::vector<Response> parts = solve_at({frequency_hz, accuracy_, fields_});
+    for (const Frequency& frequency : problem.setup.drive.frequencies()) {
+      const std::vector<Response> parts = solve_at({frequency, accuracy_, fields_});
       responses.resize(parts.size());
       for (std::size_t i = 0; i < parts.size(); ++i) responses[i].append(parts[i]);
     }
@@ -139,7 +142,7 @@ class SectionSolver : public Solver {
     if (problems.front().features > 0) return beside_features(problems, task);
     const std::vector<Problem> split = with_large_body_as_feature(problems);
     std::vector<Response> responses;
-    if (!split.empty() && !accuracy_.is_cross_check) responses = beside_large_body(split, task);
+    if (!split.empty() && may_solve_apart(task)) responses = beside_large_body(split, task);
     return responses.empty() ? in_bare_layers(problems, std::array{0.0}, task) : responses;
   }
 
@@ -170,10 +173,10 @@ class SectionSolver : public Solver {
     std::ranges::transform(problems, sound.begin(), features_alone);
     const Judge of_features = judge_by(feature_error, centre.setup, scan, task);
     // Their signal may vary by a small part of itself, and their field is needed point by point.
-    const Task finer{task.frequency_hz, {accuracy_.tolerance / 10, accuracy_.is_cross_check}, fields_};
+    const Task finer{task.frequency, {accuracy_.tolerance / 10, accuracy_.is_cross_check}, fields_};
 
     const bool is_shared =
-        !accuracy_.is_cross_check && std::ranges::count(sound, sound.front()) == std::ssize(sound);
+        may_solve_apart(task) && std::ranges::count(sound, sound.front()) == std::ssize(sound);
     SolvedFeatures* const solved = is_shared ? &features_.of(sound.front(), finer) : nullptr;
     Refined features =
         is_shared ? solved->signal(of_features) : solve_together(sound, scan, finer, of_features);

@@ -9,9 +9,9 @@ LitScene Lighting::lit(Scene scene) {
   for (const Piece& piece : scene.pieces) all.enclose(piece.range);
   std::shared_ptr<IncidentField> field;
   if (scene.setup.specimen.has_z())
-    field = std::make_shared<plate::Receivers>(scene.setup, scene.frequency_hz, 0, all.top, windings_);
+    field = std::make_shared<plate::Receivers>(scene.setup, scene.frequency, 0, all.top, windings_);
   else
-    field = bobbins_.field(scene.setup, scene.frequency_hz, all.top);
+    field = bobbins_.field(scene.setup, scene.frequency, all.top);
   return {std::move(scene), std::move(field)};
 }
 

@@ -15,6 +15,10 @@ constexpr double error_per_difference = 0.4;
 /// The attempt before the first that usually meets a tolerance.
 int first_attempt(double tolerance) { return tolerance >= 0.07 ? 0 : tolerance >= 3e-3 ? 1 : 2; }
 
+double noise_allowed(const Scene& scene, double usual) {
+  return scene.frequency.shared ? std::min(usual, scene.frequency.shared->noise) : usual;
+}
+
 void add_to(Readings& sum, const Readings& part, double factor = 1) {
   sum.resize(part.size());
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * part[i];
@@ -24,8 +28,9 @@ Scattered summed(std::span<const Job> jobs, bool with_nearby, const Resolution& 
                  double tolerance) {
   Scattered total;
   for (const Job& job : jobs) {
-    const Scattered own = scatter(std::span(job.scenes).first(with_nearby ? job.scenes.size() : 1), job.basis,
-                                  resolution, iteration_share * tolerance);
+    const Scattered own =
+        scatter(std::span(job.scenes).first(with_nearby ? job.scenes.size() : 1), job.basis, resolution,
+                noise_allowed(job.scenes.front().scene, iteration_share * tolerance));
     total.readings.resize(own.readings.size());
     for (std::size_t i = 0; i < own.readings.size(); ++i) add_to(total.readings[i], own.readings[i]);
     total.unknowns = std::max(total.unknowns, own.unknowns);
@@ -38,7 +43,7 @@ Scattered summed(std::span<const Job> jobs, bool with_nearby, const Resolution& 
 Job::Job(std::vector<LitScene> lit, double tolerance)
     : scenes(std::move(lit)),
       basis(scenes.front().scene, Sizes(scenes.front().scene, resolution_of(0)), *scenes.front().field,
-            sources_share * tolerance) {}
+            noise_allowed(scenes.front().scene, sources_share * tolerance)) {}
 
 Refined refine(std::span<const Job> jobs, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference) {
@@ -48,6 +53,10 @@ Refined refine(std::span<const Job> jobs, Accuracy accuracy,
   };
   // Differences to nearby scenes need few digits, so the first attempt gives them.
   const int first = first_attempt(accuracy.tolerance);
+  if (const auto& shared = jobs.front().scenes.front().scene.frequency.shared) {
+    if (first + shared->level > finest_attempt) throw Error("the finest mesh does not reach the tolerance");
+    return {attempted(first + shared->level, true)};
+  }
   Scattered result = attempted(first, true);
   double error = infinity;
   for (int attempt = first + 1; attempt <= finest_attempt; ++attempt) {
@@ -63,7 +72,7 @@ Refined refine(std::span<const Job> jobs, Accuracy accuracy,
   }
   throw Error(
       "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
-      accuracy.tolerance, jobs.front().scenes.front().scene.frequency_hz, error);
+      accuracy.tolerance, jobs.front().scenes.front().scene.frequency.highest_hz, error);
 }
 
 }  // namespace foucault::solid

@@ -90,7 +90,7 @@ class Sampler {
       return std::array{v[0], v[1] * across.real() + v[2] * down.real(),
                         v[1] * across.imag() + v[2] * down.imag()};
     };
-    const Eigen::Vector3cd current = Complex(0, -angular_frequency(scene_.frequency_hz) * conductivity) * a;
+    const Eigen::Vector3cd current = -scene_.frequency.s * conductivity * a;
     // In a tube x, z and depth are left-handed.
     return {{place[0], position.real(), position.imag()},
             turned(a),
@@ -107,10 +107,10 @@ class Sampler {
 
 }  // namespace
 
-FieldMap total_fields(const Inspection& inspection, double frequency_hz, SurfacePoint probe,
+FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, SurfacePoint probe,
                       Lighting& lighting) {
   const auto whole_scene = [&](const Inspection& own) {
-    return scenes_of({&own, 1}, frequency_hz, {probe}, Halving::never).front();
+    return scenes_of({&own, 1}, frequency, {probe}, Halving::never).front();
   };
   const LitScene lit = lighting.lit(whole_scene(with_patch_under(inspection, whole_scene(inspection))));
   const Scene& scene = lit.scene;
@@ -141,10 +141,10 @@ FieldMap total_fields(const Inspection& inspection, double frequency_hz, Surface
           .sum();
   const WeakForm form(space, stack, levels);
   constexpr int steps = 12;  // gain 4e4 in the field itself
-  const EddySystem system(form, Assembler(space), Stage::flawed, frequency_hz);
+  const EddySystem system(form, Assembler(space), Stage::flawed, frequency);
   const Eigen::VectorXcd total =
       incident - system
-                     .solve(form.times(contrast_of(Stage::flawed, frequency_hz), incident),
+                     .solve(form.times(contrast_of(Stage::flawed, frequency), incident),
                             [](int done, const Eigen::VectorXcd&, double) { return done == steps; })
                      .fields;
 

@@ -6,7 +6,7 @@
 namespace foucault::solid {
 
 /// The total field in the specimen round the probe and the bodies, on hexahedra.
-FieldMap total_fields(const Inspection& inspection, double frequency_hz, SurfacePoint probe,
+FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, SurfacePoint probe,
                       Lighting& lighting);
 
 }  // namespace foucault::solid

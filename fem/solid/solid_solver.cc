@@ -65,8 +65,8 @@ class SolidSolver : public Solver {
     return SolidSolver({accuracy_.tolerance, true}).solve_shifted(inspection, shifts);
   }
 
-  FieldMap fields(const Inspection& inspection, double frequency_hz, double x, double z) override {
-    return total_fields(inspection, frequency_hz, {x, z}, lighting_);
+  FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
+    return total_fields(inspection, frequency, {x, z}, lighting_);
   }
 
  private:
@@ -100,7 +100,8 @@ class SolidSolver : public Solver {
         independent_groups(inspections.front(), neglected_share * accuracy_.tolerance);
     const auto error_of = part == &Response::base ? base_error : scan_error;
     const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
-    for (std::size_t frequency = 0; frequency < setup.drive.frequencies_hz.size(); ++frequency) {
+    const std::vector<Frequency> frequencies = setup.drive.frequencies();
+    for (std::size_t frequency = 0; frequency < frequencies.size(); ++frequency) {
       const auto scan_of = [&](const Readings& all, std::size_t index) {
         return Readings(&all[index * count], &all[index * count] + count);
       };
@@ -114,7 +115,7 @@ class SolidSolver : public Solver {
       std::vector<Job> jobs;
       jobs.reserve(groups.size());
       for (const Group& group : groups)
-        jobs.push_back(job_of(inspections, group, setup.drive.frequencies_hz[frequency], shifts));
+        jobs.push_back(job_of(inspections, group, frequencies[frequency], shifts));
       const Refined refined = refine(jobs, accuracy_, difference);
       for (std::size_t i = 0; i < responses.size(); ++i) {
         const Readings added = i < shifts.size() ? scan_of(refined.scattered.readings.front(), i)
@@ -126,13 +127,13 @@ class SolidSolver : public Solver {
     }
   }
 
-  Job job_of(const std::vector<Inspection>& inspections, const Group& group, double frequency_hz,
+  Job job_of(const std::vector<Inspection>& inspections, const Group& group, const Frequency& frequency,
              std::span<const double> shifts) {
     std::vector<Inspection> parts;
     parts.reserve(inspections.size());
     for (const Inspection& inspection : inspections) parts.push_back(group.of(inspection));
     std::vector<LitScene> scenes;
-    for (Scene& scene : scenes_of(parts, frequency_hz, places_of(parts.front().setup.scan, shifts)))
+    for (Scene& scene : scenes_of(parts, frequency, places_of(parts.front().setup.scan, shifts)))
       scenes.push_back(lighting_.lit(std::move(scene)));
     return {std::move(scenes), accuracy_.tolerance};
   }

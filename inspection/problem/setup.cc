@@ -1,5 +1,7 @@
 #include "foucault/inspection/problem/setup.h"
 
+#include <utility>
+
 #include <algorithm>
 #include <cmath>
 
@@ -27,10 +29,15 @@ Setup in_air(Setup setup) {
 std::vector<Channel> channels_of(const Setup& setup) {
   using enum Channel::Quantity;
   std::vector<Channel> channels;
+  bool lacks_current = setup.drive.pulse && setup.drive.pulse->source;
   for (std::size_t i = 0; i < setup.probe.coils.size(); ++i) {
     const Coil& coil = setup.probe.coils[i];
-    const bool driven = coil.current != 0;
-    channels.push_back({coil.name + (driven ? ".Z" : ".V"), driven ? impedance : voltage, i});
+    if (coil.current != 0 && !setup.drive.pulse)
+      channels.push_back({coil.name + ".Z", impedance, i});
+    else if (coil.current != 0 && std::exchange(lacks_current, false))
+      channels.push_back({coil.name + ".I", current, i});
+    else
+      channels.push_back({coil.name + ".V", voltage, i});
   }
   for (std::size_t i = 0; i < setup.probe.sensors.size(); ++i) {
     const std::string& name = setup.probe.sensors[i].name;
@@ -48,7 +55,8 @@ std::vector<std::string> channel_names(const Setup& setup) {
 }
 
 std::size_t readings_per_case(const Setup& setup) {
-  return setup.drive.frequencies_hz.size() * setup.scan.x_mm.size() * channels_of(setup).size();
+  return (setup.drive.samples().size() + setup.drive.points.size()) * setup.scan.x_mm.size() *
+         channels_of(setup).size();
 }
 
 }  // namespace foucault

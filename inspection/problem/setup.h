@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "foucault/inspection/problem/frequency.h"
 #include "foucault/inspection/problem/probe.h"
+#include "foucault/inspection/problem/pulse.h"
 #include "foucault/inspection/problem/specimen.h"
 
 namespace foucault {
@@ -24,7 +26,17 @@ struct Drive {
 
   /// What is read at a frequency. An InputError if that is none of `harmonics`.
   [[nodiscard]] Harmonic harmonic_at(double frequency_hz) const;
+  std::optional<Pulse> pulse;     ///< In place of the frequencies. The methods in fem never see one,
+  std::vector<Frequency> points;  ///< but are asked for these in its place.
   bool operator==(const Drive&) const = default;
+
+  static Drive at(const Frequency& frequency) { return {.points = {frequency}}; }
+  /// What a method solves at.
+  [[nodiscard]] std::vector<Frequency> frequencies() const {
+    return points.empty() ? std::vector<Frequency>(frequencies_hz.begin(), frequencies_hz.end()) : points;
+  }
+  /// The axis of the readings: times or frequencies.
+  [[nodiscard]] const std::vector<double>& samples() const { return pulse ? pulse->times_s : frequencies_hz; }
 };
 
 /// Where the probe stands, in the millimetres that the user typed so that outputs repeat them exactly.
@@ -48,22 +60,23 @@ Setup in_air(Setup setup);
 
 /// One reading of the probe.
 struct Channel {
-  enum class Quantity { impedance, voltage, bx, by, bz };
+  enum class Quantity { impedance, voltage, bx, by, bz, current };
 
   std::string name;  ///< Such as "exciter.Z".
   Quantity quantity;
   std::size_t part;  ///< Its index among the probe's coils, or among its sensors.
 
   [[nodiscard]] bool is_coil() const {
-    return quantity == Quantity::impedance || quantity == Quantity::voltage;
+    return quantity == Quantity::impedance || quantity == Quantity::voltage || quantity == Quantity::current;
   }
 };
 
-/// Each coil's Z or V, then each sensor's Bx, By and, over a plate, Bz.
+/// Each coil's Z or V, then each sensor's Bx, By and, over a plate, Bz. Under a pulse every coil reads
+/// V, but for the first that a voltage source feeds, which reads the current I.
 std::vector<Channel> channels_of(const Setup& setup);
 std::vector<std::string> channel_names(const Setup& setup);
 
-/// Frequencies times positions times channels.
+/// Frequencies or times, times positions times channels.
 std::size_t readings_per_case(const Setup& setup);
 
 }  // namespace foucault

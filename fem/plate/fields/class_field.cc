@@ -68,12 +68,12 @@ WaveProfile profile_of(const SlotGrid& grid, const AxisValues& in_depth, const s
 
 }  // namespace
 
-LatticeField scattered_field(const SlotGrid& grid, double frequency_hz, const Eigen::VectorXcd& loads,
+LatticeField scattered_field(const SlotGrid& grid, const Frequency& frequency, const Eigen::VectorXcd& loads,
                              const Lattice& lattice) {
   const AxisWaves waves_along(grid.axis(along));
   const AxisWaves waves_across(grid.axis(across));
   const AxisValues in_depth(grid, down, lattice.stations[down]);
-  DepthResponse response(grid, frequency_hz, 0, grid.layout().hosts.size() - 1);
+  DepthResponse response(grid, frequency, 0, grid.layout().hosts.size() - 1);
   const Eigen::Index alphas = waves_along.wavenumbers.size();
   const Eigen::Index betas = waves_across.wavenumbers.size();
 
@@ -146,13 +146,13 @@ std::vector<Triple> points_in(const SlotLayout& layout, const SlotLayout::Box& b
   return points;
 }
 
-void fill_boxes(const SlotGrid& grid, double frequency_hz, const Eigen::VectorXcd& total,
+void fill_boxes(const SlotGrid& grid, const Frequency& frequency, const Eigen::VectorXcd& total,
                 const Lattice& lattice, LatticeField& field) {
   const std::array axes{AxisValues(grid, along, lattice.stations[along]),
                         AxisValues(grid, down, lattice.stations[down]),
                         AxisValues(grid, across, lattice.stations[across])};
   for (const SlotLayout::Box& box : grid.layout().boxes) {
-    const Eigen::VectorXcd coefficients = BoxOperator(grid, box).extended({box.fill, frequency_hz}, total);
+    const Eigen::VectorXcd coefficients = BoxOperator(grid, box).extended({box.fill, frequency}, total);
     std::vector<Unknown> functions = grid.box_functions(box);
     for (Unknown& function : functions) function = grid.on_axes(box, function);
     for (const Triple& point : points_in(grid.layout(), box, lattice)) {

@@ -23,14 +23,14 @@ struct Lattice {
 using LatticeField = Eigen::Matrix<Complex, Eigen::Dynamic, 6>;
 
 /// The field that one symmetry class's loads scatter. It holds outside the slots' boxes.
-LatticeField scattered_field(const SlotGrid& grid, double frequency_hz, const Eigen::VectorXcd& loads,
+LatticeField scattered_field(const SlotGrid& grid, const Frequency& frequency, const Eigen::VectorXcd& loads,
                              const Lattice& lattice);
 
 /// The lattice's points inside a box or its mirror images.
 std::vector<Triple> points_in(const SlotLayout& layout, const SlotLayout::Box& box, const Lattice& lattice);
 
 /// Sets the field inside the boxes to one symmetry class's total field, given that on their faces.
-void fill_boxes(const SlotGrid& grid, double frequency_hz, const Eigen::VectorXcd& total,
+void fill_boxes(const SlotGrid& grid, const Frequency& frequency, const Eigen::VectorXcd& total,
                 const Lattice& lattice, LatticeField& field);
 
 }  // namespace foucault::plate

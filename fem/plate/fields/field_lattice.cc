@@ -53,12 +53,12 @@ std::vector<Station> stations_through(std::vector<Landmark> landmarks, double ma
   return stations;
 }
 
-std::vector<Landmark> depth_landmarks(const Setup& setup, double frequency_hz) {
+std::vector<Landmark> depth_landmarks(const Setup& setup, const Frequency& frequency) {
   std::vector<Landmark> landmarks;
   const std::vector<double> depths = setup.specimen.interface_depths();
   for (std::size_t i = 0; i < setup.specimen.layers.size(); ++i) {
     const auto& [thickness, material] = setup.specimen.layers[i];
-    const double spacing = std::min(thickness / 4, material.skin_depth(frequency_hz) / 5);
+    const double spacing = std::min(thickness / 4, material.skin_depth(frequency.highest_hz) / 5);
     landmarks.push_back({depths[i], spacing, true});
     landmarks.push_back({depths[i + 1], std::max(spacing, depths[i + 1] / 30), true});
   }
@@ -89,12 +89,11 @@ double field_margin(const Probe& probe) {
   return 2 * size;
 }
 
-void add_eddy_current(FieldSample& sample, double conductivity, double frequency_hz) {
-  const double omega = angular_frequency(frequency_hz);
+void add_eddy_current(FieldSample& sample, double conductivity, const Frequency& frequency) {
   sample.loss_density = 0;
   for (std::size_t i = 0; i < 3; ++i) {
-    sample.j[i] = Complex(0, -omega * conductivity) * sample.a[i];
-    sample.loss_density += conductivity * std::norm(omega * sample.a[i]) / 2;
+    sample.j[i] = -frequency.s * conductivity * sample.a[i];
+    sample.loss_density += conductivity * std::norm(frequency.s * sample.a[i]) / 2;
   }
 }
 

@@ -25,7 +25,7 @@ struct Landmark {
 std::vector<Station> stations_through(std::vector<Landmark> landmarks, double margin);
 
 /// Landmarks in depth: the faces of the layers and of the coils.
-std::vector<Landmark> depth_landmarks(const Setup& setup, double frequency_hz);
+std::vector<Landmark> depth_landmarks(const Setup& setup, const Frequency& frequency);
 
 /// Landmarks along a line on the surface: the rims and axes of the coils. The line points along
 /// (along_x, along_z), and the probe stands at `probe_position` on it.
@@ -36,6 +36,6 @@ std::vector<Landmark> coil_landmarks(const Probe& probe, double probe_position, 
 double field_margin(const Probe& probe);
 
 /// Sets a sample's current and loss density from its vector potential.
-void add_eddy_current(FieldSample& sample, double conductivity, double frequency_hz);
+void add_eddy_current(FieldSample& sample, double conductivity, const Frequency& frequency);
 
 }  // namespace foucault::plate

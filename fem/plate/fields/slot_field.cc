@@ -14,14 +14,13 @@ namespace foucault::plate {
 namespace {
 
 Lattice lattice_for(const Setup& setup, const SlotLayout& layout, SurfacePoint probe) {
-  const double frequency_hz = setup.drive.frequencies_hz.front();
+  const Frequency frequency = setup.drive.frequencies().front();
   const SurfacePoint place = layout.local(probe);
   const double cosine = std::cos(layout.angle);
   const double sine = std::sin(layout.angle);
-  std::array landmarks{coil_landmarks(setup.probe, place.x, cosine, sine),
-                       depth_landmarks(setup, frequency_hz),
+  std::array landmarks{coil_landmarks(setup.probe, place.x, cosine, sine), depth_landmarks(setup, frequency),
                        coil_landmarks(setup.probe, place.z, -sine, cosine)};
-  const double spacing = std::min(layout.smallest / 12, layout.thinnest_skin(frequency_hz) / 3);
+  const double spacing = std::min(layout.smallest / 12, layout.thinnest_skin(frequency) / 3);
   Lattice lattice;
   for (int axis = 0; axis < 3; ++axis) {
     const std::vector<Break>& breaks = layout.breaks[axis];
@@ -41,18 +40,18 @@ Lattice lattice_for(const Setup& setup, const SlotLayout& layout, SurfacePoint p
 /// The scattered field outside the slots' boxes, and the total field inside them.
 LatticeField solved_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe,
                           const Lattice& lattice, WindingCache& cache) {
-  const double frequency_hz = setup.drive.frequencies_hz.front();
+  const Frequency frequency = setup.drive.frequencies().front();
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
-  Receivers receivers(setup, frequency_hz, plan.layout.angle, plan.layout.top(), cache);
+  Receivers receivers(setup, frequency, plan.layout.angle, plan.layout.top(), cache);
   const std::vector<Eigen::MatrixXcd> incident =
-      Projector(setup, frequency_hz, plan.recipe, classes)
+      Projector(setup, frequency, plan.recipe, classes)
           .project(receivers, std::array{plan.layout.local(probe)});
   LatticeField sum = LatticeField::Zero(lattice.index({0, 0, lattice.count(across)}), 6);
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const SlotSystem::Solution solution =
-        SlotSystem(classes[i], frequency_hz).solve(driving_fields(setup, incident[i]));
-    LatticeField field = scattered_field(classes[i], frequency_hz, solution.loads, lattice);
-    fill_boxes(classes[i], frequency_hz, solution.total, lattice, field);
+        SlotSystem(classes[i], frequency).solve(driving_fields(setup, incident[i]));
+    LatticeField field = scattered_field(classes[i], frequency, solution.loads, lattice);
+    fill_boxes(classes[i], frequency, solution.total, lattice, field);
     sum += field;
   }
   return sum;
@@ -76,7 +75,7 @@ std::vector<std::size_t> hexahedra_of(const Lattice& lattice) {
 }  // namespace
 
 FieldMap slot_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe, WindingCache& cache) {
-  const double frequency_hz = setup.drive.frequencies_hz.front();
+  const Frequency frequency = setup.drive.frequencies().front();
   const SlotLayout& layout = plan.layout;
   const Lattice lattice = lattice_for(setup, layout, probe);
   const double cosine = std::cos(layout.angle);
@@ -87,8 +86,7 @@ FieldMap slot_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe
       points.push_back({layout.centre.x + cosine * u.position - sine * w.position,
                         layout.centre.z + sine * u.position + cosine * w.position});
   FieldMap map{FieldMap::CellKind::hexahedron,
-               sound_field(setup, frequency_hz, probe, points, lattice.stations[down]),
-               hexahedra_of(lattice)};
+               sound_field(setup, frequency, probe, points, lattice.stations[down]), hexahedra_of(lattice)};
 
   std::vector<double> conductivities;
   for (std::size_t i = 0; i < map.samples.size(); ++i)
@@ -111,7 +109,7 @@ FieldMap slot_field(const Setup& setup, const SlotPlan& plan, SurfacePoint probe
     };
     add(map.samples[i].a, 0, 1);
     add(map.samples[i].b, 3, -1);  // Along, down and across are left-handed.
-    add_eddy_current(map.samples[i], conductivities[i], frequency_hz);
+    add_eddy_current(map.samples[i], conductivities[i], frequency);
   }
   return map;
 }

@@ -130,11 +130,11 @@ double SlotLayout::top() const {
   return depth;
 }
 
-double SlotLayout::thinnest_skin(double frequency_hz) const {
+double SlotLayout::thinnest_skin(const Frequency& frequency) const {
   double skin = infinity;
   for (const Box& box : boxes)
-    skin = std::min(
-        {skin, box.fill.skin_depth(frequency_hz), hosts[box.segments[down]].skin_depth(frequency_hz)});
+    skin = std::min({skin, box.fill.skin_depth(frequency.highest_hz),
+                     hosts[box.segments[down]].skin_depth(frequency.highest_hz)});
   return skin;
 }
 

@@ -42,7 +42,7 @@ struct SlotLayout {
   /// The depth of the nearest box.
   [[nodiscard]] double top() const;
   /// In the boxes, filled or not.
-  [[nodiscard]] double thinnest_skin(double frequency_hz) const;
+  [[nodiscard]] double thinnest_skin(const Frequency& frequency) const;
   /// Whether one grid's recipes fit the other.
   [[nodiscard]] bool same_pattern(const SlotLayout& other) const;
 };

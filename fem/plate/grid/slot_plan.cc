@@ -92,13 +92,14 @@ struct ProbeWavenumbers {
   double sharpest = 0;  ///< Of any one channel's own, such as a small sensor's, for samples and edges.
 };
 
-ProbeWavenumbers probe_wavenumbers(const Setup& setup, double frequency_hz, double depth, double share) {
+ProbeWavenumbers probe_wavenumbers(const Setup& setup, const Frequency& frequency, double depth,
+                                   double share) {
   const auto [size, finest] = probe_scales(setup, depth);
   const double lowest = lowest_wavenumber_times_size / size;
   const double span = std::log(highest_wavenumber_times_finest / finest / lowest);
   const Eigen::ArrayXd k = lowest * Eigen::ArrayXd::LinSpaced(wavenumbers_per_neper * span, 0, span).exp();
   const Eigen::ArrayXd passed = k.unaryExpr([&](double wavenumber) {
-    return std::abs(LayerWave(setup, frequency_hz, wavenumber).at(depth).potential);
+    return std::abs(LayerWave(setup, frequency.lowest_hz, wavenumber).at(depth).potential);
   });
   std::vector<Eigen::ArrayXd> amplitudes;
   for (const Channel& channel : channels_of(setup)) {
@@ -138,12 +139,12 @@ void add_skin(double skins, std::vector<Complex>& rates) {
 /// Chooses each segment's functions.
 class Grading {
  public:
-  Grading(const Setup& setup, const SlotLayout& layout, double frequency_hz, double level)
+  Grading(const Setup& setup, const SlotLayout& layout, const Frequency& frequency, double level)
       : layout_(layout),
-        frequency_hz_(frequency_hz),
+        frequency_(frequency),
         level_(level),
-        skin_(layout.thinnest_skin(frequency_hz)),
-        probe_(probe_wavenumbers(setup, frequency_hz, layout.top(), unresolved_share.at(level))),
+        skin_(layout.thinnest_skin(frequency)),
+        probe_(probe_wavenumbers(setup, frequency, layout.top(), unresolved_share.at(level))),
         steepest_(
             std::max({edge_rate_times_size.at(level) / layout.smallest,
                       edge_rate_times_skin.at(level) / skin_, edge_rate_per_wavenumber * probe_.sharpest})) {}
@@ -159,7 +160,7 @@ class Grading {
 
   [[nodiscard]] SegmentRecipe outer(Direction axis, std::size_t segment) const {
     const double length = length_of(axis, segment);
-    const double skin = axis == down ? layout_.hosts[segment].skin_depth(frequency_hz_) : skin_;
+    const double skin = axis == down ? layout_.hosts[segment].skin_depth(frequency_.highest_hz) : skin_;
     const double highest = outer_rate_margin * std::max(steepest_, edge_rate_times_skin.first / skin);
     std::vector<Complex> rates = rates_between(outer_lowest_rate, highest * length, outer_spacing.at(level_));
     if (length > skin) add_skin(length / skin, rates);
@@ -197,7 +198,7 @@ class Grading {
 
   void add_skins_in_depth(std::size_t segment, SegmentRecipe& recipe) const {
     const std::vector<Material>& hosts = layout_.hosts;
-    const double skins = length_of(down, segment) / hosts[segment].skin_depth(frequency_hz_);
+    const double skins = length_of(down, segment) / hosts[segment].skin_depth(frequency_.highest_hz);
     if (skins < skins_per_polynomial * recipe.polynomials) return;
     add_skin(skins, recipe.start_rates);
     if (segment + 1 == hosts.size() || hosts[segment + 1] != hosts[segment])
@@ -205,7 +206,7 @@ class Grading {
   }
 
   const SlotLayout& layout_;
-  double frequency_hz_;
+  Frequency frequency_;
   double level_;
   double skin_;
   ProbeWavenumbers probe_;
@@ -226,10 +227,10 @@ double unknowns_on(const Triple& entity, const GridRecipe& recipe) {
 
 }  // namespace
 
-SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level) {
+SlotPlan plan_slots(const Problem& problem, const Frequency& frequency, int level) {
   SlotPlan plan{lay_out_slots(problem)};
   if (plan.layout.boxes.empty()) return plan;
-  const Grading grading(problem.setup, plan.layout, frequency_hz, level);
+  const Grading grading(problem.setup, plan.layout, frequency, level);
   for (const Direction axis : {along, down, across})
     for (std::size_t segment = 0; segment + 1 < plan.layout.breaks[axis].size(); ++segment)
       plan.recipe[axis].push_back(grading.recipe(axis, segment));

@@ -12,7 +12,7 @@ struct SlotPlan {
   GridRecipe recipe;
 };
 
-SlotPlan plan_slots(const Problem& problem, double frequency_hz, int level);
+SlotPlan plan_slots(const Problem& problem, const Frequency& frequency, int level);
 
 /// About how large the plan's systems are, before anything is built.
 struct SlotCost {

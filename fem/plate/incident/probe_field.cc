@@ -27,7 +27,7 @@ FOUCAULT_VECTOR_CLONES void add_at_depths(const Eigen::MatrixXcd& polynomials, d
 
 }  // namespace
 
-ProbeField::ProbeField(const Setup& setup, double frequency_hz, const Winding& winding, double top,
+ProbeField::ProbeField(const Setup& setup, const Frequency& frequency, const Winding& winding, double top,
                        double blur, WindingCache& cache) {
   // Rounded, so that similar lift-offs share their weights.
   const bool blurred = winding.heights.low + top < blur;
@@ -44,14 +44,14 @@ ProbeField::ProbeField(const Setup& setup, double frequency_hz, const Winding& w
   const Eigen::ArrayXd& k = weights->wavenumbers();
   const Eigen::ArrayXd arriving = mu0 / 2 * winding.turns * winding.heights.fade(k);
   const auto waves = std::make_shared<std::vector<LayerWave>>();
-  for (const double wavenumber : k) waves->emplace_back(setup, frequency_hz, wavenumber);
+  for (const double wavenumber : k) waves->emplace_back(setup, frequency, wavenumber);
   const SpectralTable::Profile profile = [waves, arriving](double depth) {
     std::vector<Complex> values(waves->size());
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = arriving[i] * (*waves)[i].at(depth).potential;
     return values;
   };
   const std::vector<double> radii = lateral_breaks({winding.inner_radius, winding.outer_radius}, clearance);
-  const std::vector<double> depths = depth_breaks(setup, frequency_hz, 0, {-winding.heights.low}, clearance);
+  const std::vector<double> depths = depth_breaks(setup, frequency, 0, {-winding.heights.low}, clearance);
   for (const Radial part : {Radial::round, Radial::level, Radial::bend})
     parts_.push_back(
         {{radii, depths, [weights, part](double radius) { return weights->at(part, radius); }, profile}});

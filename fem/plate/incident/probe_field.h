@@ -18,7 +18,7 @@ using WindingCache = std::map<std::array<double, 5>, std::shared_ptr<RadialWeigh
 class ProbeField {
  public:
   /// For depths from `top` on. `blur` is the size of the smallest detail that matters at zero clearance.
-  ProbeField(const Setup& setup, double frequency_hz, const Winding& winding, double top, double blur,
+  ProbeField(const Setup& setup, const Frequency& frequency, const Winding& winding, double top, double blur,
              WindingCache& cache);
 
   /// Adds y × lever · part(radius) for each radius and lever to A along and across, over (depth, radius).

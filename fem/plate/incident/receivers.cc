@@ -31,7 +31,8 @@ std::vector<GaussPoint> dipole_row(double width, double distance) {
 
 }  // namespace
 
-Receivers::Receivers(const Setup& setup, double frequency_hz, double angle, double top, WindingCache& cache)
+Receivers::Receivers(const Setup& setup, const Frequency& frequency, double angle, double top,
+                     WindingCache& cache)
     : x_direction_{std::cos(angle), -std::sin(angle)} {
   const auto turned = [&](SurfacePoint way) {
     return SurfacePoint{way.x * x_direction_.x - way.z * x_direction_.z,
@@ -45,7 +46,7 @@ Receivers::Receivers(const Setup& setup, double frequency_hz, double angle, doub
     const std::size_t field = std::ranges::find(windings, winding) - windings.begin();
     if (field == windings.size()) {
       windings.push_back(winding);
-      fields_.emplace_back(setup, frequency_hz, winding, top, blur, cache);
+      fields_.emplace_back(setup, frequency, winding, top, blur, cache);
     }
     if (channel.is_coil()) {
       const Coil& coil = probe.coils[channel.part];

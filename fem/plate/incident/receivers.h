@@ -12,7 +12,7 @@ namespace foucault::plate {
 class Receivers : public IncidentField {
  public:
   /// For depths from `top` on, with x and z turned by `angle`.
-  Receivers(const Setup& setup, double frequency_hz, double angle, double top, WindingCache& cache);
+  Receivers(const Setup& setup, const Frequency& frequency, double angle, double top, WindingCache& cache);
 
   void evaluate(std::size_t channel, std::span<const SurfacePoint> points, std::span<const double> depths,
                 Values values) override;

@@ -20,7 +20,8 @@ class CoilField {
     Eigen::VectorXcd b_upward;
   };
 
-  CoilField(const Setup& setup, double frequency_hz, const Coil& coil, const std::vector<Station>& depths)
+  CoilField(const Setup& setup, const Frequency& frequency, const Coil& coil,
+            const std::vector<Station>& depths)
       : winding_(winding_of(setup.probe, coil)),
         // Blurs the winding's faces, where B has a kink, by a few thousandths of its size.
         weights_(winding_, coil.outer_radius + winding_.heights.high, winding_.section_size() / 20, true),
@@ -29,7 +30,7 @@ class CoilField {
     const Eigen::ArrayXd& k = weights_.wavenumbers();
     const Eigen::ArrayXd arriving = winding_.heights.fade(k);
     for (Eigen::Index i = 0; i < k.size(); ++i) {
-      const LayerWave wave(setup, frequency_hz, k[i]);
+      const LayerWave wave(setup, frequency, k[i]);
       for (std::size_t j = 0; j < depths.size(); ++j) {
         const LayerWave::Value value = wave.at(depths[j].inside);
         potential_(j, i) = arriving[i] * value.potential;
@@ -60,13 +61,13 @@ class CoilField {
   Eigen::MatrixXcd slope_;
 };
 
-void add_coil_field(const Setup& setup, double frequency_hz, const Coil& coil, SurfacePoint axis,
+void add_coil_field(const Setup& setup, const Frequency& frequency, const Coil& coil, SurfacePoint axis,
                     const std::vector<SurfacePoint>& points, const std::vector<Station>& depths,
                     std::vector<FieldSample>& samples) {
   std::map<double, std::vector<std::size_t>> rings;
   for (std::size_t i = 0; i < points.size(); ++i)
     rings[std::hypot(points[i].x - axis.x, points[i].z - axis.z)].push_back(i);
-  CoilField field(setup, frequency_hz, coil, depths);
+  CoilField field(setup, frequency, coil, depths);
   for (const auto& [radius, members] : rings) {
     const CoilField::Column column = field.at(radius);
     for (const std::size_t i : members) {
@@ -86,7 +87,7 @@ void add_coil_field(const Setup& setup, double frequency_hz, const Coil& coil, S
 
 }  // namespace
 
-std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, SurfacePoint probe,
+std::vector<FieldSample> sound_field(const Setup& setup, const Frequency& frequency, SurfacePoint probe,
                                      const std::vector<SurfacePoint>& points,
                                      const std::vector<Station>& depths) {
   std::vector<FieldSample> samples;
@@ -95,26 +96,26 @@ std::vector<FieldSample> sound_field(const Setup& setup, double frequency_hz, Su
     for (const Station& depth : depths) samples.push_back({.position = {point.x, -depth.position, point.z}});
   for (const Coil& coil : setup.probe.coils)
     if (coil.current != 0)
-      add_coil_field(setup, frequency_hz, coil, {probe.x + coil.place.x, probe.z + coil.place.z}, points,
-                     depths, samples);
+      add_coil_field(setup, frequency, coil, {probe.x + coil.place.x, probe.z + coil.place.z}, points, depths,
+                     samples);
   return samples;
 }
 
-FieldMap sound_section(const Setup& setup, double frequency_hz, SurfacePoint probe) {
+FieldMap sound_section(const Setup& setup, const Frequency& frequency, SurfacePoint probe) {
   const std::vector<Coil>& coils = setup.probe.coils;
   const auto driven = std::find_if(coils.begin(), coils.end(), [](const Coil& c) { return c.current != 0; });
   const double margin = field_margin(setup.probe);
   std::vector<SurfacePoint> points;
   for (const Station& station : stations_through(coil_landmarks(setup.probe, probe.x, 1, 0), margin))
     points.push_back({station.position, probe.z + (driven != coils.end() ? driven->place.z : 0)});
-  const std::vector<Station> depths = stations_through(depth_landmarks(setup, frequency_hz), margin);
+  const std::vector<Station> depths = stations_through(depth_landmarks(setup, frequency), margin);
 
-  FieldMap map{.samples = sound_field(setup, frequency_hz, probe, points, depths)};
+  FieldMap map{.samples = sound_field(setup, frequency, probe, points, depths)};
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < depths.size(); ++j) {
       const std::size_t here = i * depths.size() + j;
       add_eddy_current(map.samples[here], setup.specimen.material_at(depths[j].inside).conductivity,
-                       frequency_hz);
+                       frequency);
       if (i == 0 || j == 0 || depths[j].position == depths[j - 1].position) continue;
       const std::size_t left = here - depths.size();
       map.cells.insert(map.cells.end(), {left, here, here - 1, left, here - 1, left - 1});

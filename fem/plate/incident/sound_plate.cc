@@ -96,7 +96,7 @@ std::vector<Complex> sound_readings(const Setup& setup) {
   for (const Coil& coil : setup.probe.coils)
     for (std::size_t i = 0; i < channels.size() && coil.current != 0; ++i)
       add_couplings(setup.probe, coil, channels[i], i, couplings);
-  if (couplings.empty()) return std::vector<Complex>(setup.drive.frequencies_hz.size() * channels.size());
+  if (couplings.empty()) return std::vector<Complex>(setup.drive.frequencies().size() * channels.size());
 
   const HankelRule rule = rule_for(couplings);
   const Eigen::ArrayXd& k = rule.nodes();
@@ -118,11 +118,11 @@ std::vector<Complex> sound_readings(const Setup& setup) {
   const double negligible = 1e-14 * importance.maxCoeff();
   std::vector<Complex> readings;
   Eigen::ArrayXcd reflection = Eigen::ArrayXcd::Zero(k.size());
-  for (const double frequency_hz : setup.drive.frequencies_hz) {
+  for (const Frequency& frequency : setup.drive.frequencies()) {
     for (Eigen::Index i = 0; i < k.size(); ++i)
-      if (importance[i] > negligible) reflection[i] = LayerWave(setup, frequency_hz, k[i]).reflection();
+      if (importance[i] > negligible) reflection[i] = LayerWave(setup, frequency, k[i]).reflection();
     for (std::size_t i = 0; i < channels.size(); ++i)
-      readings.push_back(reading_per_flux(setup.probe, channels[i], frequency_hz) *
+      readings.push_back(reading_per_flux(setup.probe, channels[i], frequency) *
                          (direct[i] + (reflected.col(i) * reflection).sum()));
   }
   return readings;

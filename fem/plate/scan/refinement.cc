@@ -38,13 +38,13 @@ Problem part_way(const Problem& from, Problem to, double fraction) {
 
 Refinement::Refinement(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache)
     : problem_(std::move(problem)),
-      frequency_hz_(problem_.setup.drive.frequencies_hz.front()),
+      frequency_(problem_.setup.drive.frequencies().front()),
       base_(base.begin(), base.end()),
       tolerance_(tolerance),
       cache_(cache) {}
 
 const SlotPlan& Refinement::plan(int level) {
-  if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_hz_, level));
+  if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_, level));
   return plans_.at(level);
 }
 
@@ -62,8 +62,8 @@ void Refinement::require_room(int level, double error_so_far) {
   const std::string so_far =
       std::isfinite(error_so_far) ? fmt::format("; the error so far is {:.1e}", error_so_far) : "";
   if (level > last_level)
-    throw Error("the slots cannot be solved to a tolerance of {:g} at {:g} Hz{}", tolerance_, frequency_hz_,
-                so_far);
+    throw Error("the slots cannot be solved to a tolerance of {:g} at {:g} Hz{}", tolerance_,
+                frequency_.highest_hz, so_far);
   const SlotCost cost = cost_of(plan(level));
   if (problem_.slots.size() > 1 && cost.unknowns > most_shared_unknowns)
     throw Declined("the slots share too large a grid");
@@ -71,7 +71,8 @@ void Refinement::require_room(int level, double error_so_far) {
     throw InputError(
         "solving the slots to a tolerance of {:g} at {:g} Hz needs about {:.0f} unknowns and {:.3g} GB, and "
         "{:.3g} GB is allowed{}; loosen the tolerance, or use fewer threads or smaller slots",
-        tolerance_, frequency_hz_, cost.unknowns, cost.bytes / 1e9, memory_for_one_solve() / 1e9, so_far);
+        tolerance_, frequency_.highest_hz, cost.unknowns, cost.bytes / 1e9, memory_for_one_solve() / 1e9,
+        so_far);
 }
 
 void Refinement::scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
@@ -81,8 +82,8 @@ void Refinement::scan_level(int level, std::span<const double> shifts, std::span
   std::vector<SurfacePoint> places;
   for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
   if (!receivers_)
-    receivers_.emplace(setup, frequency_hz_, plan(level).layout.angle, plan(level).layout.top(), cache_);
-  const SlotScan scan = scan_slots(setup, frequency_hz_, plan(level), *receivers_, places);
+    receivers_.emplace(setup, frequency_, plan(level).layout.angle, plan(level).layout.top(), cache_);
+  const SlotScan scan = scan_slots(setup, frequency_, plan(level), *receivers_, places);
   unknowns_[level] = scan.unknowns;
   const std::size_t positions = setup.scan.x_mm.size();
   for (std::size_t i = 0; i < open.size(); ++i)
@@ -95,12 +96,17 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   if (plan(0).layout.boxes.empty()) return results;
 
   const int likely = 1 + std::ceil(std::log(8e-3 / tolerance_) / std::log(3));
-  int level = std::max(2, likely);
+  int level = std::max(2, likely) + (frequency_.shared ? frequency_.shared->level - 1 : 0);
   require_room(level, infinity);
   unknowns_.clear();
   std::vector<Scans> scans(shifts.size());
   std::vector<std::size_t> open(shifts.size());
   std::iota(open.begin(), open.end(), 0);
+  if (frequency_.shared) {
+    scan_level(level, shifts, open, scans);
+    for (const std::size_t i : open) results[i] = {scans[i].at(level), 0, unknowns_[level], level};
+    return results;
+  }
   for (;; ++level) {
     for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, shifts, open, scans);
     double worst = 0;
@@ -118,11 +124,11 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
 
 Eigen::MatrixXcd Refinement::scan_stretched(const Problem& problem, const SlotPlan& model) {
   const SlotPlan stretched{lay_out_slots(problem), model.recipe};
-  const double frequency_hz = problem.setup.drive.frequencies_hz.front();
+  const Frequency frequency = problem.setup.drive.frequencies().front();
   std::vector<SurfacePoint> places;
   add_places(problem.setup.scan, 0, places);
-  Receivers receivers(problem.setup, frequency_hz, stretched.layout.angle, stretched.layout.top(), cache_);
-  return scan_slots(problem.setup, frequency_hz, stretched, receivers, places).delta;
+  Receivers receivers(problem.setup, frequency, stretched.layout.angle, stretched.layout.top(), cache_);
+  return scan_slots(problem.setup, frequency, stretched, receivers, places).delta;
 }
 
 Eigen::MatrixXcd Refinement::solve_nearby(const Problem& nearby, const Result& centre) {
@@ -138,7 +144,7 @@ Eigen::MatrixXcd Refinement::solve_nearby(const Problem& nearby, const Result& c
   if (fits(nearby, model)) return scan_stretched(nearby, model);
   // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
   // errors, so take the second half of the step on the new grid, and count it twice.
-  const SlotPlan own = plan_slots(nearby, frequency_hz_, centre.level);
+  const SlotPlan own = plan_slots(nearby, frequency_, centre.level);
   const Problem start = part_way(problem_, nearby, 0);
   const Problem half = part_way(problem_, nearby, 0.5);
   if (own.layout.boxes.empty() || !fits(start, model) || !fits(half, own)) return afresh();

@@ -41,7 +41,7 @@ class Refinement {
   Eigen::MatrixXcd scan_stretched(const Problem& problem, const SlotPlan& model);
 
   Problem problem_;
-  double frequency_hz_;
+  Frequency frequency_;
   std::vector<Complex> base_;
   double tolerance_;
   WindingCache& cache_;

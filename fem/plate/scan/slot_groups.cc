@@ -96,9 +96,13 @@ SlotGroups::Solved& SlotGroups::solved(const Group& group, std::span<const doubl
 SlotGroups::Grouping SlotGroups::grouping(std::span<const double> shifts, std::size_t shift) {
   const std::vector<FilledSlot>& slots = problem_.slots;
   if (slots.size() == 1) return {{{0}}};
-  std::vector<Eigen::MatrixXcd> alone;
-  for (std::size_t i = 0; i < slots.size(); ++i) alone.push_back(solved({i}, shifts).results[shift].delta);
-  const Eigen::ArrayXXd driven = excitations(problem_.setup, base_, alone);
+  // Frequencies that share a discretisation share the groups too, so no slot counts as weakly driven.
+  Eigen::ArrayXXd driven = Eigen::ArrayXXd::Ones(1, std::ssize(slots));
+  if (!problem_.setup.drive.frequencies().front().shared) {
+    std::vector<Eigen::MatrixXcd> alone;
+    for (std::size_t i = 0; i < slots.size(); ++i) alone.push_back(solved({i}, shifts).results[shift].delta);
+    driven = excitations(problem_.setup, base_, alone);
+  }
 
   // Join the most strongly coupled pair until what is left is small enough.
   std::vector<std::size_t> leaders(slots.size());

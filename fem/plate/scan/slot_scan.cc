@@ -39,10 +39,10 @@ Eigen::MatrixXcd driving_fields(const Setup& setup, const Eigen::MatrixXcd& chan
   return fields;
 }
 
-SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& plan, IncidentField& incident,
-                    std::span<const SurfacePoint> places) {
+SlotScan scan_slots(const Setup& setup, const Frequency& frequency, const SlotPlan& plan,
+                    IncidentField& incident, std::span<const SurfacePoint> places) {
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
-  const Projector projector(setup, frequency_hz, plan.recipe, classes);
+  const Projector projector(setup, frequency, plan.recipe, classes);
   const Eigen::Index channels = std::ssize(channels_of(setup));
   SlotScan scan{Eigen::MatrixXcd::Zero(channels, places.size()), classes.front().unknowns().size()};
 
@@ -61,8 +61,7 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
     drop_rounding(driving);
     for (std::size_t symmetry = 0; symmetry < classes.size(); ++symmetry) {
       if (driving[symmetry].isZero(0)) continue;
-      const Eigen::MatrixXcd loads =
-          loads_from(SlotSystem(classes[symmetry], frequency_hz), driving[symmetry]);
+      const Eigen::MatrixXcd loads = loads_from(SlotSystem(classes[symmetry], frequency), driving[symmetry]);
       for (Eigen::Index column = 0; column < received[symmetry].cols(); ++column)
         scan.delta(column % channels, first + column / channels) +=
             received[symmetry].col(column).cwiseProduct(loads.col(column / channels)).sum();
@@ -71,7 +70,7 @@ SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& pla
   // Each class was solved on its own half or quarter of space.
   Eigen::Index row = 0;
   for (const Channel& channel : channels_of(setup))
-    scan.delta.row(row++) *= -(classes.size() / mu0) * reading_per_flux(setup.probe, channel, frequency_hz);
+    scan.delta.row(row++) *= -(classes.size() / mu0) * reading_per_flux(setup.probe, channel, frequency);
   return scan;
 }
 

@@ -14,8 +14,8 @@ struct SlotScan {
 };
 
 /// What the slots add to each reading on one plan's grid, with the probe at each of `places` in x and z.
-SlotScan scan_slots(const Setup& setup, double frequency_hz, const SlotPlan& plan, IncidentField& incident,
-                    std::span<const SurfacePoint> places);
+SlotScan scan_slots(const Setup& setup, const Frequency& frequency, const SlotPlan& plan,
+                    IncidentField& incident, std::span<const SurfacePoint> places);
 
 /// The driven coils' field at each place, from those of the channels over (place, channel).
 Eigen::MatrixXcd driving_fields(const Setup& setup, const Eigen::MatrixXcd& channel_fields);

@@ -4,9 +4,9 @@
 
 namespace foucault::plate {
 
-DepthResponse::DepthResponse(const SlotGrid& grid, double frequency_hz, int first, int last)
+DepthResponse::DepthResponse(const SlotGrid& grid, const Frequency& frequency, int first, int last)
     : axis_(grid.axis(down)), first_(first), last_(last) {
-  for (const Material& host : grid.layout().hosts) media_.emplace_back(host, frequency_hz);
+  for (const Material& host : grid.layout().hosts) media_.emplace_back(host, frequency);
   const auto count = [&](Space space) {
     return axis_.pieces()[last].first[space] + axis_.pieces()[last].count(space) -
            axis_.pieces()[first].first[space];

@@ -19,7 +19,7 @@ namespace foucault::plate {
 class DepthResponse {
  public:
   /// Between the functions of the pieces from `first` to `last`.
-  DepthResponse(const SlotGrid& grid, double frequency_hz, int first, int last);
+  DepthResponse(const SlotGrid& grid, const Frequency& frequency, int first, int last);
 
   /// The inverse matrix over the continuous functions.
   const Eigen::MatrixXcd& te(double wavenumber);

@@ -67,8 +67,8 @@ class Kernel {
 };
 
 /// One for each pair of components; the others follow by symmetry.
-std::vector<Kernel> kernels_of(const SlotGrid& grid, double frequency_hz, const Eigen::VectorXd& alphas,
-                               const Eigen::VectorXd& betas) {
+std::vector<Kernel> kernels_of(const SlotGrid& grid, const Frequency& frequency,
+                               const Eigen::VectorXd& alphas, const Eigen::VectorXd& betas) {
   enum Pair { along_along, along_across, across_across, along_down, across_down, down_down };
   constexpr std::array<std::array<Direction, 2>, 6> pairs{
       {{along, along}, {along, across}, {across, across}, {along, down}, {across, down}, {down, down}}};
@@ -79,7 +79,7 @@ std::vector<Kernel> kernels_of(const SlotGrid& grid, double frequency_hz, const 
 
   const auto [first, last] = std::ranges::minmax(
       grid.layout().boxes, {}, [](const SlotLayout::Box& box) { return box.segments[down]; });
-  DepthResponse response(grid, frequency_hz, first.segments[down], last.segments[down]);
+  DepthResponse response(grid, frequency, first.segments[down], last.segments[down]);
   const int lateral = grid.used_range(down, continuous).count;
   const int downward = grid.used_range(down, discontinuous).count;
   for (Eigen::Index j = 0; j < betas.size(); ++j) {
@@ -173,12 +173,11 @@ void fill_block(const SlotGrid& grid, const Kernel& kernel, const AxisWaves& wav
 
 }  // namespace
 
-Eigen::MatrixXcd plate_inverse(const SlotGrid& grid, double frequency_hz) {
+Eigen::MatrixXcd plate_inverse(const SlotGrid& grid, const Frequency& frequency) {
   const AxisWaves waves_along(grid.axis(along));
   const AxisWaves waves_across(grid.axis(across));
   Eigen::MatrixXcd inverse(grid.unknowns().size(), grid.unknowns().size());
-  for (const Kernel& kernel :
-       kernels_of(grid, frequency_hz, waves_along.wavenumbers, waves_across.wavenumbers))
+  for (const Kernel& kernel : kernels_of(grid, frequency, waves_along.wavenumbers, waves_across.wavenumbers))
     fill_block(grid, kernel, waves_along, waves_across, inverse);
   return inverse;
 }

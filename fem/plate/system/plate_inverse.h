@@ -11,6 +11,6 @@ namespace foucault::plate {
 /// The layers are the same at every x and z, so the waves of the two lateral axes split that matrix into one
 /// small problem in depth for each pair of waves. It is never assembled or factorised. This is the fast
 /// diagonalisation method.
-Eigen::MatrixXcd plate_inverse(const SlotGrid& grid, double frequency_hz);
+Eigen::MatrixXcd plate_inverse(const SlotGrid& grid, const Frequency& frequency);
 
 }  // namespace foucault::plate

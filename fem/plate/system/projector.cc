@@ -69,7 +69,7 @@ std::vector<std::pair<double, double>> probing_waves(const Setup& setup, double 
 
 }  // namespace
 
-Projector::Projector(const Setup& setup, double frequency_hz, const GridRecipe& recipe,
+Projector::Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
                      const std::vector<SlotGrid>& classes)
     : classes_(classes), channels_(channels_of(setup).size()) {
   const std::vector<double> us = sample_positions(classes.front().layout(), recipe, along);
@@ -82,11 +82,11 @@ Projector::Projector(const Setup& setup, double frequency_hz, const GridRecipe& 
     across_.push_back({lateral_projection(grid, recipe, across, continuous, ws.size()),
                        lateral_projection(grid, recipe, across, discontinuous, ws.size())});
   }
-  choose_depths(setup, frequency_hz);
+  choose_depths(setup, frequency);
 }
 
 /// All harmonics fade with depth in much the same way, so their values at a few depths fix the rest.
-void Projector::choose_depths(const Setup& setup, double frequency_hz) {
+void Projector::choose_depths(const Setup& setup, const Frequency& frequency) {
   const SlotGrid& grid = classes_.front();
   const auto [first, count] = grid.used_range(down, continuous);
   std::vector<double> nodes;
@@ -104,7 +104,7 @@ void Projector::choose_depths(const Setup& setup, double frequency_hz) {
   const auto waves = probing_waves(setup, nodes.front());
   Eigen::MatrixXcd profiles(waves.size(), nodes.size());
   for (std::size_t i = 0; i < waves.size(); ++i) {
-    const LayerWave wave(setup, frequency_hz, waves[i].first);
+    const LayerWave wave(setup, frequency, waves[i].first);
     for (std::size_t j = 0; j < nodes.size(); ++j)
       profiles(i, j) = waves[i].second * wave.at(nodes[j]).potential;
   }

@@ -14,7 +14,7 @@ namespace foucault::plate {
 /// the curl, so the incident and scattered fluxes cancel cleanly in a magnetic plate.
 class Projector {
  public:
-  Projector(const Setup& setup, double frequency_hz, const GridRecipe& recipe,
+  Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
             const std::vector<SlotGrid>& classes);
 
   /// For each symmetry class, its part of each field as a column, over (place, channel).
@@ -25,7 +25,7 @@ class Projector {
   /// For each Space, over (sample, function of the axis).
   using Lateral = std::array<Eigen::MatrixXd, 2>;
 
-  void choose_depths(const Setup& setup, double frequency_hz);
+  void choose_depths(const Setup& setup, const Frequency& frequency);
   void project_component(std::size_t symmetry, int component, const Eigen::MatrixXcd& samples,
                          Eigen::Ref<Eigen::MatrixXcd> columns) const;
 

@@ -9,11 +9,11 @@
 namespace foucault::plate {
 namespace {
 
-ComplexSparse contrast_of(const SlotGrid& grid, double frequency_hz) {
+ComplexSparse contrast_of(const SlotGrid& grid, const Frequency& frequency) {
   Eigen::MatrixXcd contrast = Eigen::MatrixXcd::Zero(grid.unknowns().size(), grid.unknowns().size());
   for (const SlotLayout::Box& box : grid.layout().boxes)
-    BoxOperator(grid, box).add_contrast({box.fill, frequency_hz},
-                                        {grid.layout().hosts[box.segments[down]], frequency_hz}, contrast);
+    BoxOperator(grid, box).add_contrast({box.fill, frequency},
+                                        {grid.layout().hosts[box.segments[down]], frequency}, contrast);
   ComplexSparse sparse(contrast.rows(), contrast.cols());
   for (Eigen::Index column = 0; column < contrast.cols(); ++column) {
     sparse.startVec(column);
@@ -39,11 +39,11 @@ double allowed_residual(const Eigen::MatrixXcd& inverse, const ComplexSparse& co
 
 }  // namespace
 
-SlotSystem::SlotSystem(const SlotGrid& grid, double frequency_hz)
-    : contrast_(contrast_of(grid, frequency_hz)),
+SlotSystem::SlotSystem(const SlotGrid& grid, const Frequency& frequency)
+    : contrast_(contrast_of(grid, frequency)),
       gauge_(grid, contrast_),
       gauged_contrast_(contrast_ + gauge_.penalty()),
-      inverse_(plate_inverse(grid, frequency_hz)),
+      inverse_(plate_inverse(grid, frequency)),
       factors_(plus_identity(times(inverse_, gauged_contrast_))),
       allowed_residual_(allowed_residual(inverse_, contrast_)) {}
 

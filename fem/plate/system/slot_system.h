@@ -14,7 +14,7 @@ namespace foucault::plate {
 /// discrete Lippmann-Schwinger equation.
 class SlotSystem {
  public:
-  SlotSystem(const SlotGrid& grid, double frequency_hz);
+  SlotSystem(const SlotGrid& grid, const Frequency& frequency);
 
   struct Solution {
     Eigen::MatrixXcd total;

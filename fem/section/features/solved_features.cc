@@ -41,7 +41,7 @@ SolvedFeatures::SolvedFeatures(Problem features, const Task& task)
     : features_(std::move(features)), scan_(features_.setup.scan), task_(task) {}
 
 bool SolvedFeatures::is_of(const Problem& features, const Task& task) const {
-  return task.frequency_hz == task_.frequency_hz && task.accuracy.tolerance == task_.accuracy.tolerance &&
+  return task.frequency == task_.frequency && task.accuracy.tolerance == task_.accuracy.tolerance &&
          features == features_;
 }
 
@@ -79,7 +79,7 @@ Refined SolvedFeatures::defects(std::span<const Problem> problems, const Task& t
       has_floating_layer(field(0).discretised().mesh.coarse))
     return {};
 
-  const double reach = echo_distance(problems.front(), task.frequency_hz, task.accuracy.tolerance);
+  const double reach = echo_distance(problems.front(), task.frequency, task.accuracy.tolerance);
   const Problem centre = with_echoes(problems.front(), boxes, reach);
   if (centre.setup.specimen.geometry == Geometry::planar &&
       has_floating_layer(make_coarse_mesh(centre, task.plan(centre, scan_, 0))))

@@ -66,9 +66,10 @@ class LayeredField : public SoundSection {
         rule_(extent_.rule(setup, first_depth - extent_.underside, is_fine)),
         arriving_(parts_.size()),
         readings_(readings_in_air.begin(), readings_in_air.end()) {
+    const Frequency frequency = setup.drive.frequencies().front();
     for (const double k : rule_.nodes()) {
       air_waves_.emplace_back(setup, k);
-      layer_waves_.emplace_back(setup, setup.drive.frequencies_hz.front(), k);
+      layer_waves_.emplace_back(setup, frequency, k);
       for (std::size_t i = 0; i < parts_.size(); ++i)
         arriving_[i].push_back(air_waves_.back().at(parts_[i].spread, 0));
     }
@@ -113,7 +114,7 @@ class LayeredField : public SoundSection {
       return is_fine_ ? with_midpoints(breaks) : breaks;
     };
     const std::vector<double> depths =
-        refined(depth_breaks(setup_, setup_.drive.frequencies_hz.front(), first_depth_, faces, finest));
+        refined(depth_breaks(setup_, setup_.drive.frequencies().front(), first_depth_, faces, finest));
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       const double clearance = std::max(first_depth_ - parts_[i].spread.bottom, finest);
       tables_.emplace_back(
@@ -161,9 +162,9 @@ double first_table_depth(const Setup& setup, double shallowest) {
 
 }  // namespace
 
-std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, double frequency_hz,
+std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, const Frequency& frequency,
                                                    double shallowest) {
-  Known wanted{{setup.specimen, setup.probe, {{frequency_hz}}}, first_table_depth(setup, shallowest)};
+  Known wanted{{setup.specimen, setup.probe, Drive::at(frequency)}, first_table_depth(setup, shallowest)};
   const auto match = std::ranges::find_if(known_, [&](const Known& known) {
     return known.first_depth == wanted.first_depth && known.setup == wanted.setup;
   });

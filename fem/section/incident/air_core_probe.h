@@ -23,7 +23,7 @@ class AirCoreFields {
   explicit AirCoreFields(bool is_fine = false) : is_fine_(is_fine) {}
 
   /// A field that is accurate from the depth `shallowest` on. One inside the probe is good for pictures only.
-  std::shared_ptr<SoundSection> field(const Setup& setup, double frequency_hz, double shallowest);
+  std::shared_ptr<SoundSection> field(const Setup& setup, const Frequency& frequency, double shallowest);
 
  private:
   const std::vector<double>& readings_in_air(const Setup& setup);

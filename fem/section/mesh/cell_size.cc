@@ -98,7 +98,7 @@ bool spans_too_many_skins(const Problem& problem, const MeshPlan& plan, const Ou
   const Point to = outline.points[edge.to];
   const double rise = std::abs(to.imag() - from.imag());
   const double skin =
-      problem.setup.specimen.material_at((from + to).imag() / 2).skin_depth(plan.frequency_hz);
+      problem.setup.specimen.material_at((from + to).imag() / 2).skin_depth(plan.frequency.highest_hz);
   if (edge.body < problem.first_driven() || rise > shallow_slope * std::abs(to.real() - from.real()) ||
       rise < plan.growth * skin)
     return false;

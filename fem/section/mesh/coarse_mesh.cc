@@ -89,7 +89,7 @@ class InnerPoints {
   bool reach_under_skin(const CoarseMesh::Triangle& triangle) {
     return std::ranges::count(triangle.edges, -1) <= 1 && std::ranges::min(triangle.neighbours) >= 0 &&
            inradius(mesh_, triangle) >
-               skin_depth_in(mesh_.regions[triangle.region], problem_, plan_.frequency_hz) &&
+               skin_depth_in(mesh_.regions[triangle.region], problem_, plan_.frequency) &&
            try_point(incentre(mesh_, triangle), inradius(mesh_, triangle), 0);
   }
 
@@ -176,10 +176,10 @@ CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan) {
   }
 }
 
-double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz) {
-  return std::min({region.host(problem).skin_depth(frequency_hz),
-                   region.sound(problem).skin_depth(frequency_hz),
-                   region.material(problem).skin_depth(frequency_hz)});
+double skin_depth_in(const Region& region, const Problem& problem, const Frequency& frequency) {
+  return std::min({region.host(problem).skin_depth(frequency.highest_hz),
+                   region.sound(problem).skin_depth(frequency.highest_hz),
+                   region.material(problem).skin_depth(frequency.highest_hz)});
 }
 
 }  // namespace foucault::section

@@ -58,6 +58,6 @@ struct CoarseMesh {
 CoarseMesh make_coarse_mesh(const Problem& problem, const MeshPlan& plan);
 
 /// The thinnest skin that a field has in a region: in its material, or in one that this replaces.
-double skin_depth_in(const Region& region, const Problem& problem, double frequency_hz);
+double skin_depth_in(const Region& region, const Problem& problem, const Frequency& frequency);
 
 }  // namespace foucault::section

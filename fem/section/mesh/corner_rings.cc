@@ -44,7 +44,7 @@ Rings rings_needed(const Problem& problem, const MeshPlan& plan, const Mesh& mes
     wedges.push_back({std::arg(previous / next), region.material(problem).relative_permeability});
     sound_wedges.push_back({wedges.back().angle, region.sound(problem).relative_permeability});
     skins_across = std::max(skins_across, std::max(length(next), length(previous)) /
-                                              skin_depth_in(region, problem, plan.frequency_hz));
+                                              skin_depth_in(region, problem, plan.frequency));
   }
   const double exponent =
       std::min(singular_exponent(wedges), problem.features > 0 ? singular_exponent(sound_wedges) : 1);

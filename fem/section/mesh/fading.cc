@@ -2,10 +2,10 @@
 
 namespace foucault::section {
 
-IncidentFading::IncidentFading(const Problem& problem, double frequency_hz)
+IncidentFading::IncidentFading(const Problem& problem, const Frequency& frequency)
     : first_driven_(problem.first_driven()), depths_(problem.setup.specimen.interface_depths()) {
   for (const Layer& layer : problem.setup.specimen.layers)
-    skins_.push_back(layer.material.skin_depth(frequency_hz));
+    skins_.push_back(layer.material.skin_depth(frequency.highest_hz));
   for (const SectionBody& body : problem.bodies) at_body_top_.push_back(from_surface(bounding_box(body).top));
 }
 
@@ -30,7 +30,7 @@ ScatteredFading::ScatteredFading(const Problem& problem, const MeshPlan& plan, c
       source_x_(centre_of(plan.source).real()),
       source_reach_(plan.near_radii * radius_of(plan.source)),
       depths_(problem.setup.specimen.interface_depths()) {
-  const IncidentFading sound(problem, plan.frequency_hz);
+  const IncidentFading sound(problem, plan.frequency);
   for (const double depth : depths_)
     to_interface_.push_back(
         std::abs(sound.from_surface(depth) -
@@ -42,10 +42,11 @@ ScatteredFading::ScatteredFading(const Problem& problem, const MeshPlan& plan, c
 }
 
 double ScatteredFading::skin(const Region& region) const {
-  const double own = region.material(problem_).skin_depth(plan_.frequency_hz);
+  const double own = region.material(problem_).skin_depth(plan_.frequency.highest_hz);
   // Where features are driven, the same mesh is also solved without the defects.
-  return problem_.drives_features() ? std::min(own, region.sound(problem_).skin_depth(plan_.frequency_hz))
-                                    : own;
+  return problem_.drives_features()
+             ? std::min(own, region.sound(problem_).skin_depth(plan_.frequency.highest_hz))
+             : own;
 }
 
 double ScatteredFading::at(Point point, const Region& region) const {

@@ -20,7 +20,7 @@ class Fading {
 /// Of the incident field within a body, from that body's top.
 class IncidentFading : public Fading {
  public:
-  IncidentFading(const Problem& problem, double frequency_hz);
+  IncidentFading(const Problem& problem, const Frequency& frequency);
 
   [[nodiscard]] double skin(const Region& region) const override;
   [[nodiscard]] double at(Point point, const Region& region) const override;

@@ -6,7 +6,7 @@ namespace foucault::section {
 namespace {
 
 /// A sheet leads a body's current or flux away, so that a boundary's effect falls only as 1/distance.
-double far_distance(const Setup& setup, std::span<const SectionBody> bodies, double frequency_hz,
+double far_distance(const Setup& setup, std::span<const SectionBody> bodies, const Frequency& frequency,
                     double tolerance) {
   const std::vector<double> depths = setup.specimen.interface_depths();
   const SectionBox box = box_of(bodies);
@@ -24,10 +24,10 @@ double far_distance(const Setup& setup, std::span<const SectionBody> bodies, dou
     const double felt = 2 * radius_of(box) * blocked / std::max(layer.thickness - blocked, 0.0);
     far = std::max(far, std::min(felt / tolerance, 3 * carried / std::sqrt(tolerance)));
     // Likewise an inclusion's current returns through a conducting layer, spread over at most this width.
-    const double sheet =
-        layer.material.conductivity * std::min(layer.thickness, layer.material.skin_depth(frequency_hz));
+    const double sheet = layer.material.conductivity *
+                         std::min(layer.thickness, layer.material.skin_depth(frequency.lowest_hz));
     if (sheet == 0 || setup.specimen.geometry == Geometry::tube) continue;
-    const double spread = 2 / (angular_frequency(frequency_hz) * mu0 * sheet);
+    const double spread = 2 / (angular_frequency(frequency.lowest_hz) * mu0 * sheet);
     far = std::max(far, std::min(conductance / sheet / tolerance, 3 * spread / std::sqrt(tolerance)));
   }
   return far;
@@ -36,7 +36,7 @@ double far_distance(const Setup& setup, std::span<const SectionBody> bodies, dou
 /// A sliver counts beside its whole ellipse or, if it conducts, once it can carry enough current to shield.
 double least_area(const Problem& problem, const MeshPlan& plan) {
   const auto shielding_area = [&](const Material& material) {
-    return 1 / (angular_frequency(plan.frequency_hz) * mu0 * material.conductivity);
+    return 1 / (angular_frequency(plan.frequency.highest_hz) * mu0 * material.conductivity);
   };
   double area = infinity;
   for (const Layer& layer : problem.setup.specimen.layers)
@@ -65,7 +65,7 @@ void make_unrelated(MeshPlan& plan) {
 
 }  // namespace
 
-MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, double frequency_hz,
+MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, const Frequency& frequency,
                    Accuracy accuracy, int level) {
   const Setup& setup = problem.setup;
   const int digits = static_cast<int>(std::ceil(-std::log10(accuracy.tolerance) - 0.3));
@@ -73,7 +73,7 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, do
                 .tolerance = accuracy.tolerance * std::pow(0.25, level),
                 .growth = std::pow(0.85, level),
                 .near_radii = 3,
-                .frequency_hz = frequency_hz,
+                .frequency = frequency,
                 .focus = box_of(problem.bodies),
                 .source = box_of(std::span(problem.bodies).subspan(problem.first_driven())),
                 .probe_path = no_box,
@@ -81,6 +81,7 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, do
   // Two orders share the basis, so its error must lie well below theirs; and further still where a feature
   // may shield a defect, by cancelling nearly all of the incident field.
   plan.field_tolerance = plan.tolerance * (problem.drives_features() ? 5e-4 : 0.05);
+  if (frequency.shared) plan.field_tolerance = std::min(plan.field_tolerance, frequency.shared->noise);
   if (accuracy.is_cross_check) make_unrelated(plan);
 
   double permeability = highest_permeability(setup.specimen);
@@ -95,7 +96,7 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, do
                                                part.spread.bottom});
     plan.probe_detail = std::min(plan.probe_detail, 0.15 * std::max(part.width(), part.height()));
   }
-  const double far = far_distance(setup, problem.bodies, frequency_hz, plan.tolerance);
+  const double far = far_distance(setup, problem.bodies, frequency, plan.tolerance);
   const Point centre = plan.centre();
   plan.domain = {
       centre.real() - far, centre.real() + far,
@@ -104,11 +105,11 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, do
   return plan;
 }
 
-double echo_distance(const Problem& problem, double frequency_hz, double tolerance) {
+double echo_distance(const Problem& problem, const Frequency& frequency, double tolerance) {
   const Specimen& specimen = problem.setup.specimen;
   const auto defects = std::span(problem.bodies).subspan(problem.features);
   // No body echoes more than a boundary in its place would.
-  const double far = far_distance(problem.setup, defects, frequency_hz, tolerance);
+  const double far = far_distance(problem.setup, defects, frequency, tolerance);
   if (specimen.geometry != Geometry::tube || highest_permeability(specimen) > 1) return far;
   // With no iron to lead it, a ring's field is a dipole's, whose energy beyond a distance falls as its cube.
   const double radius =

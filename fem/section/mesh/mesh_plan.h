@@ -19,7 +19,7 @@ struct MeshPlan {
   double field_tolerance = 0;  ///< That the basis of incident fields is held to.
   double growth = 0;           ///< A cell's size over its distance from the nearest detail.
   double near_radii = 0;       ///< near_radius() over radius().
-  double frequency_hz = 0;
+  Frequency frequency;
   SectionBox focus;         ///< Bounds the bodies.
   SectionBox source;        ///< Bounds those that the incident field drives.
   SectionBox domain;        ///< A = 0 on its sides.
@@ -39,11 +39,11 @@ struct MeshPlan {
 };
 
 /// `positions` of the probe ascend. Each step of `level` is finer in every way.
-MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, double frequency_hz,
+MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, const Frequency& frequency,
                    Accuracy accuracy, int level);
 
 /// How far from the defects another body can be and still send enough of their field back to matter.
-double echo_distance(const Problem& problem, double frequency_hz, double tolerance);
+double echo_distance(const Problem& problem, const Frequency& frequency, double tolerance);
 
 inline constexpr int finest_level = 5;
 inline constexpr int highest_order = 9;

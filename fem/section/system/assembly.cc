@@ -29,16 +29,15 @@ void fill_cell_system(const Discretisation& discrete, std::size_t cell, const Ce
   const Region& region = discrete.mesh.region(discrete.mesh.cells[cell]);
   const Material material = region.material(discrete.problem);
   const double reluctivity = 1 / (mu0 * material.relative_permeability);
-  const double loss = angular_frequency(discrete.frequency_hz) * material.conductivity;
+  const Complex eddy = discrete.frequency.s * material.conductivity;
   const Eigen::Index size = matrices.mass.rows();
   system.resize(size + (region.island < 0 ? 0 : 1), size + (region.island < 0 ? 0 : 1));
   for (Eigen::Index i = 0; i < size; ++i)
     for (Eigen::Index j = 0; j < size; ++j)
-      system(i, j) = {reluctivity * matrices.stiffness(i, j), loss * matrices.mass(i, j)};
+      system(i, j) = reluctivity * matrices.stiffness(i, j) + eddy * matrices.mass(i, j);
   if (region.island >= 0) {
-    for (Eigen::Index i = 0; i < size; ++i)
-      system(i, size) = system(size, i) = {0, -loss * matrices.mass(0, i)};
-    system(size, size) = {0, loss * matrices.mass(0, 0)};
+    for (Eigen::Index i = 0; i < size; ++i) system(i, size) = system(size, i) = -eddy * matrices.mass(0, i);
+    system(size, size) = eddy * matrices.mass(0, 0);
   }
   // From the constant to the first vertex's hat, which is 1 less the other two.
   system.row(0) -= system.row(1) + system.row(2);

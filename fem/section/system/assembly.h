@@ -16,7 +16,7 @@ namespace foucault::section {
 /// A problem at one frequency, on a mesh.
 struct Discretisation {
   const Problem& problem;
-  double frequency_hz;
+  Frequency frequency;
   const Mesh& mesh;
   const FeSpace& space;
 };

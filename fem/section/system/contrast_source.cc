@@ -25,14 +25,14 @@ class LoadSum {
     const Region& region = discrete_.mesh.region(discrete_.mesh.cells[fields_.cells[number]]);
     const Material material = region.material(discrete_.problem);
     const Material host = region.host(discrete_.problem);
-    const double omega = angular_frequency(discrete_.frequency_hz);
+    const Complex s = discrete_.frequency.s;
     const double reluctivity = (1 / material.relative_permeability - 1 / host.relative_permeability) / mu0;
-    const double loss = omega * (material.conductivity - host.conductivity);
+    const Complex eddy = s * (material.conductivity - host.conductivity);
     // The cell's part of Δa, and in a last row that of an island's voltage.
     for (int i = 0; i < size; ++i) {
       for (int j = 0; j < size; ++j)
-        contrast_(i, j) = {reluctivity * matrices.stiffness(i, j), loss * matrices.mass(i, j)};
-      contrast_(size, i) = {0, -omega * material.conductivity * matrices.mass(0, i)};
+        contrast_(i, j) = reluctivity * matrices.stiffness(i, j) + eddy * matrices.mass(i, j);
+      contrast_(size, i) = -s * material.conductivity * matrices.mass(0, i);
     }
     for (int n = 0; n < size; ++n) {
       if (space.degree(dofs[n]) <= order_) continue;

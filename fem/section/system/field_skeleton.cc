@@ -37,14 +37,14 @@ struct Rim {
 
 /// By body.
 std::map<int, Rim> rims_of(const Problem& problem, const CoarseMesh& mesh, const std::vector<bool>& is_member,
-                           double frequency_hz) {
+                           const Frequency& frequency) {
   std::map<int, Rim> rims;
   for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
     if (!is_member[triangle.region]) continue;
     Rim& rim = rims[mesh.regions[triangle.region].body];
     const auto [next, previous] = mesh.sides_at(triangle, 0);
     rim.area += cross(next, previous) / 2;
-    const double skin = mesh.regions[triangle.region].host(problem).skin_depth(frequency_hz);
+    const double skin = mesh.regions[triangle.region].host(problem).skin_depth(frequency.highest_hz);
     for (int side = 0; side < 3; ++side) {
       if (triangle.edges[side] < 0) continue;
       rim.edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));
@@ -169,7 +169,7 @@ FieldBasis::Cluster choose_fields(std::span<const Scene> scenes, std::span<const
   if (count <= too_few_to_choose)
     return {.choice = all, .positions = positions, .mixture = ComplexRows::Identity(count, count)};
 
-  const std::map<int, Rim> rims = rims_of(problem, meshes.front().coarse, is_member, plan.frequency_hz);
+  const std::map<int, Rim> rims = rims_of(problem, meshes.front().coarse, is_member, plan.frequency);
   std::vector<Stretch> edges;
   for (const auto& [body, rim] : rims) edges.insert(edges.end(), rim.edges.begin(), rim.edges.end());
   for (int per_edge = std::max<int>(3, 1 + 35 / edges.size());; per_edge *= 2) {

@@ -55,7 +55,7 @@ std::vector<ContrastSource> sources_in(const FieldBasis::Cluster& cluster, const
 }  // namespace
 
 Scattering::Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan)
-    : frequency_hz_(plan.frequency_hz),
+    : frequency_(plan.frequency),
       scenes_(std::move(scenes)),
       meshes_(mesh_and_morphs(scenes_, plan)),
       space_(meshes_.front(), plan.order),
@@ -70,7 +70,7 @@ std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) 
     // On one mesh and in one basis, the features' errors cancel with their signal, to the rounding.
     const Mesh sound = without_defects(meshes_[scene], problem);
     const FeSpace space(sound, space_.order());  // its islands may be others
-    const std::vector<Field> fields = scatter({problem, frequency_hz_, sound, space}, scenes_[scene], orders);
+    const std::vector<Field> fields = scatter({problem, frequency_, sound, space}, scenes_[scene], orders);
     for (std::size_t i = 0; i < fields.size(); ++i) couplings[i] -= fields[i].couplings;
   }
   for (ComplexRows& each : couplings) each = basis_.readings(problem.setup, each);

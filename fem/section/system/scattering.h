@@ -31,14 +31,14 @@ class Scattering {
   }
   [[nodiscard]] const FieldBasis& basis() const { return basis_; }
   [[nodiscard]] Discretisation discretised(std::size_t scene = 0) const {
-    return {scenes_[scene].problem, frequency_hz_, meshes_[scene], space_};
+    return {scenes_[scene].problem, frequency_, meshes_[scene], space_};
   }
 
  private:
   [[nodiscard]] std::vector<Field> scatter(const Discretisation& discrete, const Scene& scene,
                                            Orders orders) const;
 
-  double frequency_hz_;
+  Frequency frequency_;
   std::vector<Scene> scenes_;
   std::vector<Mesh> meshes_;  // one for each scene
   FeSpace space_;

@@ -168,7 +168,7 @@ class SymmetricSolution::Factors : Eigen::SimplicialLDLT<UnconjugatedMatrix, Eig
  private:
   /// std::sqrt guards against overflow, and takes five times as long.
   static Complex inverse_root(Complex number) {
-    if (number.real() <= 0) return 1.0 / std::sqrt(number);  // by rounding only
+    if (number.real() <= 0) return 1.0 / std::sqrt(number);  // only where Re s < 0, or by rounding
     const double size = std::sqrt(std::norm(number));
     const double real = std::sqrt((size + number.real()) / 2);
     return Complex(real, -number.imag() / (2 * real)) * (1 / size);

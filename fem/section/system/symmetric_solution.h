@@ -26,9 +26,9 @@ struct SparseRows {
 void check_residual(const SymmetricMatrix& matrix, const Eigen::VectorXcd& solution,
                     const Eigen::VectorXcd& right_side);
 
-/// K⁻¹B, by LDLᵀ in the given order. That needs no pivoting, as the real part of K is positive definite and
-/// the imaginary part semidefinite. The factors are Eigen's: at the usual 3,000 unknowns, MUMPS and UMFPACK
-/// take four times as long.
+/// K⁻¹B, by LDLᵀ in the given order. That needs no pivoting, as K has a positive definite real part once it
+/// is turned back by half the angle of s. The factors are Eigen's: at the usual 3,000 unknowns, MUMPS and
+/// UMFPACK take four times as long.
 ///
 /// B comes in groups of columns, one for each cluster of bodies. A group's forward substitution reaches only
 /// its own rows and those that separate it from the others, so it costs what it would alone. The back

@@ -119,7 +119,7 @@ bool Scene::has_features() const { return !std::ranges::all_of(pieces, &Piece::i
 double Scene::skin_depth_at(const Piece& piece) const {
   double thinnest = infinity;
   for_each_material_at(*this, piece, [&](const Material& near) {
-    thinnest = std::min(thinnest, near.skin_depth(frequency_hz));
+    thinnest = std::min(thinnest, near.skin_depth(frequency.highest_hz));
   });
   return thinnest;
 }
@@ -134,17 +134,17 @@ bool Scene::is_magnetic_at(const Piece& piece) const {
 double Scene::fading_at(double depth) const {
   double nepers = 0;
   for (const Layer& layer : setup.specimen.layers) {
-    nepers += std::clamp(depth, 0.0, layer.thickness) / layer.material.skin_depth(frequency_hz);
+    nepers += std::clamp(depth, 0.0, layer.thickness) / layer.material.skin_depth(frequency.lowest_hz);
     depth -= layer.thickness;
   }
   return nepers;
 }
 
-std::vector<Scene> scenes_of(std::span<const Inspection> inspections, double frequency_hz,
+std::vector<Scene> scenes_of(std::span<const Inspection> inspections, const Frequency& frequency,
                              const std::vector<SurfacePoint>& places, Halving halving) {
   std::vector<Scene> scenes;
   for (const Inspection& inspection : inspections) {
-    Scene& scene = scenes.emplace_back(Scene{inspection.setup, frequency_hz, places, pieces_of(inspection)});
+    Scene& scene = scenes.emplace_back(Scene{inspection.setup, frequency, places, pieces_of(inspection)});
     scene.mirror = common_mirror(inspection, scene);
     measure_probe(scene);
   }

@@ -18,7 +18,7 @@ inline constexpr double dead_fading = 5;
 /// An inspection at one frequency, as pieces.
 struct Scene {
   Setup setup;
-  double frequency_hz = 0;
+  Frequency frequency;
   std::vector<SurfacePoint> places;  ///< Of the probe.
   std::vector<Piece> pieces;         ///< In a tube, each also a turn before and after.
   /// The z of a plane in which everything is mirrored, the probe's field too. Then one half is solved.
@@ -45,7 +45,7 @@ struct Scene {
 enum class Halving { where_mirrored, never };
 
 /// For inspections that differ slightly, so that their pieces correspond.
-std::vector<Scene> scenes_of(std::span<const Inspection> inspections, double frequency_hz,
+std::vector<Scene> scenes_of(std::span<const Inspection> inspections, const Frequency& frequency,
                              const std::vector<SurfacePoint>& places,
                              Halving halving = Halving::where_mirrored);
 

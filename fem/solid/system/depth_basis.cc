@@ -88,12 +88,12 @@ class TermChooser {
   void add_skin(const Stack::Slab& slab, bool from_bottom, std::vector<Term>& terms) const {
     const double depth = from_bottom ? slab.usual.bottom : slab.usual.top;
     const double own = scene_.setup.specimen.material_at((slab.usual.top + slab.usual.bottom) / 2)
-                           .skin_depth(scene_.frequency_hz);
+                           .skin_depth(scene_.frequency.highest_hz);
     double filling = infinity;
     bool is_opened = false;
     for (const Piece& piece : scene_.pieces) {
       if (!slab.is_outer && piece.range.top < slab.layer.bottom && piece.range.bottom > slab.layer.top)
-        filling = std::min(filling, piece.material.skin_depth(scene_.frequency_hz));
+        filling = std::min(filling, piece.material.skin_depth(scene_.frequency.highest_hz));
       is_opened =
           is_opened || (piece.range.gap_to({depth, depth}) == 0 && !piece.is_narrow && ends_in_air(depth));
     }

@@ -6,31 +6,32 @@
 
 namespace foucault::solid {
 
-Factors factors_of(const Material& material, double frequency_hz) {
-  return {1 / material.relative_permeability,
-          {0, angular_frequency(frequency_hz) * mu0 * material.conductivity}};
+Factors factors_of(const Material& material, const Frequency& frequency) {
+  return {1 / material.relative_permeability, frequency.s * mu0 * material.conductivity};
 }
 
-EddySystem::EddySystem(const WeakForm& form, const Assembler& assembler, Stage stage, double frequency_hz)
+EddySystem::EddySystem(const WeakForm& form, const Assembler& assembler, Stage stage,
+                       const Frequency& frequency)
     : form_(form),
       stage_(stage),
-      frequency_hz_(frequency_hz),
+      frequency_(frequency),
       cholesky_(assembler.assemble(
                     form,
                     [&](const Prism& prism) {
-                      const Factors factors = factors_of(prism.material(stage), frequency_hz);
-                      return Factors{factors.curls, factors.values.imag()};
+                      const Factors factors = factors_of(prism.material(stage), frequency);
+                      return Factors{factors.curls, std::abs(factors.values)};
                     },
                     form.space().free_unknowns(stage)),
                 memory_for_one_solve()) {}
 
 EddySystem::Solution EddySystem::solve(const Eigen::MatrixXcd& loads, const IsDone& is_done) const {
-  constexpr int most_steps = 40;  // would gain 1e30
-  const Complex centre(0.5, 0.5);
-  const Complex half_span(-0.5, 0.5);
-  // K + jM is (K + M) - (1 - j) M, and the recurrence gives K + M times each step for nothing.
+  constexpr int most_steps = 70;  // would gain 1e33 at the widest angle
+  const Complex turn = std::polar(1.0, std::arg(frequency_.s));
+  const Complex centre = (turn + 1.0) / 2.0;
+  const Complex half_span = (turn - 1.0) / 2.0;
+  // K + turn M is (K + M) - (1 - turn) M, and the recurrence gives K + M times each step for nothing.
   const Coefficients remainder = [&](const Prism& prism) {
-    return Factors{0, Complex(1, -1) * factors_of(prism.material(stage_), frequency_hz_).values.imag()};
+    return Factors{0, (1.0 - turn) * std::abs(factors_of(prism.material(stage_), frequency_).values)};
   };
   Eigen::MatrixXcd residual = loads;
   Eigen::MatrixXcd guess = Eigen::MatrixXcd::Zero(loads.rows(), loads.cols());

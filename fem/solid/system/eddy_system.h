@@ -6,17 +6,18 @@
 
 namespace foucault::solid {
 
-/// 1/μr and jωμ0σ.
-Factors factors_of(const Material& material, double frequency_hz);
+/// 1/μr and sμ0σ.
+Factors factors_of(const Material& material, const Frequency& frequency);
 
 /// The system K + jM of one stage, where K and M are real and semidefinite.
 ///
 /// The real K + M is factorised, at a quarter of the work and half the memory. Against that, the eigenvalues
 /// of K + jM lie on the line from 1 to j whatever the mesh and the materials, so Chebyshev's iteration gains
-/// a factor of 2.4 in each step, and of 5.8 in the quadratic form that the readings are.
+/// a factor of 2.4 in each step, and of 5.8 in the quadratic form that the readings are. A complex frequency
+/// has s / |s| in place of j, and gains cot(arg s / 4).
 class EddySystem {
  public:
-  EddySystem(const WeakForm& form, const Assembler& assembler, Stage stage, double frequency_hz);
+  EddySystem(const WeakForm& form, const Assembler& assembler, Stage stage, const Frequency& frequency);
 
   struct Solution {
     Eigen::MatrixXcd fields;
@@ -32,7 +33,7 @@ class EddySystem {
  private:
   const WeakForm& form_;
   Stage stage_;
-  double frequency_hz_;
+  Frequency frequency_;
   SparseCholesky cholesky_;
 };
 

@@ -44,7 +44,7 @@ Panels depth_panels(const Scene& scene, const DepthRange& range) {
   constexpr int points_per_panel = 7;  // good to 1e-4 over the lengths below
   constexpr double skins_followed = 15;
   const double skin =
-      scene.setup.specimen.material_at((range.top + range.bottom) / 2).skin_depth(scene.frequency_hz);
+      scene.setup.specimen.material_at((range.top + range.bottom) / 2).skin_depth(scene.frequency.highest_hz);
   std::vector<double> ends{range.top};
   while (ends.back() < range.bottom) {
     const double passed = ends.back() - range.top;

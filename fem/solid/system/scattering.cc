@@ -42,20 +42,19 @@ struct SolvedStage {
 /// wᵀ(f + r) + rᵀ (K + C)⁻¹ r. The last term is of second order, so the first scene's factors serve for it.
 Eigen::MatrixXcd nearby_couplings(const Discretised& nearby, const SolvedStage& solved) {
   const Space& space = nearby.form.space();
-  const double frequency_hz = nearby.stack.scene().frequency_hz;
-  const Coefficients contrast = contrast_of(solved.stage, frequency_hz);
+  const Frequency frequency = nearby.stack.scene().frequency;
+  const Coefficients contrast = contrast_of(solved.stage, frequency);
   const Eigen::MatrixXcd loads = nearby.form.times(
       [&](const Prism& prism) {
         return prism.scatters() ? contrast(refilled(prism, space, nearby.stack)) : Factors{};
       },
       nearby.incident);
   const Eigen::MatrixXcd residual =
-      loads -
-      nearby.form.times(
-          [&](const Prism& prism) {
-            return factors_of(refilled(prism, space, nearby.stack).material(solved.stage), frequency_hz);
-          },
-          solved.fields);
+      loads - nearby.form.times(
+                  [&](const Prism& prism) {
+                    return factors_of(refilled(prism, space, nearby.stack).material(solved.stage), frequency);
+                  },
+                  solved.fields);
   return transposed_times(nearby.incident, loads) -
          transposed_times(solved.fields, (loads + residual).eval()) -
          solved.system.solve(residual, [](int, const Eigen::VectorXcd&, double) { return true; })
@@ -64,10 +63,10 @@ Eigen::MatrixXcd nearby_couplings(const Discretised& nearby, const SolvedStage& 
 
 }  // namespace
 
-Coefficients contrast_of(Stage stage, double frequency_hz) {
+Coefficients contrast_of(Stage stage, const Frequency& frequency) {
   return [=](const Prism& prism) {
-    const Factors with = factors_of(prism.material(stage), frequency_hz);
-    const Factors without = factors_of(prism.material(Stage::layers), frequency_hz);
+    const Factors with = factors_of(prism.material(stage), frequency);
+    const Factors without = factors_of(prism.material(Stage::layers), frequency);
     return Factors{with.curls - without.curls, with.values - without.values};
   };
 }
@@ -90,8 +89,8 @@ Scattered scatter(std::span<const LitScene> scenes, const SourceBasis& basis, co
   std::vector<Eigen::MatrixXcd> couplings(scenes.size(), Eigen::MatrixXcd::Zero(rank, rank));
   Scattered scattered;
   for (const Stage stage : stages) {
-    SolvedStage solved{stage, {own.form, assembler, stage, scene.frequency_hz}};
-    const Eigen::MatrixXcd loads = own.form.times(contrast_of(stage, scene.frequency_hz), own.incident);
+    SolvedStage solved{stage, {own.form, assembler, stage, scene.frequency}};
+    const Eigen::MatrixXcd loads = own.form.times(contrast_of(stage, scene.frequency), own.incident);
     const Eigen::MatrixXcd direct = transposed_times(own.incident, loads);
     const double allowed = accuracy * basis.overlap() / (stages.size() > 1 ? 10 : 1);
     EddySystem::Solution solution =

@@ -29,6 +29,6 @@ Scattered scatter(std::span<const LitScene> scenes, const SourceBasis& basis, co
                   double accuracy);
 
 /// What a stage changes in the weak form of the bare layers.
-Coefficients contrast_of(Stage stage, double frequency_hz);
+Coefficients contrast_of(Stage stage, const Frequency& frequency);
 
 }  // namespace foucault::solid

@@ -210,7 +210,7 @@ std::vector<Complex> SourceBasis::readings(const Scene& scene, const Eigen::Matr
   std::vector<Complex> readings(mixture_.cols());
   for (std::size_t channel = 0; channel < channels.size(); ++channel)
     Eigen::Map<Eigen::RowVectorXcd>(readings.data(), mixture_.cols())(of_channel(channel)) =
-        reading_per_flux(scene.setup.probe, channels[channel], scene.frequency_hz) *
+        reading_per_flux(scene.setup.probe, channels[channel], scene.frequency) *
         mixture_(Eigen::all, of_channel(channel)).cwiseProduct(scattered).colwise().sum();
   return readings;
 }

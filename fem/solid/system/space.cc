@@ -31,7 +31,7 @@ bool is_dark(const Scene& scene, const PlanElements::Cell& cell, const Stack::Sl
   };
   const Specimen& specimen = scene.setup.specimen;
   const double skin =
-      specimen.material_at((slab.usual.top + slab.usual.bottom) / 2).skin_depth(scene.frequency_hz);
+      specimen.material_at((slab.usual.top + slab.usual.bottom) / 2).skin_depth(scene.frequency.lowest_hz);
   return screens(0, top) && std::ranges::all_of(scene.pieces, [&](const Piece& piece) {
            if (piece.range.bottom < top && screens(piece.range.bottom, top)) return true;
            // Through a far face or another layer, a body's field can travel sideways undamped.
@@ -66,7 +66,7 @@ void Space::add_prisms(const Stack& stack, const Resolution& resolution) {
       // The skin's wave is tuned to the slab's usual thickness; at any other, the ladder must stand in.
       const DepthRange& usual = stack.slabs()[slab].usual;
       if (std::abs((depths.bottom - depths.top) / (usual.bottom - usual.top) - 1) > 0.1)
-        distance = std::min(distance, prism.material(Stage::layers).skin_depth(scene.frequency_hz));
+        distance = std::min(distance, prism.material(Stage::layers).skin_depth(scene.frequency.highest_hz));
       prism.is_dark =
           is_dark(scene, cell, stack.slabs()[slab], std::min(depths.top, usual.top), 1 + resolution.reach);
       prism.bubbles = bases[slab].bubbles_at(distance);
