@@ -5,6 +5,7 @@
 #include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
 #include "foucault/fem/solid/solid_solver.h"
+#include "foucault/fem/time_slots.h"
 #include "foucault/support/blas.h"
 #include "foucault/support/error.h"
 
@@ -13,6 +14,12 @@ namespace {
 
 /// The quickest first.
 const std::array methods{&section_method, &plate_method, &solid_method};
+
+bool takes_slots(const Inspection& inspection) {
+  return !inspection.setup.drive.pulse && std::ranges::all_of(methods, [&](const Method* method) {
+    return method->takes_slots || !method->can_solve(inspection);
+  });
+}
 
 class PickingSolver : public Solver {
  public:
@@ -54,7 +61,7 @@ class PickingSolver : public Solver {
         continue;
       }
     }
-    throw InputError("no solver takes these defects and features in this geometry");
+    throw InputError("no solver takes this probe with these defects and features in this geometry");
   }
 
   double tolerance_;
@@ -65,7 +72,7 @@ class PickingSolver : public Solver {
 
 std::unique_ptr<Solver> make_solver(double tolerance) {
   use_one_blas_thread();
-  return std::make_unique<PickingSolver>(tolerance);
+  return with_time_slots(std::make_unique<PickingSolver>(tolerance), takes_slots);
 }
 
 }  // namespace foucault

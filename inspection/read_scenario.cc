@@ -106,7 +106,7 @@ Scenario completed(const std::shared_ptr<Scenario::Content>& content) {
   check_open_polygons(scenario);
   content->middle_setup = middle_setup(spec, content->families.front().ranges);
   for_each_quantity(keys_of(spec.setup.probe), "probe.", [&](const QuantityKey& key, Quantity& quantity) {
-    if (!quantity.is_open()) content->probe_numbers[key.name] = quantity.min;
+    if (quantity.has_value() && !quantity.is_open()) content->probe_numbers[key.name] = quantity.min;
   });
   return scenario;
 }

@@ -15,11 +15,12 @@ double worst_error(const Setup& setup, std::span<const Complex> delta, const Res
   const std::size_t per_frequency = setup.scan.x_mm.size() * channels.size();
   double worst = 0;
   for (std::size_t first = 0; first < delta.size(); first += per_frequency) {
-    std::vector<double> difference(coils + setup.probe.sensors.size());
+    std::vector<double> difference(channels.size());
     std::vector<double> peak(difference.size());
     for (std::size_t i = first; i < first + per_frequency; ++i) {
       const Channel& channel = channels[i % channels.size()];
-      const std::size_t scan = channel.is_coil() ? channel.part : coils + channel.part;
+      const std::size_t scan =
+          channel.is_coil() || !setup.probe.slots.empty() ? channel.part : coils + channel.part;
       const double gap = std::norm(delta[i] - reference.delta[i]);
       if (!std::isfinite(gap)) return infinity;
       difference[scan] = std::max(difference[scan], gap);

@@ -32,7 +32,7 @@ struct Response {
 /// A channel's reading per unit of its flux linkage or, for a sensor, of its flux density.
 inline Complex reading_per_flux(const Probe& probe, const Channel& channel, const Frequency& frequency) {
   if (!channel.is_coil()) return 1;
-  const double current = probe.coils[channel.part].current;
+  const double current = probe.slots.empty() ? probe.coils[channel.part].current : 0;  // see ProbeNetwork
   return frequency.s / (current != 0 ? current : 1);
 }
 
@@ -75,6 +75,7 @@ class Declined : public Error {
 struct Method {
   bool (*can_solve)(const Inspection& inspection);
   std::unique_ptr<Solver> (*make)(double tolerance);
+  bool takes_slots = false;  ///< Else it never sees a probe with time slots.
 };
 
 }  // namespace foucault

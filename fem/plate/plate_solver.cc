@@ -6,6 +6,7 @@
 #include "foucault/fem/plate/incident/sound_field.h"
 #include "foucault/fem/plate/incident/sound_plate.h"
 #include "foucault/fem/plate/scan/slot_groups.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::plate {
 namespace {
@@ -111,8 +112,10 @@ class PlateSolver : public Solver {
 }  // namespace
 }  // namespace foucault::plate
 
-const foucault::Method foucault::plate_method{
-    [](const Inspection& inspection) { return inspection.has_only_box_slots(); },
-    [](double tolerance) -> std::unique_ptr<Solver> {
-      return std::make_unique<plate::PlateSolver>(tolerance);
-    }};
+const foucault::Method foucault::plate_method{[](const Inspection& inspection) {
+                                                return inspection.has_only_box_slots() &&
+                                                       has_plain_probe(inspection.setup);
+                                              },
+                                              [](double tolerance) -> std::unique_ptr<Solver> {
+                                                return std::make_unique<plate::PlateSolver>(tolerance);
+                                              }};

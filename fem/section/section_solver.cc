@@ -4,6 +4,7 @@
 #include "foucault/fem/section/features/large_body.h"
 #include "foucault/fem/section/features/solved_features.h"
 #include "foucault/fem/section/section_fields.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::section {
 namespace {
@@ -202,7 +203,7 @@ class SectionSolver : public Solver {
 };
 
 bool is_two_dimensional(const Inspection& inspection) {
-  return !inspection.setup.specimen.has_z() && !inspection.has_3d_bodies();
+  return !inspection.is_3d() && has_plain_probe(inspection.setup);
 }
 
 std::unique_ptr<Solver> make_section_solver(double tolerance) {

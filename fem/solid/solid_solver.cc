@@ -7,6 +7,7 @@
 #include "foucault/fem/solid/lighting.h"
 #include "foucault/fem/solid/refinement.h"
 #include "foucault/fem/solid/solid_fields.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::solid {
 namespace {
@@ -150,7 +151,9 @@ class SolidSolver : public Solver {
 }  // namespace foucault::solid
 
 const foucault::Method foucault::solid_method{
-    [](const Inspection& inspection) { return !inspection.setup.specimen.is_endless(); },
+    [](const Inspection& inspection) {
+      return !inspection.setup.specimen.is_endless() && has_plain_probe(inspection.setup);
+    },
     [](double tolerance) -> std::unique_ptr<Solver> {
       return std::make_unique<solid::SolidSolver>(solid::Accuracy{tolerance});
     }};

@@ -62,6 +62,11 @@ Schema value_schema(const Key& key) {
                 {"type", "array"}, {"items", number_schema(key)}, {"minItems", 2}, {"maxItems", 2}};
             return Schema{{"anyOf", Schema::array({list_schema(key, pair), word_schema(key)})}};
           },
+          [&](WeightedNames*) {
+            Schema schema = one_or_list(key, word_schema(key));
+            schema["anyOf"].push_back({{"type", "object"}});
+            return schema;
+          },
           [&](const Table& nested) { return object_schema(nested.keys()); },
           [&](const TableList& list) { return list_schema(key, object_schema(list.keys(0))); },
       },

@@ -28,23 +28,25 @@ std::string bounds_text(const Bounds& bounds) {
 std::string kind_text(const Key& key) {
   const std::string bounds = bounds_text(key.bounds);
   const std::string word = key.choices.empty() ? "text" : code_list(key.choices);
-  return std::visit(Overloaded{
-                        [&](bool*) { return std::string("`true`, `false`"); },
-                        [&](std::size_t*) { return "whole number" + bounds; },
-                        [&](double*) { return "number" + bounds; },
-                        [&](std::optional<double>*) { return "number" + bounds; },
-                        [&](std::string*) { return std::string(word); },
-                        [&](std::vector<std::size_t>*) { return "list of whole numbers" + bounds; },
-                        [&](std::vector<double>*) { return "list of numbers" + bounds; },
-                        [&](std::vector<std::string>*) { return "list of " + word; },
-                        [&](Steps*) { return "steps" + bounds; },
-                        [&](Quantity*) { return "quantity" + bounds; },
-                        [&](Vertices*) { return std::string("list of pairs of quantities"); },
-                        [&](Curve*) { return std::string("list of pairs of numbers, or text"); },
-                        [&](const Table&) { return std::string("table"); },
-                        [&](const TableList&) { return std::string("list of tables"); },
-                    },
-                    key.target);
+  return std::visit(
+      Overloaded{
+          [&](bool*) { return std::string("`true`, `false`"); },
+          [&](std::size_t*) { return "whole number" + bounds; },
+          [&](double*) { return "number" + bounds; },
+          [&](std::optional<double>*) { return "number" + bounds; },
+          [&](std::string*) { return std::string(word); },
+          [&](std::vector<std::size_t>*) { return "list of whole numbers" + bounds; },
+          [&](std::vector<double>*) { return "list of numbers" + bounds; },
+          [&](std::vector<std::string>*) { return "list of " + word; },
+          [&](Steps*) { return "steps" + bounds; },
+          [&](Quantity*) { return "quantity" + bounds; },
+          [&](Vertices*) { return std::string("list of pairs of quantities"); },
+          [&](Curve*) { return std::string("list of pairs of numbers, or text"); },
+          [&](WeightedNames*) { return std::string("list of names, or table of names and weights"); },
+          [&](const Table&) { return std::string("table"); },
+          [&](const TableList&) { return std::string("list of tables"); },
+      },
+      key.target);
 }
 
 std::string default_text(const Key& key) {

@@ -52,12 +52,19 @@ struct Quantity {
   [[nodiscard]] bool is_open() const { return min < max; }
 };
 
+inline bool is_ever_nonzero(const Quantity& quantity) { return quantity.min < 0 || quantity.max > 0; }
+
 using Vertices = std::vector<std::pair<Quantity, Quantity>>;
 
 /// A list of pairs of numbers, or a name that stands for one: a file's, or that of a curve that is built in.
 struct Curve {
   std::vector<std::pair<double, double>> points;
   std::string name;
+};
+
+/// A weighted sum: one name, a list of names, or a table of names with their weights.
+struct WeightedNames {
+  std::vector<std::pair<std::string, double>> terms;
 };
 
 struct Key;
@@ -79,7 +86,7 @@ struct Key {
   /// An empty string, list or optional has no default.
   using Target = std::variant<bool*, std::size_t*, double*, std::optional<double>*, std::string*,
                               std::vector<std::size_t>*, std::vector<double>*, std::vector<std::string>*,
-                              Steps*, Quantity*, Vertices*, Curve*, Table, TableList>;
+                              Steps*, Quantity*, Vertices*, Curve*, WeightedNames*, Table, TableList>;
 
   std::string_view name;
   Target target;

@@ -199,6 +199,24 @@ void read_value(const Item& item, Curve& curve) {
   if (curve.points.empty()) throw KeyError(item.path, "is empty; it needs pairs of numbers");
 }
 
+void read_value(const Item& item, WeightedNames& sum, const std::string& prefix = "") {
+  if (!item.node.is_table()) {
+    for (const Item& name : item.items()) read_value(name, sum.terms.emplace_back("", 1).first);
+    if (sum.terms.empty()) throw KeyError(item.path, "is empty; it needs at least one name");
+    return;
+  }
+  for (const auto& [key, node] : item.node.ref<toml::table>()) {
+    const std::string name = prefix + std::string(key.str());
+    const Item weight{node, item.key, fmt::format("{}.{}", item.path, key.str())};
+    // Without quotes, hall.By = 1 is a table in a table.
+    if (node.is_table())
+      read_value(weight, sum, name + '.');
+    else
+      read_value(weight, sum.terms.emplace_back(name, 0).second);
+  }
+  if (sum.terms.empty()) throw KeyError(item.path, "is empty; it needs at least one name");
+}
+
 void read_key(const Item& item) {
   const auto read_nested = [&](const Table& nested) {
     if (!item.node.is_table()) item.must_be(fmt::format("one table, such as [{}]", item.key.name));

@@ -53,6 +53,13 @@ std::string as_toml(const Curve& curve) {
                               : as_toml(Vertices(curve.points.begin(), curve.points.end()));
 }
 
+std::string as_toml(const WeightedNames& sum) {
+  std::string text;
+  for (const auto& [name, weight] : sum.terms)
+    text += fmt::format("{} {} = {}", text.empty() ? "{" : ",", as_toml(name), as_toml(weight));
+  return text.empty() ? "" : text + " }";
+}
+
 /// A table's own values, then its nested tables under their headers.
 std::string table_as_toml(const Keys& keys, const std::string& prefix) {
   std::string values;

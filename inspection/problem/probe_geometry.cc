@@ -137,6 +137,16 @@ std::vector<double> gaps_of(const Setup& setup) {
   return gaps;
 }
 
+std::array<double, 2> clearances_of(const Setup& setup) {
+  const std::vector<double> gaps = gaps_of(setup);
+  std::array least{infinity, infinity};
+  for (std::size_t i = 0; const ProbePiece& piece : pieces_of(setup)) {
+    double& own = piece.is_beyond ? least[1] : least[0];
+    own = std::min(own, gaps[i++]);
+  }
+  return least;
+}
+
 bool has_2d_probe(const Setup& setup) {
   if (setup.specimen.geometry != Geometry::tube) return setup.specimen.is_endless();
   const auto is_symmetric = [](const ProbePiece& piece) {

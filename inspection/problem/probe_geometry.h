@@ -47,6 +47,9 @@ std::vector<Pose> poses_of(const Setup& setup);
 /// The least gap between the layers and each of pieces_of(), on its side of them. Negative inside them.
 std::vector<double> gaps_of(const Setup& setup);
 
+/// The least of those on the near side, then on the far side. Infinite where there is no piece.
+std::array<double, 2> clearances_of(const Setup& setup);
+
 /// Whether the probe is endless in a planar problem, or keeps a tube's symmetry. Never over a plate.
 bool has_2d_probe(const Setup& setup);
 

@@ -26,7 +26,7 @@ Setup in_air(Setup setup) {
   return setup;
 }
 
-std::vector<Channel> channels_of(const Setup& setup) {
+std::vector<Channel> ports_of(const Setup& setup) {
   using enum Channel::Quantity;
   std::vector<Channel> channels;
   bool lacks_current = setup.drive.pulse && setup.drive.pulse->source;
@@ -46,6 +46,32 @@ std::vector<Channel> channels_of(const Setup& setup) {
     if (setup.specimen.has_z()) channels.push_back({name + ".Bz", bz, i});
   }
   return channels;
+}
+
+std::vector<Channel> channels_of(const Setup& setup) {
+  std::vector<Channel> ports = ports_of(setup);
+  if (setup.probe.slots.empty()) return ports;
+  std::vector<Channel> channels;
+  for (const TimeSlot& slot : setup.probe.slots) {
+    const Channel& first = ports[slot.read.front().index];
+    Channel& channel =
+        channels.emplace_back(Channel{slot.name + ".V", Channel::Quantity::voltage, channels.size()});
+    if (!first.is_coil())
+      channel = {slot.name + first.name.substr(first.name.rfind('.')), first.quantity, channel.part};
+    else if (!setup.drive.pulse && std::ranges::count(slot.drive, first.part, &Term::index) > 0)
+      channel = {slot.name + ".Z", Channel::Quantity::impedance, channel.part};
+  }
+  return channels;
+}
+
+std::vector<TimeSlot> slots_of(const Setup& setup) {
+  if (!setup.probe.slots.empty()) return setup.probe.slots;
+  std::vector<Term> drive;
+  for (std::size_t i = 0; i < setup.probe.coils.size(); ++i)
+    if (const double current = setup.probe.coils[i].current; current != 0) drive.push_back({i, current});
+  std::vector<TimeSlot> slots;
+  for (const Channel& port : ports_of(setup)) slots.push_back({port.name, drive, {{slots.size(), 1}}});
+  return slots;
 }
 
 std::vector<std::string> channel_names(const Setup& setup) {

@@ -42,7 +42,9 @@ struct Drive {
 /// Where the probe stands, in the millimetres that the user typed so that outputs repeat them exactly.
 struct Scan {
   std::vector<double> x_mm{0.0};
-  std::vector<double> z_mm;  ///< Empty for a line at z = 0; else one per x, with x varying fastest.
+  /// Empty for a line at z = 0; else one per x, with x varying fastest. In a tube the probe turns about the
+  /// axis, and this is the arc at Specimen::arc_radius().
+  std::vector<double> z_mm;
   bool operator==(const Scan&) const = default;
 };
 
@@ -64,7 +66,7 @@ struct Channel {
 
   std::string name;  ///< Such as "exciter.Z".
   Quantity quantity;
-  std::size_t part;  ///< Its index among the probe's coils, or among its sensors.
+  std::size_t part;  ///< Its index among the probe's coils, or among its sensors, or of its time slot.
 
   [[nodiscard]] bool is_coil() const {
     return quantity == Quantity::impedance || quantity == Quantity::voltage || quantity == Quantity::current;
@@ -73,8 +75,12 @@ struct Channel {
 
 /// Each coil's Z or V, then each sensor's Bx, By and, over a plate, Bz. Under a pulse every coil reads
 /// V, but for the first that a voltage source feeds, which reads the current I.
+std::vector<Channel> ports_of(const Setup& setup);
+/// What is stored: one for each time slot or, without any, the ports.
 std::vector<Channel> channels_of(const Setup& setup);
 std::vector<std::string> channel_names(const Setup& setup);
+/// What each of channels_of() drives and reads, whether or not the probe has time slots.
+std::vector<TimeSlot> slots_of(const Setup& setup);
 
 /// Frequencies or times, times positions times channels.
 std::size_t readings_per_case(const Setup& setup);

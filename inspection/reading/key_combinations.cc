@@ -6,47 +6,23 @@
 
 #include "foucault/inspection/keys/toml_keys.h"
 #include "foucault/inspection/reading/limits.h"
+#include "foucault/inspection/reading/probe_placement.h"
 #include "foucault/inspection/reading/scenario_checks.h"
 #include "foucault/inspection/shapes/shapes.h"
 
 namespace foucault {
 namespace {
 
-bool is_ever_nonzero(const Quantity& quantity) { return quantity.min < 0 || quantity.max > 0; }
-
-void check_probe_keys(const ProbeSpec& probe, Geometry geometry) {
-  std::set<std::string> names;
-  const auto check_part = [&](const std::string& path, const std::string& name, const OffsetSpec& offset) {
-    if (name.empty() || !names.insert(name).second)
-      throw KeyError(path + ".name", "is '{}'; each coil and sensor needs a name of its own", name);
-    if (geometry != Geometry::plate && is_ever_nonzero(offset.z))
-      throw KeyError(path + ".z_mm", "needs geometry = \"plate\": the others have no third direction");
-  };
-  for (std::size_t i = 0; i < probe.coils.size(); ++i) {
-    const CoilSpec& coil = probe.coils[i];
-    const std::string path = fmt::format("probe.coil[{}]", i);
-    check_part(path, coil.name, coil.offset);
-    if (geometry == Geometry::tube && is_ever_nonzero(coil.offset.y))
-      throw KeyError(path + ".y_mm", "has no meaning in a tube, where the coil's radii set its gap");
-    if (coil.current.is_open() && coil.current.min * coil.current.max <= 0)
-      throw KeyError(path + ".current_a",
-                     "has a range that holds 0, where a driven coil turns into a pick-up");
-  }
-  for (std::size_t i = 0; i < probe.sensors.size(); ++i)
-    check_part(fmt::format("probe.sensor[{}]", i), probe.sensors[i].name, probe.sensors[i].offset);
-  if (std::ranges::none_of(probe.coils, is_ever_nonzero, &CoilSpec::current))
-    throw KeyError("probe.coil[0].current_a",
-                   "is missing or 0, and no other coil is driven; give one a current");
-}
-
 void check_scan_size(const SetupSpec& setup) {
   const std::size_t positions =
-      setup.scan.x.values.size() * std::max<std::size_t>(1, setup.scan.z.values.size());
+      setup.scan.x.values.size() *
+      std::max<std::size_t>(1, setup.scan.z.values.size() + setup.scan.around.values.size());
   if (positions > scenario_limit::positions)
-    throw KeyError("scan.z_mm", "makes a raster of {} positions; the limit is {}", positions,
-                   scenario_limit::positions);
-  const std::size_t channels =
+    throw KeyError(setup.scan.z.values.empty() ? "scan.around_deg" : "scan.z_mm",
+                   "makes a raster of {} positions; the limit is {}", positions, scenario_limit::positions);
+  const std::size_t ports =
       setup.probe.coils.size() + setup.probe.sensors.size() * (setup.geometry() == Geometry::plate ? 3 : 2);
+  const std::size_t channels = setup.probe.channels.empty() ? ports : setup.probe.channels.size();
   const std::size_t readings = positions * channels * setup.frequencies.values.size();
   if (readings > scenario_limit::readings_per_case)
     throw KeyError("scan.x_mm",
@@ -60,11 +36,13 @@ void check_setup_keys(const SetupSpec& setup) {
     throw KeyError("tube.inner_radius_mm", "is missing; geometry = \"tube\" needs it under [tube]");
   if (geometry != Geometry::tube && setup.tube.inner_radius.has_value())
     throw KeyError("tube.inner_radius_mm", "needs geometry = \"tube\", not \"{}\"", setup.geometry_name);
-  if (geometry != Geometry::tube && !setup.layers.empty() && !setup.probe.lift_off.has_value())
-    throw KeyError("probe.lift_off_mm", "is missing; give the gap from the surface to the probe's underside");
   if (geometry != Geometry::plate && !setup.scan.z.values.empty())
-    throw KeyError("scan.z_mm", "needs geometry = \"plate\": the others have no third direction");
-  check_probe_keys(setup.probe, geometry);
+    throw KeyError(
+        "scan.z_mm", "needs geometry = \"plate\"{}",
+        geometry == Geometry::tube ? "; in a tube give around_deg" : ", which has a third direction");
+  if (geometry != Geometry::tube && !setup.scan.around.values.empty())
+    throw KeyError("scan.around_deg", "needs geometry = \"tube\"");
+  check_probe_keys(setup);
   check_scan_size(setup);
 }
 

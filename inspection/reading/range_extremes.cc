@@ -27,20 +27,22 @@ class Extreme {
 
 /// Checks the probe, and returns the set-up with the thinnest wall and the least room above it.
 Setup tightest_setup(const SetupSpec& spec, const std::vector<Range>& ranges) {
-  Extreme thinnest_winding(ranges);
+  Extreme thinnest(ranges);
   Extreme nearest(ranges);
-  for (const CoilSpec& coil : spec.probe.coils) {
-    thinnest_winding.raise(coil.inner_radius);
-    nearest.raise(coil.outer_radius);
+  Extreme largest(ranges);
+  for (const RingSpec* ring : spec.probe.rings()) {
+    thinnest.raise(ring->inner_radius);
+    nearest.raise(ring->outer_radius);
+    for (const Quantity* size : {&ring->outer_radius, &ring->height, &ring->offset.y}) largest.raise(*size);
   }
-  Extreme farthest = nearest;
-  farthest.raise(spec.probe.lift_off);
-  for (const SensorSpec& sensor : spec.probe.sensors) {
-    farthest.raise(sensor.offset.y);
-    farthest.raise(sensor.height);
-  }
-  make_setup(spec, thinnest_winding.values());
-  make_setup(spec, farthest.values());
+  for (const SensorSpec& sensor : spec.probe.sensors)
+    for (const Quantity* size : {&sensor.width, &sensor.height, &sensor.offset.y}) largest.raise(*size);
+  for (const LayerSpec& layer : spec.layers) largest.raise(layer.thickness);
+  for (const Quantity* stance : {&spec.probe.lift_off, &spec.probe.tilt, &spec.probe.eccentricity})
+    largest.raise(*stance);
+  Extreme round_widest_tube = largest;
+  round_widest_tube.raise(spec.tube.inner_radius);
+  for (const Extreme& extreme : {thinnest, largest, round_widest_tube}) make_setup(spec, extreme.values());
   return make_setup(spec, nearest.values());
 }
 

@@ -2,53 +2,14 @@
 
 #include <algorithm>
 
+#include "foucault/inspection/reading/declaring.h"
 #include "foucault/inspection/reading/limits.h"
 #include "foucault/inspection/shapes/shapes.h"
 
 namespace foucault {
 namespace {
 
-// Far outside any inspection, and near enough that no product of them overflows.
-constexpr Bounds size_mm{0, 1e6, true};
-constexpr Bounds distance_mm{0, 1e6};
-constexpr Bounds place_mm{-1e6, 1e6};
-constexpr Bounds conductivities{0, 1e12};
-constexpr Bounds permeabilities{0, 1e7, true};
 constexpr Bounds case_counts{1, scenario_limit::cases};
-
-Key required(Key key) {
-  key.required = true;
-  return key;
-}
-
-Key at_most(std::size_t most, Key key) {
-  key.most = most;
-  return key;
-}
-
-Key of(Owner owner, Key key) {
-  key.meaning.owner = owner;
-  return key;
-}
-
-Key as(Role role, Key key) {
-  key.meaning.role = role;
-  return key;
-}
-
-Keys joined(Keys first, const Keys& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-Keys offset_keys(OffsetSpec& offset) {
-  return {
-      {"x_mm", &offset.x, "The offset of its centre along the scan.", place_mm},
-      {"y_mm", &offset.y, "How far its underside is raised above the probe's. Not for a coil in a tube.",
-       place_mm},
-      {"z_mm", &offset.z, "The offset of its centre across the scan, over a `plate`.", place_mm},
-  };
-}
 
 Keys body_keys(BodySpec& body, Shape::Use use) {
   return {
@@ -138,14 +99,16 @@ bool ScenarioSpec::is_3d() const {
     return std::ranges::any_of(body.shapes, &Shape::is_3d, shape_named);
   };
   return setup.geometry() == Geometry::plate ||
+         (setup.geometry() == Geometry::tube && setup.probe.is_asymmetric()) ||
          std::ranges::any_of(setup.features, is_solid, &FeatureSpec::body) ||
          std::ranges::any_of(
              cases, [&](const CaseSpec& each) { return std::ranges::any_of(each.defects, is_solid); });
 }
 
 Keys keys_of(TubeSpec& tube) {
-  return {required({"inner_radius_mm", &tube.inner_radius,
-                    "The radius of the bore; layers go outwards from it.", size_mm})};
+  return {
+      required({"inner_radius_mm", &tube.inner_radius,
+                "The radius of the bore; layers go outwards from it. 0 makes a solid rod.", distance_mm})};
 }
 
 Keys keys_of(LayerSpec& layer) {
@@ -158,49 +121,6 @@ Keys keys_of(LayerSpec& layer) {
   };
 }
 
-Keys keys_of(CoilSpec& coil) {
-  return joined(
-      {
-          {"name", &coil.name, "Its channel is `NAME.Z` if it is driven, else `NAME.V`."},
-          required({"inner_radius_mm", &coil.inner_radius,
-                    "The winding's inner radius; in a `planar` problem, half the gap between its two bars.",
-                    distance_mm}),
-          required({"outer_radius_mm", &coil.outer_radius, "The winding's outer radius.", size_mm}),
-          required({"height_mm", &coil.height, "The winding's length along its axis.", size_mm}),
-          required({"turns", &coil.turns, "The number of turns.", {0, 1e9, true}}),
-          {"current_a",
-           &coil.current,
-           "The peak current; a negative one is in antiphase, and 0 makes a pick-up.",
-           {-1e9, 1e9}},
-      },
-      offset_keys(coil.offset));
-}
-
-Keys keys_of(SensorSpec& sensor) {
-  return joined(
-      {
-          {"name", &sensor.name, "Its channels are `NAME.Bx`, `NAME.By` and, over a `plate`, `NAME.Bz`."},
-          required({"width_mm", &sensor.width,
-                    "The extent along the scan of the rectangle that B is averaged over.", size_mm}),
-          required({"height_mm", &sensor.height, "That rectangle's extent away from the surface.", size_mm}),
-      },
-      offset_keys(sensor.offset));
-}
-
-Keys keys_of(ProbeSpec& probe) {
-  return {
-      as(Role::lift_off,
-         {"lift_off_mm", &probe.lift_off,
-          "From the surface to the probe's underside. Needed over layers; in a `tube` it places only the "
-          "sensors, and a probe without any leaves it out.",
-          distance_mm}),
-      at_most(scenario_limit::coils, required(of(Owner::coil, {"coil", tables(probe.coils),
-                                                               "The coils; at least one must be driven."}))),
-      at_most(scenario_limit::sensors,
-              of(Owner::sensor, {"sensor", tables(probe.sensors), "The field sensors."})),
-  };
-}
-
 Keys keys_of(ScanSpec& scan) {
   return {
       at_most(scenario_limit::positions,
@@ -208,6 +128,11 @@ Keys keys_of(ScanSpec& scan) {
       at_most(
           scenario_limit::positions,
           {"z_mm", &scan.z, "Its positions across the scan, which make a raster over a `plate`.", place_mm}),
+      at_most(scenario_limit::positions, {"around_deg",
+                                          &scan.around,
+                                          "The angles by which it turns about a `tube`'s axis. They are "
+                                          "stored as `z_mm`, the arc along the surface.",
+                                          {-720, 720}}),
   };
 }
 
@@ -215,8 +140,9 @@ Keys keys_of(SetupSpec& setup) {
   return {
       required({"geometry",
                 &setup.geometry_name,
-                "`planar`: all is infinitely long across the scan. `tube`: a bobbin inside a tube. `plate`: "
-                "round coils over layers, in 3D.",
+                "`planar`: all is infinitely long across the scan. `tube`: a probe in or round a tube or a "
+                "rod. `plate`: "
+                "a probe over layers, in 3D.",
                 {},
                 {geometry_names.begin(), geometry_names.end()}}),
       at_most(scenario_limit::frequencies,
@@ -229,8 +155,8 @@ Keys keys_of(SetupSpec& setup) {
               of(Owner::feature,
                  {"feature", tables(setup.features),
                   "Holes, edges, supports: what the sound specimen has. Their signal is part of `base`."})),
-      required(
-          of(Owner::probe, {"probe", table(setup.probe), "The coils and sensors, which move together."})),
+      required(of(Owner::probe,
+                  {"probe", table(setup.probe), "The coils, cores and sensors, which move together."})),
       {"scan", table(setup.scan), "Where the probe stands."},
   };
 }

@@ -4,6 +4,7 @@
 
 #include "foucault/inspection/keys/keys.h"
 #include "foucault/inspection/problem/setup.h"
+#include "foucault/inspection/reading/probe_spec.h"
 #include "foucault/inspection/study_plan.h"
 
 // A scenario as the file gives it: in the keys' own units, with its ranges still open.
@@ -20,39 +21,10 @@ struct LayerSpec {
   Quantity permeability = 1;
 };
 
-/// Where a coil or a sensor sits in the probe.
-struct OffsetSpec {
-  Quantity x = 0;
-  Quantity y = 0;
-  Quantity z = 0;
-};
-
-struct CoilSpec {
-  std::string name = "coil";
-  Quantity inner_radius;
-  Quantity outer_radius;
-  Quantity height;
-  Quantity turns;
-  Quantity current = 0;
-  OffsetSpec offset;
-};
-
-struct SensorSpec {
-  std::string name = "sensor";
-  Quantity width;
-  Quantity height;
-  OffsetSpec offset;
-};
-
-struct ProbeSpec {
-  Quantity lift_off;
-  std::vector<CoilSpec> coils;
-  std::vector<SensorSpec> sensors;
-};
-
 struct ScanSpec {
   Steps x{{0.0}};
   Steps z;
+  Steps around;
 };
 
 /// A defect, or the body of a feature.
@@ -138,9 +110,6 @@ inline constexpr Bounds tolerance_bounds{1e-6, 0.1};
 
 Keys keys_of(TubeSpec& tube);
 Keys keys_of(LayerSpec& layer);
-Keys keys_of(CoilSpec& coil);
-Keys keys_of(SensorSpec& sensor);
-Keys keys_of(ProbeSpec& probe);
 Keys keys_of(ScanSpec& scan);
 Keys keys_of(SetupSpec& setup);
 Keys keys_of(BodySpec& defect);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/inspection/reading/placement.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault {
 
@@ -13,7 +13,7 @@ Site::Site(const Setup& setup, const Values& of_ranges, double origin_mm)
       interfaces_(specimen.interface_depths()),
       origin_mm_(origin_mm),
       rounding_(1e-12 * wall() + 1e-15),
-      clearance_(probe_clearance(setup)) {}
+      clearances_(clearances_of(setup)) {}
 
 std::pair<double, double> Site::faces_of(std::optional<double> layer) const {
   if (!layer) return {0, wall()};
@@ -39,10 +39,16 @@ void Site::check_fits(const BodyChoice& body, double top, double bottom) const {
                    "puts the defect outside the metal: it spans the depths {:.9g} to {:.9g} mm, and the "
                    "layers 0 to {:.9g} mm",
                    top / millimetre, bottom / millimetre, wall() / millimetre);
-  if (top < 0 && -top >= clearance_ - rounding_)
+  if (top < 0 && -top >= clearances_[0] - rounding_)
     throw KeyError(culprit(body, top),
                    "raises the inclusion {:g} mm above the surface, into the path of the probe at {:g} mm",
-                   -top / millimetre, clearance_ / millimetre);
+                   -top / millimetre, clearances_[0] / millimetre);
+  if (top < 0 && specimen.is_solid_rod())
+    throw KeyError(culprit(body, top), "takes the inclusion past the axis, from which a rod's depths count");
+  if (bottom > wall() && bottom - wall() >= clearances_[1] - rounding_)
+    throw KeyError(culprit(body, top),
+                   "takes the inclusion {:g} mm beyond the far side, into the path of the probe at {:g} mm",
+                   (bottom - wall()) / millimetre, clearances_[1] / millimetre);
   if (bottom <= top) throw KeyError(culprit(body, top), "leaves the defect too thin to tell from rounding");
 }
 
@@ -61,7 +67,7 @@ double Site::top_mm_of(const BodyChoice& body, double height_mm, double unplaced
 }
 
 double Site::z_of(const BodySpec& body) const {
-  return values(body.z) * millimetre + values(body.around) * degree * specimen.tube_inner_radius;
+  return values(body.z) * millimetre + values(body.around) * degree * specimen.arc_radius();
 }
 
 Material Site::material_of(const BodySpec& body) const {
@@ -82,10 +88,10 @@ Site::Span Site::span_of(const BodyChoice& body, double depth_mm) const {
 }
 
 void Site::check_fits_bore(const BodyChoice& body, std::string_view key, double breadth) const {
-  if (!specimen.has_z() && breadth > specimen.tube_inner_radius)
+  if (!specimen.has_z() && breadth > specimen.arc_radius())
     throw KeyError(fmt::format("{}.{}", body.path, key),
                    "is {:g}; in a tube it must be at most the inner radius, {:g}", breadth / millimetre,
-                   specimen.tube_inner_radius / millimetre);
+                   specimen.arc_radius() / millimetre);
 }
 
 double as_given(double measured, double given) {

@@ -53,7 +53,7 @@ class Site {
   std::vector<double> interfaces_;
   double origin_mm_;
   double rounding_;
-  double clearance_;
+  std::array<double, 2> clearances_;  // of the probe, on the near side and on the far side
 };
 
 /// The typed or drawn value where the measured one differs from it by rounding alone.
