@@ -3,7 +3,7 @@
 include(CMakeFindDependencyMacro)
 enable_language(C)  # the searches for MPI and BLAS compile C
 
-foreach(package fmt TBB Eigen3 nlohmann_json tomlplusplus Ceres PkgConfig)
+foreach(package fmt TBB Eigen3 nlohmann_json tomlplusplus muparser Ceres PkgConfig)
   find_dependency(${package})
 endforeach()
 set(MPI_CXX_SKIP_MPICXX ON)

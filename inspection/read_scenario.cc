@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "foucault/inspection/cases/open_numbers.h"
 #include "foucault/inspection/keys/toml_keys.h"
 #include "foucault/inspection/reading/limits.h"
 #include "foucault/inspection/reading/placement.h"
@@ -24,19 +25,8 @@ void fill_defaults(ScenarioSpec& spec) {
     if (spec.cases[i].name.empty()) spec.cases[i].name = fmt::format("case-{}", i + 1);
 }
 
-/// Adds the open quantities to `ranges`, and tells each its place there.
-void collect_ranges(const Keys& keys, std::vector<Range>& ranges) {
-  for_each_quantity(keys, "", [&](const QuantityKey& key, Quantity& quantity) {
-    if (!quantity.is_open()) return;
-    quantity.range_index = ranges.size();
-    ranges.push_back(
-        {key.name, quantity.min, quantity.max, quantity.logarithmic, quantity.grid, key.bounds, key.meaning});
-  });
-}
-
-CaseFamily make_family(CaseSpec& specimen, std::vector<Range> ranges, std::size_t first,
+CaseFamily make_family(const CaseSpec& specimen, std::vector<Range> ranges, std::size_t first,
                        const std::string& path) {
-  collect_ranges(keys_of(specimen), ranges);
   if (ranges.size() > scenario_limit::ranges_per_case)
     throw KeyError(path, "has {} ranges and grids; the limit is {}", ranges.size(),
                    scenario_limit::ranges_per_case);
@@ -53,15 +43,18 @@ CaseFamily make_family(CaseSpec& specimen, std::vector<Range> ranges, std::size_
           std::move(ranges)};
 }
 
-std::vector<CaseFamily> make_families(ScenarioSpec& spec) {
-  std::vector<Range> setup_ranges;
-  collect_ranges(keys_of(spec.setup), setup_ranges);
-  std::vector<CaseFamily> families;
-  for (CaseSpec& specimen : spec.cases) {
+void make_families(Scenario::Content& content) {
+  OpenNumbers of_setup;
+  of_setup.collect(keys_of(content.spec.setup));
+  std::vector<CaseFamily>& families = content.families;
+  for (CaseSpec& specimen : content.spec.cases) {
+    OpenNumbers open = of_setup;
+    open.collect(keys_of(specimen));
+    content.derived.push_back(std::move(open.derived));
     const std::size_t first = families.empty() ? 0 : families.back().first + families.back().count;
-    families.push_back(make_family(specimen, setup_ranges, first, fmt::format("case[{}]", families.size())));
+    families.push_back(
+        make_family(specimen, std::move(open.ranges), first, fmt::format("case[{}]", families.size())));
   }
-  return families;
 }
 
 void check_case_names(const std::vector<CaseFamily>& families) {
@@ -100,9 +93,9 @@ Scenario completed(const std::shared_ptr<Scenario::Content>& content) {
   ScenarioSpec& spec = content->spec;
   check_key_combinations(spec);
   fill_defaults(spec);
-  content->families = make_families(spec);
+  make_families(*content);
   check_case_names(content->families);
-  check_extremes(spec, content->families);
+  check_over_parameters(spec, content->families);
   check_open_polygons(scenario);
   content->middle_setup = middle_setup(spec, content->families.front().ranges);
   for_each_quantity(keys_of(spec.setup.probe), "probe.", [&](const QuantityKey& key, Quantity& quantity) {
@@ -153,6 +146,8 @@ Scenario parse_scenario(std::string_view text, const std::string& source, const 
     content->fit_plan = make_fit_plan(*content);
   });
   for (const std::string& doubt : unit_doubts(spec)) progress.warn(fmt::format("{}: {}", source, doubt));
+  for (const std::string& name : unused_parameters(spec.setup.parameters, scenario))
+    progress.warn(fmt::format("{}: no key uses the parameter '{}', so it varies nothing", source, name));
   return scenario;
 }
 

@@ -76,6 +76,8 @@ std::vector<std::string> Scenario::number_keys() const {
   std::set<std::string> keys;
   for (const CaseFamily& family : families())
     for (const Range& range : family.ranges) keys.insert(range.key);
+  for (const auto& of_family : content_->derived)
+    for (const auto& number : of_family) keys.insert(number.first);
   for (const CaseSpec& specimen : content_->spec.cases) {
     if (specimen.defects.empty()) continue;
     keys.insert({"x_mm", "top_mm", "depth_mm", "width_mm", "height_mm"});

@@ -38,6 +38,8 @@ Case make_case(const Scenario::Content& content, std::size_t index, const Values
   if (made.label.empty()) made.label = "sound";
   const std::vector<Range>& ranges = content.families[index].ranges;
   for (std::size_t k = 0; k < ranges.size(); ++k) made.numbers[ranges[k].key] = values.of_ranges[k];
+  for (const auto& [key, quantity] : content.derived[index])
+    made.numbers[key] = quantity.in_own_unit(values(quantity));
   made.shift = origin_mm * millimetre;
   made.inspection = shifted(made.centred, made.shift);
   return made;

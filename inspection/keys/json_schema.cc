@@ -12,7 +12,7 @@ using Schema = nlohmann::ordered_json;
 Schema object_schema(const Keys& keys);
 
 Schema number_schema(const Key& key, const char* type = "number") {
-  Schema schema{{"type", type}};
+  Schema schema{{"type", Schema::array({type, "string"})}};  // text is an expression
   if (std::isfinite(key.bounds.low))
     schema[key.bounds.excludes_low ? "exclusiveMinimum" : "minimum"] = key.bounds.low;
   if (std::isfinite(key.bounds.high)) schema["maximum"] = key.bounds.high;
@@ -67,6 +67,10 @@ Schema value_schema(const Key& key) {
             schema["anyOf"].push_back({{"type", "object"}});
             return schema;
           },
+          [&](Parameters*) {
+            return Schema{{"type", "object"}, {"additionalProperties", quantity_schema(key)}};
+          },
+          [&](const Shorthand&) { return word_schema(key); },
           [&](const Table& nested) { return object_schema(nested.keys()); },
           [&](const TableList& list) { return list_schema(key, object_schema(list.keys(0))); },
       },
@@ -79,7 +83,11 @@ Schema object_schema(const Keys& keys) {
     Schema& property = schema["properties"][std::string(key.name)];
     property["description"] = key.help;
     property.update(value_schema(key));
-    if (key.required) schema["required"].push_back(key.name);
+    if (key.required && key.meaning.role == Role::conductivity)
+      for (const std::string_view name : {key.name, {"conductivity_iacs"}, {"material"}})
+        schema["anyOf"].push_back({{"required", Schema::array({name})}});
+    else if (key.required)
+      schema["required"].push_back(key.name);
   }
   return schema;
 }

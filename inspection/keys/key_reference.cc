@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "foucault/inspection/keys/materials.h"
 #include "foucault/inspection/keys/toml_keys.h"
 #include "foucault/inspection/reading/scenario_spec.h"
 #include "foucault/inspection/shapes/shapes.h"
@@ -43,6 +44,8 @@ std::string kind_text(const Key& key) {
           [&](Vertices*) { return std::string("list of pairs of quantities"); },
           [&](Curve*) { return std::string("list of pairs of numbers, or text"); },
           [&](WeightedNames*) { return std::string("list of names, or table of names and weights"); },
+          [&](Parameters*) { return std::string("table of quantities"); },
+          [&](const Shorthand&) { return std::string(word); },
           [&](const Table&) { return std::string("table"); },
           [&](const TableList&) { return std::string("list of tables"); },
       },
@@ -50,7 +53,8 @@ std::string kind_text(const Key& key) {
 }
 
 std::string default_text(const Key& key) {
-  if (key.required) return "needed";
+  if (key.required)
+    return key.meaning.role == Role::conductivity ? "needed, or one of the two above" : "needed";
   const std::string value = toml_value(key);
   return value.empty() ? "" : '`' + value + '`';
 }
@@ -86,6 +90,17 @@ std::string shapes_section() {
   return text;
 }
 
+std::string materials_section() {
+  std::string text =
+      "\n## Materials\n\nNominal values, from [these sources](parameters.md#materials).\n\n"
+      "| Material | MS/m | %IACS | Relative permeability | Source |\n| --- | --- | --- | --- | --- |\n";
+  for (const auto& [name, conductivity, permeability, source] : all_alloys())
+    text += fmt::format("| {} | {:.3g} | {:.3g} | {} | {} |\n", name, conductivity / 1e6,
+                        conductivity / per_cent_iacs,
+                        std::isnan(permeability) ? "needed" : fmt::to_string(permeability), source);
+  return text;
+}
+
 }  // namespace
 
 std::string scenario_reference() {
@@ -101,9 +116,10 @@ std::string scenario_reference() {
          "number, a\n"
          "range [`{min, max}`](#min-max) that `simulate` draws from and `invert` fits, or steps that make a "
          "grid.\n"
-         "One value may stand for a list of one.\n" +
+         "One value may stand for a list of one, and an [expression](parameters.md) in quotes for any "
+         "number.\n" +
          reference_section("Top level", keys_of(scenario), "", earlier) + shapes_section() +
-         reference_section("`{min, max}`", keys_of(range), "", earlier) +
+         materials_section() + reference_section("`{min, max}`", keys_of(range), "", earlier) +
          reference_section("`{from, to, step}`", keys_of(steps), "", earlier);
 }
 

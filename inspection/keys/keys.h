@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -37,7 +39,9 @@ struct Steps {
   std::vector<double> values;
 };
 
-/// A physical number in its key's unit: fixed, {min, max}, or a grid written as Steps.
+class Formula;
+
+/// A physical number in its key's unit: fixed, {min, max}, a grid written as Steps, or an expression.
 struct Quantity {
   Quantity() = default;
   Quantity(double value) : min(value), max(value) {}
@@ -46,10 +50,30 @@ struct Quantity {
   double max = not_a_number;
   bool logarithmic = false;
   std::vector<double> grid;
-  std::size_t range_index = 0;  ///< If open, its place among the ranges of its case.
+  std::size_t range_index = 0;             ///< If open, its place among the ranges of its case.
+  std::shared_ptr<const Formula> formula;  ///< If it is an expression, whose values span `min` to `max`.
+  std::vector<std::size_t> arguments;      ///< The places of that one's inputs among the ranges.
+  double unit = 1;                         ///< That of the key by which it was given; see `Key::unit`.
 
   [[nodiscard]] bool has_value() const { return min <= max; }
   [[nodiscard]] bool is_open() const { return min < max; }
+  /// The value of an open one, from one value for each range of its case.
+  [[nodiscard]] double at(std::span<const double> of_ranges) const;
+  /// One of its values as it was typed.
+  [[nodiscard]] double in_own_unit(double value) const;
+};
+
+/// A name that expressions may use.
+struct Parameter {
+  std::string name;
+  Quantity quantity;
+};
+using Parameters = std::vector<Parameter>;
+
+/// A word that fills in the targets of other keys of its table, and is not kept itself.
+struct Shorthand {
+  using HasKey = std::function<bool(std::string_view name)>;
+  std::function<void(const std::string& word, const std::string& path, const HasKey&)> fill_in;
 };
 
 inline bool is_ever_nonzero(const Quantity& quantity) { return quantity.min < 0 || quantity.max > 0; }
@@ -84,9 +108,10 @@ struct TableList {
 struct Key {
   /// Where the value goes, which also says what kind it is. One value may stand for a list of one.
   /// An empty string, list or optional has no default.
-  using Target = std::variant<bool*, std::size_t*, double*, std::optional<double>*, std::string*,
-                              std::vector<std::size_t>*, std::vector<double>*, std::vector<std::string>*,
-                              Steps*, Quantity*, Vertices*, Curve*, WeightedNames*, Table, TableList>;
+  using Target =
+      std::variant<bool*, std::size_t*, double*, std::optional<double>*, std::string*,
+                   std::vector<std::size_t>*, std::vector<double>*, std::vector<std::string>*, Steps*,
+                   Quantity*, Vertices*, Curve*, WeightedNames*, Parameters*, Shorthand, Table, TableList>;
 
   std::string_view name;
   Target target;
@@ -96,6 +121,8 @@ struct Key {
   std::size_t most = 10000;               ///< Items, in a list.
   bool required = false;
   Meaning meaning;  ///< A table gives its owner to the numbers in it.
+  /// Of a second key for one quantity: its unit, in that of the usual key, in which the quantity is held.
+  double unit = 1;
 };
 
 /// A fault in the key at a path such as "layer[0].thickness_mm". The reader adds the file and the line.

@@ -27,6 +27,8 @@ struct Meaning {
   Owner owner = Owner::none;
   Role role = Role::other;
   std::size_t index = 0;  ///< Which layer, coil, sensor, feature or defect.
+  bool is_parameter =
+      false;  ///< It is one of the [parameters]. As a range, its owner is the first to use it.
 
   [[nodiscard]] bool is_of_defect() const { return owner == Owner::defect; }
   /// Of a coil, a core or a sensor.

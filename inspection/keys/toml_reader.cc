@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <map>
 #include <sstream>
 
+#include "foucault/inspection/keys/formula.h"
 #include "foucault/inspection/keys/toml_keys.h"
 #include "foucault/inspection/reading/limits.h"
 #include "foucault/support/spelling.h"
@@ -23,11 +25,24 @@ const toml::node* find_value(const toml::table& table, std::string_view name) {
   return nullptr;
 }
 
+/// The [parameters]. Each is read when it is first needed, so that they may use each other in any order.
+class Scope {
+ public:
+  void read(const toml::table& table, Parameters& parameters);
+  /// For the key at `path`.
+  Quantity named(const std::string& name, const std::string& path);
+
+ private:
+  const toml::table* table_ = nullptr;
+  std::map<std::string, std::optional<Quantity>> known_;  ///< Empty while it is being read.
+};
+
 /// A value of the file with the key that it belongs to.
 struct Item {
   const toml::node& node;
   const Key& key;
   std::string path;
+  Scope& scope;
 
   [[noreturn]] void must_be(std::string_view wanted) const {
     std::ostringstream shown;
@@ -49,12 +64,12 @@ struct Item {
     std::vector<Item> all;
     all.reserve(list->size());
     for (const toml::node& item : *list)
-      all.push_back({item, key, path + '[' + std::to_string(all.size()) + ']'});
+      all.push_back({item, key, path + '[' + std::to_string(all.size()) + ']', scope});
     return all;
   }
 };
 
-void read_table(const toml::table& table, const Keys& keys, const std::string& path);
+void read_table(const toml::table& table, const Keys& keys, const std::string& path, Scope& scope);
 
 void check_bounds(double value, const Key& key, const std::string& path) {
   if (const std::string rule = key.bounds.broken_by(value); !rule.empty())
@@ -66,8 +81,43 @@ void read_value(const Item& item, bool& value) {
   value = item.node.ref<bool>();
 }
 
+void read_value(const Item& item, std::string& value);
+
+Quantity read_expression(const Item& item) {
+  // Enough to find the turning points of the expressions that people write.
+  constexpr std::size_t most_trials = 4096;
+  std::string text;
+  read_value(item, text);
+  if (text.find_first_not_of("0123456789. ") == std::string::npos) item.must_be("a number, without quotes");
+  Quantity quantity;
+  quantity.formula = std::make_shared<const Formula>(
+      text, [&](const std::string& name) { return item.scope.named(name, item.path); }, item.path);
+  const Parameters& inputs = quantity.formula->inputs();
+  for (const std::vector<double>& values : trial_values(inputs, most_trials)) {
+    const double value = quantity.formula->at(values);
+    if (const std::string rule = item.key.bounds.broken_by(value); !rule.empty()) {
+      std::string where;
+      for (std::size_t i = 0; i < inputs.size(); ++i)
+        where += fmt::format("{} {} = {:g}", i == 0 ? " at" : ",", inputs[i].name, values[i]);
+      throw KeyError(item.path, "is \"{:.80}\", which gives {:g}{}; it must be {}", text, value, where, rule);
+    }
+    quantity.min = std::fmin(quantity.min, value);
+    quantity.max = std::fmax(quantity.max, value);
+  }
+  return quantity;
+}
+
 void read_value(const Item& item, double& value) {
-  if (!item.node.is_number()) item.must_be(item.node.is_string() ? "a number, without quotes" : "a number");
+  if (item.node.is_string()) {
+    const Quantity quantity = read_expression(item);
+    if (quantity.is_open())
+      throw KeyError(item.path,
+                     "is \"{:.80}\", which varies with '{}'; this number must be the same in all cases",
+                     quantity.formula->text(), quantity.formula->inputs().front().name);
+    value = quantity.min;
+    return;
+  }
+  if (!item.node.is_number()) item.must_be("a number");
   value =
       item.node.is_integer() ? static_cast<double>(item.node.ref<std::int64_t>()) : item.node.ref<double>();
   check_bounds(value, item.key, item.path);
@@ -113,7 +163,7 @@ double without_step_rounding(double value, double magnitude) {
 
 std::vector<double> read_step_rule(const Item& item) {
   StepRule rule;
-  read_table(item.node.ref<toml::table>(), keys_of(rule), item.path);
+  read_table(item.node.ref<toml::table>(), keys_of(rule), item.path, item.scope);
   const double from = rule.from.value_or(0);
   const double to = rule.to.value_or(0);
   check_bounds(from, item.key, item.path + ".from");
@@ -152,7 +202,7 @@ void read_value(const Item& item, Steps& steps) {
 }
 
 void read_range(const Item& item, Quantity& range) {
-  read_table(item.node.ref<toml::table>(), keys_of(range), item.path);
+  read_table(item.node.ref<toml::table>(), keys_of(range), item.path, item.scope);
   check_bounds(range.min, item.key, item.path + ".min");
   check_bounds(range.max, item.key, item.path + ".max");
   if (range.min > range.max)
@@ -162,8 +212,11 @@ void read_range(const Item& item, Quantity& range) {
 
 void read_value(const Item& item, Quantity& quantity) {
   const toml::table* rule = item.node.as_table();
-  if (item.node.is_array() ||
-      (rule != nullptr && (find_value(*rule, "from") != nullptr || find_value(*rule, "to") != nullptr))) {
+  quantity = {};
+  if (item.node.is_string()) {
+    quantity = read_expression(item);
+  } else if (item.node.is_array() || (rule != nullptr && (find_value(*rule, "from") != nullptr ||
+                                                          find_value(*rule, "to") != nullptr))) {
     Steps grid;
     read_value(item, grid);
     quantity.min = std::ranges::min(grid.values);
@@ -175,6 +228,51 @@ void read_value(const Item& item, Quantity& quantity) {
     read_value(item, quantity.min);
     quantity.max = quantity.min;
   }
+  quantity.unit = item.key.unit;
+  quantity.min *= quantity.unit;
+  quantity.max *= quantity.unit;
+  for (double& value : quantity.grid) value *= quantity.unit;
+}
+
+void Scope::read(const toml::table& table, Parameters& parameters) {
+  if (table.size() > scenario_limit::ranges_per_case)
+    throw KeyError("parameters", "has {} names; the limit is {}", table.size(),
+                   scenario_limit::ranges_per_case);
+  table_ = &table;
+  for (const auto& entry : table)
+    if (const std::string name(entry.first.str()); !is_parameter_name(name))
+      throw KeyError(
+          "parameters",
+          "has '{:.80}'; a name starts with a letter, has only letters, digits and _, and is not that of "
+          "a function, pi or mu0",
+          name);
+  for (const auto& entry : table) {
+    const std::string name(entry.first.str());
+    parameters.push_back({name, named(name, "parameters")});
+  }
+}
+
+Quantity Scope::named(const std::string& name, const std::string& path) {
+  const toml::node* node = table_ == nullptr ? nullptr : table_->get(name);
+  if (node == nullptr) {
+    std::vector<std::string> names;
+    if (table_ != nullptr)
+      for (const auto& entry : *table_) names.emplace_back(entry.first.str());
+    throw KeyError(path, "must be a number or an expression, and '{:.80}' is not among the [parameters]{}",
+                   name, suggestion(name, names));
+  }
+  const auto [entry, is_new] = known_.try_emplace(name);
+  std::optional<Quantity>& known = entry->second;
+  if (known) return *known;
+  if (!is_new) throw KeyError(path, "uses '{}', and so depends on itself", name);
+  Quantity quantity;
+  read_value({*node, Key{}, "parameters." + name, *this}, quantity);
+  return known.emplace(quantity);
+}
+
+void read_value(const Item& item, Parameters& parameters) {
+  if (!item.node.is_table()) item.must_be("one table, such as [parameters]");
+  item.scope.read(item.node.ref<toml::table>(), parameters);
 }
 
 void read_value(const Item& item, Vertices& vertices) {
@@ -207,7 +305,7 @@ void read_value(const Item& item, WeightedNames& sum, const std::string& prefix 
   }
   for (const auto& [key, node] : item.node.ref<toml::table>()) {
     const std::string name = prefix + std::string(key.str());
-    const Item weight{node, item.key, fmt::format("{}.{}", item.path, key.str())};
+    const Item weight{node, item.key, fmt::format("{}.{}", item.path, key.str()), item.scope};
     // Without quotes, hall.By = 1 is a table in a table.
     if (node.is_table())
       read_value(weight, sum, name + '.');
@@ -217,20 +315,27 @@ void read_value(const Item& item, WeightedNames& sum, const std::string& prefix 
   if (sum.terms.empty()) throw KeyError(item.path, "is empty; it needs at least one name");
 }
 
-void read_key(const Item& item) {
+void read_key(const Item& item, const toml::table& owner) {
+  const auto read_shorthand = [&](const Shorthand& shorthand) {
+    std::string word;
+    read_value(item, word);
+    shorthand.fill_in(word, item.path,
+                      [&](std::string_view name) { return find_value(owner, name) != nullptr; });
+  };
   const auto read_nested = [&](const Table& nested) {
     if (!item.node.is_table()) item.must_be(fmt::format("one table, such as [{}]", item.key.name));
-    read_table(item.node.ref<toml::table>(), nested.keys(), item.path);
+    read_table(item.node.ref<toml::table>(), nested.keys(), item.path, item.scope);
   };
   const auto read_list = [&](const TableList& list) {
     std::size_t index = 0;
     for (const Item& element : item.items()) {
       if (!element.node.is_table()) element.must_be("a table of keys");
-      read_table(element.node.ref<toml::table>(), list.keys(index++), element.path);
+      read_table(element.node.ref<toml::table>(), list.keys(index++), element.path, item.scope);
     }
   };
-  std::visit(Overloaded{read_nested, read_list, [&](auto* target) { read_value(item, *target); }},
-             item.key.target);
+  std::visit(
+      Overloaded{read_shorthand, read_nested, read_list, [&](auto* target) { read_value(item, *target); }},
+      item.key.target);
 }
 
 /// A fault in a key's own name, which may be any text, so that no path leads to it.
@@ -263,14 +368,19 @@ void check_name(const toml::table& table, const toml::key& name, const Keys& key
                   fmt::format("'{}{}' also stands in another letter case; spell it one way", prefix, typed)};
 }
 
-void read_table(const toml::table& table, const Keys& keys, const std::string& path) {
+void read_table(const toml::table& table, const Keys& keys, const std::string& path, Scope& scope) {
   const std::string prefix = path.empty() ? "" : path + '.';
   for (const auto& entry : table) check_name(table, entry.first, keys, prefix);
   for (const Key& key : keys) {
-    if (const toml::node* node = find_value(table, key.name))
-      read_key({*node, key, prefix + std::string(key.name)});
-    else if (key.required)
-      throw KeyError(prefix + std::string(key.name), "is missing. {}", key.help);
+    const std::string name = prefix + std::string(key.name);
+    Quantity* const* quantity = std::get_if<Quantity*>(&key.target);
+    const toml::node* node = find_value(table, key.name);
+    if (node == nullptr && key.required && (quantity == nullptr || !(*quantity)->has_value()))
+      throw KeyError(name, "is missing. {}", key.help);
+    if (node == nullptr) continue;
+    if (quantity != nullptr && (*quantity)->unit != 1)
+      throw KeyError(name, "is also given in another unit; give it once");
+    read_key({*node, key, name, scope}, table);
   }
 }
 
@@ -323,7 +433,8 @@ void read_toml(std::string_view text, const std::string& source, const Keys& key
   toml::table root;
   try {
     root = toml::parse(text);
-    read_table(root, keys, "");
+    Scope scope;
+    read_table(root, keys, "", scope);
     check();
   } catch (const toml::parse_error& fault) {
     throw InputError("{}:{}: {}", source, fault.source().begin.line, syntax_message(text, fault));

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "foucault/inspection/keys/formula.h"
 #include "foucault/inspection/keys/toml_keys.h"
 
 namespace foucault {
@@ -37,10 +38,13 @@ std::string as_toml(const std::vector<std::string>& words) {
 std::string as_toml(const Steps& steps) { return as_toml(steps.values); }
 
 std::string as_toml(const Quantity& quantity) {
-  if (!quantity.is_open()) return as_toml(quantity.min);
-  if (!quantity.grid.empty()) return as_toml(quantity.grid);
-  return fmt::format("{{ min = {}, max = {}{} }}", quantity.min, quantity.max,
-                     quantity.logarithmic ? ", log = true" : "");
+  if (quantity.formula) return as_toml(quantity.formula->text());
+  if (!quantity.is_open()) return as_toml(quantity.in_own_unit(quantity.min));
+  std::vector<double> grid = quantity.grid;
+  for (double& value : grid) value = quantity.in_own_unit(value);
+  if (!grid.empty()) return as_toml(grid);
+  return fmt::format("{{ min = {}, max = {}{} }}", quantity.in_own_unit(quantity.min),
+                     quantity.in_own_unit(quantity.max), quantity.logarithmic ? ", log = true" : "");
 }
 
 std::string as_toml(const Vertices::value_type& vertex) {
@@ -72,6 +76,10 @@ std::string table_as_toml(const Keys& keys, const std::string& prefix) {
     } else if (const auto* list = std::get_if<TableList>(&key.target)) {
       for (std::size_t i = 0; i < list->size(); ++i)
         nested += fmt::format("\n[[{}]]\n{}", path, table_as_toml(list->keys(i), path + '.'));
+    } else if (auto* const* parameters = std::get_if<Parameters*>(&key.target)) {
+      if (!(*parameters)->empty()) nested += fmt::format("\n[{}]\n", path);
+      for (const auto& [name, quantity] : **parameters)
+        nested += fmt::format("{} = {}\n", name, as_toml(quantity));
     } else if (const std::string value = toml_value(key); !value.empty()) {
       values += fmt::format("{} = {}\n", key.name, value);
     }
@@ -84,9 +92,11 @@ std::string table_as_toml(const Keys& keys, const std::string& prefix) {
 std::string write_toml(const Keys& keys) { return table_as_toml(keys, ""); }
 
 std::string toml_value(const Key& key) {
-  return std::visit(Overloaded{[](auto* target) { return as_toml(*target); },
-                               [](const auto& /*tables*/) { return std::string(); }},
-                    key.target);
+  return std::visit(
+      Overloaded{[&](Quantity* quantity) { return quantity->unit == key.unit ? as_toml(*quantity) : ""; },
+                 [](Parameters*) { return std::string(); }, [](auto* target) { return as_toml(*target); },
+                 [](const auto& /*tables*/) { return std::string(); }},
+      key.target);
 }
 
 }  // namespace foucault

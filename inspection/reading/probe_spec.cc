@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/inspection/keys/materials.h"
 #include "foucault/inspection/reading/declaring.h"
 #include "foucault/inspection/reading/limits.h"
 
@@ -76,13 +77,14 @@ Keys keys_of(CoilSpec& coil) {
 }
 
 Keys keys_of(CoreSpec& core) {
-  return joined(ring_keys(core),
-                {
-                    as(Role::permeability, {"relative_permeability", &core.permeability,
-                                            "The permeability over that of free space.", permeabilities}),
-                    as(Role::conductivity, {"conductivity_s_per_m", &core.conductivity,
-                                            "That of a shield; 0 for ferrite.", conductivities}),
-                });
+  return with_material_keys(
+      joined(ring_keys(core),
+             {
+                 as(Role::permeability, {"relative_permeability", &core.permeability,
+                                         "The permeability over that of free space.", permeabilities}),
+                 as(Role::conductivity, {"conductivity_s_per_m", &core.conductivity,
+                                         "That of a shield; 0 for ferrite.", conductivities}),
+             }));
 }
 
 Keys keys_of(SensorSpec& sensor) {

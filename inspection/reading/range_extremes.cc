@@ -16,7 +16,7 @@ class Extreme {
   }
 
   void set(const Quantity& quantity, double value) {
-    if (quantity.is_open()) values_[quantity.range_index] = value;
+    if (quantity.is_open() && !quantity.formula) values_[quantity.range_index] = value / quantity.unit;
   }
   void raise(const Quantity& quantity) { set(quantity, quantity.max); }
   [[nodiscard]] Values values() const { return {values_}; }

@@ -9,6 +9,8 @@ struct Scenario::Content {
   std::string source;
   ScenarioSpec spec;                 ///< With its defaults filled in, and at least one case.
   std::vector<CaseFamily> families;  ///< One for each of its cases.
+  /// For each family, the numbers that expressions give, by their keys.
+  std::vector<std::vector<std::pair<std::string, Quantity>>> derived;
   Setup middle_setup;
   std::map<std::string, double> probe_numbers;
   std::optional<FitPlan> fit_plan;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/inspection/keys/materials.h"
 #include "foucault/inspection/reading/declaring.h"
 #include "foucault/inspection/reading/limits.h"
 #include "foucault/inspection/shapes/shapes.h"
@@ -12,7 +13,7 @@ namespace {
 constexpr Bounds case_counts{1, scenario_limit::cases};
 
 Keys body_keys(BodySpec& body, Shape::Use use) {
-  return {
+  return with_material_keys({
       required(
           {"shape",
            &body.shapes,
@@ -85,7 +86,7 @@ Keys body_keys(BodySpec& body, Shape::Use use) {
           "Fills it with a material, which may also lie outside the layers; 0 if left out.", conductivities}),
       as(Role::permeability,
          {"relative_permeability", &body.permeability, "Likewise; 1 if left out.", permeabilities}),
-  };
+  });
 }
 
 }  // namespace
@@ -112,13 +113,13 @@ Keys keys_of(TubeSpec& tube) {
 }
 
 Keys keys_of(LayerSpec& layer) {
-  return {
+  return with_material_keys({
       required(as(Role::size, {"thickness_mm", &layer.thickness, "The layer's thickness.", size_mm})),
       required(as(Role::conductivity, {"conductivity_s_per_m", &layer.conductivity,
                                        "The conductivity; 0 for a gap or a coating.", conductivities})),
       as(Role::permeability, {"relative_permeability", &layer.permeability,
                               "The permeability over that of free space.", permeabilities}),
-  };
+  });
 }
 
 Keys keys_of(ScanSpec& scan) {
@@ -138,6 +139,9 @@ Keys keys_of(ScanSpec& scan) {
 
 Keys keys_of(SetupSpec& setup) {
   return {
+      // First, as the other keys may use them.
+      {"parameters", &setup.parameters,
+       "Named quantities for [expressions](parameters.md), such as `r = [2, 4, 6]`."},
       required({"geometry",
                 &setup.geometry_name,
                 "`planar`: all is infinitely long across the scan. `tube`: a probe in or round a tube or a "

@@ -69,6 +69,7 @@ struct FeatureSpec {
 };
 
 struct SetupSpec {
+  Parameters parameters;
   std::string geometry_name;
   Steps frequencies;
   TubeSpec tube;
@@ -123,7 +124,7 @@ struct Values {
   std::span<const double> of_ranges;
 
   double operator()(const Quantity& quantity, double if_absent = 0) const {
-    if (quantity.is_open()) return of_ranges[quantity.range_index];
+    if (quantity.is_open()) return quantity.at(of_ranges);
     return quantity.has_value() ? quantity.min : if_absent;
   }
 };
