@@ -46,6 +46,7 @@ class UnitSolver {
   Response without_repeats(const Inspection& inspection, double shift, const Response& first,
                            Response second) {
     const std::vector<double>& frequencies = inspection.setup.drive.frequencies_hz;
+    if (inspection.setup.drive.pulse) return second;  // its meshes follow the tolerance
     const std::size_t count = second.delta.size() / frequencies.size();
     for (std::size_t i = 0; i < frequencies.size() && second.estimated_error > 0; ++i) {
       const std::span<Complex> scans = std::span(second.delta).subspan(i * count, count);

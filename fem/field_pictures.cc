@@ -53,6 +53,31 @@ void add_point_array(vtkUnstructuredGrid& grid, const FieldMap& fields, const st
   grid.GetPointData()->AddArray(array);
 }
 
+using VectorField = std::array<Complex, 3> FieldSample::*;
+constexpr std::array<std::pair<const char*, VectorField>, 3> vector_fields{
+    {{"A", &FieldSample::a}, {"B", &FieldSample::b}, {"J", &FieldSample::j}}};
+
+void add_magnitude(vtkUnstructuredGrid& grid, const FieldMap& fields, const std::string& name,
+                   VectorField field) {
+  add_point_array(grid, fields, name + "_abs", 1, [&](const FieldSample& at, int) {
+    return std::sqrt(std::norm((at.*field)[0]) + std::norm((at.*field)[1]) + std::norm((at.*field)[2]));
+  });
+}
+
+/// Adds the loss, which all field files have.
+void write_grid(vtkUnstructuredGrid* grid, const FieldMap& fields, const std::filesystem::path& file) {
+  add_point_array(*grid, fields, "loss_density", 1,
+                  [](const FieldSample& at, int) { return at.loss_density; });
+  grid->GetPointData()->SetActiveScalars("B_abs");
+
+  vtkNew<vtkXMLUnstructuredGridWriter> writer;
+  writer->SetInputData(grid);
+  writer->SetCompressionLevel(1);
+  writer->WriteToOutputStringOn();
+  if (writer->Write() == 0) throw Error("{}: VTK could not encode the fields", file.string());
+  write_file(file, writer->GetOutputString());
+}
+
 constexpr int even_line_count = 24;
 constexpr int lines_per_decade = 4;
 
@@ -104,28 +129,25 @@ double faintest_pick_up(const Setup& setup, const FieldMap& fields, double probe
 
 void write_fields(const FieldMap& fields, const std::filesystem::path& file) {
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
-  const auto add_phasor = [&](const std::string& name, std::array<Complex, 3> FieldSample::*field) {
+  const auto add_phasor = [&](const std::string& name, VectorField field) {
     add_point_array(*grid, fields, name + "_re", 3,
                     [&](const FieldSample& at, int i) { return (at.*field)[i].real(); });
     add_point_array(*grid, fields, name + "_im", 3,
                     [&](const FieldSample& at, int i) { return (at.*field)[i].imag(); });
-    add_point_array(*grid, fields, name + "_abs", 1, [&](const FieldSample& at, int) {
-      return std::sqrt(std::norm((at.*field)[0]) + std::norm((at.*field)[1]) + std::norm((at.*field)[2]));
-    });
+    add_magnitude(*grid, fields, name, field);
   };
-  add_phasor("A", &FieldSample::a);
-  add_phasor("B", &FieldSample::b);
-  add_phasor("J", &FieldSample::j);
-  add_point_array(*grid, fields, "loss_density", 1,
-                  [](const FieldSample& at, int) { return at.loss_density; });
-  grid->GetPointData()->SetActiveScalars("B_abs");
+  for (const auto& [name, field] : vector_fields) add_phasor(name, field);
+  write_grid(grid, fields, file);
+}
 
-  vtkNew<vtkXMLUnstructuredGridWriter> writer;
-  writer->SetInputData(grid);
-  writer->SetCompressionLevel(1);
-  writer->WriteToOutputStringOn();
-  if (writer->Write() == 0) throw Error("{}: VTK could not encode the fields", file.string());
-  write_file(file, writer->GetOutputString());
+void write_instant(const FieldMap& fields, const std::filesystem::path& file) {
+  const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
+  for (const auto& [name, member] : vector_fields) {
+    add_point_array(*grid, fields, name, 3,
+                    [field = member](const FieldSample& at, int i) { return (at.*field)[i].real(); });
+    add_magnitude(*grid, fields, name, member);
+  }
+  write_grid(grid, fields, file);
 }
 
 FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {

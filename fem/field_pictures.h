@@ -11,6 +11,8 @@ namespace foucault {
 /// Writes a .vtu file for ParaView: lengths in millimetres, and the real and imaginary parts and the
 /// magnitudes of A, B and J, with the loss density, in SI.
 void write_fields(const FieldMap& fields, const std::filesystem::path& file);
+/// The same for the real fields of one instant.
+void write_instant(const FieldMap& fields, const std::filesystem::path& file);
 
 struct FluxLines {
   std::vector<std::vector<SectionPoint>> lines;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "foucault/fem/drives/drive_solver.h"
 #include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
 #include "foucault/fem/solid/solid_solver.h"
@@ -72,7 +73,7 @@ class PickingSolver : public Solver {
 
 std::unique_ptr<Solver> make_solver(double tolerance) {
   use_one_blas_thread();
-  return with_time_slots(std::make_unique<PickingSolver>(tolerance), takes_slots);
+  return with_time_slots(with_all_drives(std::make_unique<PickingSolver>(tolerance), tolerance), takes_slots);
 }
 
 }  // namespace foucault

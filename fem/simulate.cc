@@ -28,7 +28,7 @@ class CaseDescriber {
         outline.push_back({x / millimetre, depth / millimetre});
     }
     // Only training needs the slopes, and nothing is learnt from one sweep.
-    if (scenario_.case_count() == 1 && header_.x_mm.size() == 1) return info;
+    if ((scenario_.case_count() == 1 && header_.x_mm.size() == 1) || header_.is_over_time()) return info;
     const std::vector<Complex>& slopes = slopes_.of(drawn.inspection.setup);
     for (std::size_t i = 0; i < slopes.size(); ++i)
       info.series[header_.series_key(i / header_.channels.size(), i % header_.channels.size())]
@@ -178,15 +178,19 @@ std::vector<ChannelInfo> simulated_channels(const Setup& setup) {
   constexpr std::array quantities{impedance, voltage, bx, by, bz, current};
   std::vector<ChannelInfo> channels;
   for (const Channel& channel : channels_of(setup))
-    channels.push_back({channel.name, quantities.at(static_cast<std::size_t>(channel.quantity)),
-                        channel.is_coil() && setup.specimen.is_endless() ? ChannelInfo::Extent::per_metre
-                                                                         : ChannelInfo::Extent::whole});
+    channels.push_back(
+        {channel.name, quantities.at(static_cast<std::size_t>(channel.quantity)),
+         channel.is_coil() && channel.quantity != Channel::Quantity::current && setup.specimen.is_endless()
+             ? ChannelInfo::Extent::per_metre
+             : ChannelInfo::Extent::whole,
+         setup.drive.pulse ? ChannelInfo::Parts::real : ChannelInfo::Parts::both});
   return channels;
 }
 
 Signals signals_header(const Scenario& scenario) {
   const Setup& setup = scenario.setup();
   return {.frequencies_hz = setup.drive.frequencies_hz,
+          .times_s = setup.drive.pulse ? setup.drive.samples() : std::vector<double>(),
           .x_mm = setup.scan.x_mm,
           .z_mm = setup.scan.z_mm,
           .channels = simulated_channels(setup),

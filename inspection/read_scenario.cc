@@ -91,6 +91,7 @@ void check_open_polygons(const Scenario& scenario) {
 Scenario completed(const std::shared_ptr<Scenario::Content>& content) {
   Scenario scenario(content);
   ScenarioSpec& spec = content->spec;
+  complete_drive(spec.setup, content->source);
   check_key_combinations(spec);
   fill_defaults(spec);
   make_families(*content);

@@ -25,6 +25,10 @@ void print_skin_depths(const Setup& setup) {
     print_row(fmt::format("layer {}", i),
               fmt::format("{:.6g} mm, {:.6g} MS/m, relative permeability {:.6g}", thickness / millimetre,
                           material.conductivity / 1e6, material.relative_permeability));
+    if (setup.drive.pulse && material.conductivity > 0)
+      print_row("", fmt::format("a field diffuses through it in about {:.3g} s",
+                                mu0 * material.relative_permeability * material.conductivity *
+                                    std::pow(thickness / pi, 2)));
     for (const double frequency : frequencies)
       if (const double depth = material.skin_depth(frequency); std::isfinite(depth))
         print_row("", fmt::format("skin depth {:.4g} mm at {:.9g} Hz; the layer is {:.3g} of them",
@@ -75,7 +79,8 @@ int run_check(const Arguments& arguments) {
   const Setup& setup = scenario.setup();
   fmt::print("{}: a valid {} scenario\n", scenario.source(),
              geometry_names.at(static_cast<std::size_t>(setup.specimen.geometry)));
-  print_axes(setup.drive.frequencies_hz, setup.scan.x_mm, setup.scan.z_mm, channel_names(setup));
+  print_axes(setup.drive.pulse.has_value(), setup.drive.samples(), setup.scan.x_mm, setup.scan.z_mm,
+             channel_names(setup));
   print_skin_depths(setup);
   print_open_numbers(scenario);
   if (!study.classes.empty()) print_row("classes", listed(study.classes));

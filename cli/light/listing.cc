@@ -13,10 +13,11 @@ std::string span_of_values(const std::vector<double>& values) {
   return lowest == highest ? fmt::format("{:.9g}", lowest) : fmt::format("{:.9g} to {:.9g}", lowest, highest);
 }
 
-void print_samples(std::string_view heading, const std::vector<double>& values, std::string_view unit) {
-  print_row(heading, values.size() <= 6
-                         ? fmt::format("{:.9g} {}", fmt::join(values, ", "), unit)
-                         : fmt::format("{}, from {} {}", values.size(), span_of_values(values), unit));
+void print_samples(bool are_times, const std::vector<double>& values) {
+  const std::string_view unit = are_times ? "s" : "Hz";
+  print_row(are_times ? "times" : "frequencies",
+            values.size() <= 6 ? fmt::format("{:.9g} {}", fmt::join(values, ", "), unit)
+                               : fmt::format("{}, from {} {}", values.size(), span_of_values(values), unit));
 }
 
 void print_scan(const std::vector<double>& x_mm, const std::vector<double>& z_mm) {
@@ -34,16 +35,15 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
+void print_axes(bool is_over_time, const std::vector<double>& samples, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels) {
-  print_samples("frequencies", frequencies_hz, "Hz");
+  print_samples(is_over_time, samples);
   print_scan(x_mm, z_mm);
   print_row("channels", listed(channels));
 }
 
 void print_axes(const Signals& header) {
-  print_samples(header.is_over_time() ? "times" : "frequencies", header.samples(),
-                header.is_over_time() ? "s" : "Hz");
+  print_samples(header.is_over_time(), header.samples());
   print_scan(header.x_mm, header.z_mm);
   print_row("channels", listed(names_of(header.channels)));
   // An array's many channels are of a few kinds.

@@ -15,9 +15,9 @@ void print_row(std::string_view heading, std::string_view text);
 /// Such as "1 case" or "3 cases".
 std::string counted(std::size_t count, std::string_view noun);
 
-void print_axes(const std::vector<double>& frequencies_hz, const std::vector<double>& x_mm,
+void print_axes(bool is_over_time, const std::vector<double>& samples, const std::vector<double>& x_mm,
                 const std::vector<double>& z_mm, const std::vector<std::string>& channels);
-/// Also for signals over time, and with what each channel is.
+/// With what each channel is.
 void print_axes(const Signals& header);
 
 }  // namespace foucault::cli

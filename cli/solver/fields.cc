@@ -1,5 +1,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
+#include "foucault/fem/drives/pulse_fields.h"
 #include "foucault/fem/field_pictures.h"
 #include "foucault/fem/make_solver.h"
 #include "foucault/inspection/scenario.h"
@@ -17,18 +18,26 @@ int run_fields(const Arguments& arguments) {
   const Setup& setup = specimen.inspection.setup;
   if (arguments.has("z-mm") && !setup.specimen.has_z()) throw InputError("--z-mm applies to a plate only");
   constexpr Bounds place_mm{-1e6, 1e6};
-  const double frequency_hz =
-      arguments.number("frequency-hz", {0, 1e9, true}).value_or(setup.drive.frequencies_hz.front());
+  const bool is_pulsed = setup.drive.pulse.has_value();
+  if (arguments.has(is_pulsed ? "frequency-hz" : "time-s"))
+    throw InputError("{}: it has {}", scenario.source(),
+                     is_pulsed ? "a [pulse], so give --time-s" : "no [pulse], which --time-s needs");
+  const double sample =
+      (is_pulsed ? arguments.number("time-s", {-1e6, 1e6}) : arguments.number("frequency-hz", {0, 1e9, true}))
+          .value_or(setup.drive.samples().front());
   const double x_mm =
       arguments.number("x-mm", place_mm).value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);
   const double z_mm = arguments.number("z-mm", place_mm).value_or(0);
 
-  const FieldMap fields =
-      make_solver(scenario.tolerance())
-          ->fields(specimen.inspection, frequency_hz, x_mm * millimetre, z_mm * millimetre);
-  write_fields(fields, output);
-  fmt::print("{}: simulated fields of case '{}' at {:g} Hz, with the probe at x = {:g} mm\n", output.string(),
-             specimen.name, frequency_hz, x_mm);
+  const std::unique_ptr<Solver> solver = make_solver(scenario.tolerance());
+  const double x = x_mm * millimetre;
+  const double z = z_mm * millimetre;
+  if (is_pulsed)
+    write_instant(fields_at_time(*solver, specimen.inspection, sample, x, z), output);
+  else
+    write_fields(solver->fields(specimen.inspection, sample, x, z), output);
+  fmt::print("{}: simulated fields of case '{}' at {:g} {}, with the probe at x = {:g} mm\n", output.string(),
+             specimen.name, sample, is_pulsed ? "s" : "Hz", x_mm);
   return 0;
 }
 
@@ -42,7 +51,8 @@ Command fields_command() {
            {"case", "NAME", "the specimen (default: the first)"},
            {"x-mm", "X", "where the probe stands (default: the middle of the scan)"},
            {"z-mm", "Z", "the same across the scan, over a plate (default: 0)"},
-           {"frequency-hz", "F", "the frequency (default: the scenario's first)"}},
+           {"frequency-hz", "F", "the frequency (default: the scenario's first)"},
+           {"time-s", "T", "the time, under a pulse (default: the scenario's first)"}},
           run_fields};
 }
 

@@ -36,7 +36,12 @@ double unit_seconds(const Inspection& inspection, std::size_t shifts, double tol
                 ? 0.1 * bodies * std::pow(1e-2 / tolerance, 0.7)
                 : solid_seconds(inspection, tolerance) * (specimen.features.empty() ? 1 : shifts);
   const double reading_seconds = inspection.has_3d_bodies() ? 1.5e-4 : 1.5e-6;
-  return inspection.setup.drive.frequencies_hz.size() * (sound_seconds + solve) + readings * reading_seconds;
+  // A pulse takes about so many solves whatever its times, and a long sweep no more.
+  constexpr double most_solves = 24;
+  const Drive& drive = inspection.setup.drive;
+  const auto samples = static_cast<double>(drive.samples().size());
+  const double solves = drive.pulse ? most_solves : bodies > 0 ? std::min(samples, most_solves) : samples;
+  return solves * (sound_seconds + solve + readings / samples * reading_seconds);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ std::uint64_t likeness(const Scenario& scenario, const Case& drawn) {
 
 /// The case without what all cases of a scenario share, which may be large.
 Inspection own_part(Inspection inspection) {
-  inspection.setup.drive.frequencies_hz = std::vector<double>();
+  inspection.setup.drive = Drive();
   inspection.setup.scan = {};
   return inspection;
 }

@@ -17,6 +17,8 @@ struct Inspection {
   [[nodiscard]] bool is_3d() const;
   /// Whether it is endless flat layers with nothing but upright, rectangular slots of some width.
   [[nodiscard]] bool has_only_box_slots() const;
+  /// Whether twice the drive gives twice the field: no material has a magnetic law, and no coil a bias.
+  [[nodiscard]] bool is_linear() const;
   bool operator==(const Inspection&) const = default;
 };
 

@@ -23,11 +23,12 @@ void check_scan_size(const SetupSpec& setup) {
   const std::size_t ports =
       setup.probe.coils.size() + setup.probe.sensors.size() * (setup.geometry() == Geometry::plate ? 3 : 2);
   const std::size_t channels = setup.probe.channels.empty() ? ports : setup.probe.channels.size();
-  const std::size_t readings = positions * channels * setup.frequencies.values.size();
+  const std::size_t readings =
+      positions * channels * (setup.frequencies.values.size() + setup.pulse.times.values.size());
   if (readings > scenario_limit::readings_per_case)
     throw KeyError("scan.x_mm",
-                   "gives {} readings a case with these frequencies and channels; the limit is {}", readings,
-                   scenario_limit::readings_per_case);
+                   "gives {} readings a case with these frequencies or times and channels; the limit is {}",
+                   readings, scenario_limit::readings_per_case);
 }
 
 void check_setup_keys(const SetupSpec& setup) {

@@ -149,8 +149,11 @@ Keys keys_of(SetupSpec& setup) {
                 "a probe over layers, in 3D.",
                 {},
                 {geometry_names.begin(), geometry_names.end()}}),
-      at_most(scenario_limit::frequencies,
-              required({"frequencies_hz", &setup.frequencies, "The test frequencies.", {0, 1e10, true}})),
+      at_most(scenario_limit::frequencies, {"frequencies_hz",
+                                            &setup.frequencies,
+                                            "The test frequencies; needed unless there is a `[pulse]`.",
+                                            {0, 1e10, true}}),
+      {"pulse", table(setup.pulse), "A pulsed drive, in place of the frequencies."},
       of(Owner::tube, {"tube", table(setup.tube), "The bore of a `tube`."}),
       at_most(scenario_limit::layers, of(Owner::layer, {"layer", tables(setup.layers),
                                                         "The specimen, from the inspected surface on, with "

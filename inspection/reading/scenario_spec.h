@@ -5,6 +5,7 @@
 #include "foucault/inspection/keys/keys.h"
 #include "foucault/inspection/problem/setup.h"
 #include "foucault/inspection/reading/probe_spec.h"
+#include "foucault/inspection/reading/pulse_spec.h"
 #include "foucault/inspection/study_plan.h"
 
 // A scenario as the file gives it: in the keys' own units, with its ranges still open.
@@ -72,6 +73,7 @@ struct SetupSpec {
   Parameters parameters;
   std::string geometry_name;
   Steps frequencies;
+  PulseSpec pulse;
   TubeSpec tube;
   std::vector<LayerSpec> layers;
   std::vector<FeatureSpec> features;

@@ -40,7 +40,7 @@ double probe_clearance(const Setup& setup) { return std::ranges::min(gaps_of(set
 
 Setup make_setup(const SetupSpec& spec, const Values& values) {
   Setup setup{.specimen = {spec.geometry(), values(spec.tube.inner_radius) * millimetre},
-              .drive = {spec.frequencies.values}};
+              .drive = {.frequencies_hz = spec.frequencies.values, .pulse = make_pulse(spec.pulse)}};
   for (const LayerSpec& layer : spec.layers)
     setup.specimen.layers.push_back(
         {values(layer.thickness) * millimetre, {values(layer.conductivity), values(layer.permeability)}});

@@ -108,7 +108,8 @@ bool spans_too_many_skins(const Problem& problem, const MeshPlan& plan, const Ou
   for (const double face : faces)
     cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
   // The energy falls by two nepers per skin depth of cover.
-  const bool is_felt = 2 * cover / skin < std::log(1 / plan.tolerance);
+  const double thickest = skin * std::sqrt(plan.frequency.highest_hz / plan.frequency.lowest_hz);
+  const bool is_felt = 2 * cover / thickest < std::log(1 / plan.tolerance);
   return is_felt && rise > plan.growth * (skin + rise_per_cover * cover);
 }
 

@@ -154,6 +154,12 @@ void cut_skin_layers(const Problem& problem, const MeshPlan& plan, Mesh& mesh, s
     ContourCutter(incident, last, mesh, patches).cut();
   const ScatteredFading scattered(problem, plan, mesh.coarse.outline);
   for (const double share : {0.3, 1.0}) ContourCutter(scattered, share * inner, mesh, patches).cut();
+  // The lower frequencies of a band have thicker skins.
+  const double thickening = std::sqrt(plan.frequency.highest_hz / plan.frequency.lowest_hz);
+  for (int share = 3; share < 2 * thickening; share *= 3) {
+    ContourCutter(incident, 1.7 * share * inner, mesh, patches).cut();
+    ContourCutter(scattered, share * inner, mesh, patches).cut();
+  }
 }
 
 }  // namespace foucault::section

@@ -44,7 +44,8 @@ std::map<int, Rim> rims_of(const Problem& problem, const CoarseMesh& mesh, const
     Rim& rim = rims[mesh.regions[triangle.region].body];
     const auto [next, previous] = mesh.sides_at(triangle, 0);
     rim.area += cross(next, previous) / 2;
-    const double skin = mesh.regions[triangle.region].host(problem).skin_depth(frequency.highest_hz);
+    const double skin =
+        mesh.regions[triangle.region].host(problem).skin_depth(std::abs(frequency.s) / (2 * pi));
     for (int side = 0; side < 3; ++side) {
       if (triangle.edges[side] < 0) continue;
       rim.edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));

@@ -1,0 +1,1 @@
+foucault_library(fem_drives PUBLIC foucault::fem_core)

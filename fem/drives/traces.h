@@ -1,0 +1,29 @@
+#pragma once
+
+#include "foucault/fem/core/solver.h"
+#include "foucault/fem/drives/time_transform.h"
+
+namespace foucault::drives {
+
+/// One case's readings in time, with a row for each time and a column for each position and channel.
+struct Traces {
+  struct Part {
+    RealRows readings;
+    RealRows sizes;  ///< What their errors count against.
+    /// Over `sizes`, at worst: the range of the answers, which the transform's error scales with,
+    double range = 0;
+    double terms = 0;  ///< and the terms that were summed, which their noise scales with.
+  };
+
+  /// From the response at the transform's frequencies. `faintest` of the range is the least size.
+  Traces(const Setup& setup, const TimeTransform& transform, const Response& answers, double faintest);
+
+  Part base;
+  Part delta;
+};
+
+/// The coils' currents over their `current`, for each frequency and position, given the impedances that they
+/// show. All 1 without a voltage source.
+ComplexRows current_shares(const Setup& setup, const TimeTransform& transform, const ComplexRows& readings);
+
+}  // namespace foucault::drives
