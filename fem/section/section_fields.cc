@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "foucault/fem/section/system/contrast_source.h"
+#include "foucault/fem/section/system/picture_cells.h"
 
 namespace foucault::section {
 namespace {
@@ -22,21 +23,6 @@ Problem with_windings(Problem problem, double x) {
     if (part.is_odd) add(-part.edges[1], -part.edges[0]);
   }
   return problem;
-}
-
-/// The cells within the near rings that are large enough to see.
-std::vector<std::size_t> visible_cells(const Mesh& mesh, const MeshPlan& plan) {
-  std::vector<std::size_t> cells;
-  for (std::size_t i = 0; i < mesh.cells.size(); ++i) {
-    const std::array<int, 3>& vertices = mesh.cells[i].vertices;
-    const bool is_near = std::ranges::all_of(vertices, [&](int vertex) {
-      return length(mesh.position(vertex) - plan.centre()) < 3 * plan.near_radius();
-    });
-    const double size =
-        length(mesh.vector(vertices[0], vertices[1])) + length(mesh.vector(vertices[0], vertices[2]));
-    if (is_near && size > 1e-9 * plan.radius()) cells.push_back(i);
-  }
-  return cells;
 }
 
 /// `voltage` is the island's, over jω.
@@ -64,26 +50,13 @@ FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, con
     const bool is_on_axis = sample.position[1] < 1e-9 * setup.specimen.tube_inner_radius;
     sample.b[0] = by_depth + (is_on_axis ? by_depth : metric.hoop * potential);  // there A/r tends to ∂A/∂r
   }
-  const double conductivity =
-      discrete.mesh.region(discrete.mesh.cells[cell]).material(discrete.problem).conductivity;
+  const Material material = discrete.mesh.region(discrete.mesh.cells[cell]).material(discrete.problem);
+  const double conductivity = material.conductivity;
   const Complex electric = -discrete.frequency.s * (potential - voltage);
+  sample.relative_permeability = material.relative_permeability;
   sample.j[2] = conductivity * electric;
   sample.loss_density = conductivity * std::norm(electric) / 2;
   return sample;
-}
-
-/// The small triangles between a cell's nodes, whose samples start at `first`.
-void add_node_triangles(const ReferenceTriangle& reference, int order, std::size_t first,
-                        std::vector<std::size_t>& cells) {
-  const auto node = [&](int i, int j) {
-    return first + (std::ranges::find(reference.lattice, std::array{i, j}) - reference.lattice.begin());
-  };
-  for (int i = 0; i < order; ++i) {
-    for (int j = 0; i + j < order; ++j) {
-      cells.insert(cells.end(), {node(i, j), node(i + 1, j), node(i, j + 1)});
-      if (i + j + 1 < order) cells.insert(cells.end(), {node(i + 1, j), node(i + 1, j + 1), node(i, j + 1)});
-    }
-  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "foucault/fem/section/mesh/plane.h"
 
@@ -27,6 +28,8 @@ struct MeshPlan {
   double probe_detail = 0;  ///< The shortest length over which the probe's field varies.
   double shortest_arc = 0;  ///< Over the ellipse's radius; it ends the grading where one touches a face.
   double least_area = 0;    ///< Between an arc and its chord, that may change a signal by the tolerance.
+  /// For a total field: the skin depths under each face at which layers of cells end, in place of the usual.
+  std::vector<double> skin_contours;
 
   [[nodiscard]] Point centre() const { return centre_of(focus); }
   [[nodiscard]] double radius() const { return radius_of(focus); }

@@ -139,6 +139,11 @@ class ContourCutter {
 }  // namespace
 
 void cut_skin_layers(const Problem& problem, const MeshPlan& plan, Mesh& mesh, std::vector<Patch>& patches) {
+  if (!plan.skin_contours.empty()) {
+    const ScatteredFading total(problem, plan, mesh.coarse.outline);
+    for (const double contour : plan.skin_contours) ContourCutter(total, contour, mesh, patches).cut();
+    return;
+  }
   // Past this contour too little energy is left to matter.
   const double inner = 0.5 * std::log(1 / plan.tolerance) + 1.2;
   // The incident field needs more: it is interpolated, which spreads a skin's tail over a whole cell.
