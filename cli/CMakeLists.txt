@@ -32,11 +32,18 @@ target_link_libraries(foucault-light PRIVATE
   foucault::inverse foucault::learning foucault::dense ${LAPACKE_ARCHIVE} ${OPENBLAS_ARCHIVE} gfortran)
 
 # The starter scenarios and the completion script are compiled in.
-foreach(asset planar.toml tube.toml plate.toml completion.bash)
-  cmake_path(GET asset STEM name)
-  file(READ assets/${asset} ${name})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${asset})
-endforeach()
+function(compile_in variable)
+  foreach(name IN LISTS ARGN)
+    file(READ assets/${name}.toml text)
+    string(APPEND starters "Starter{\"${name}\", R\"asset(${text})asset\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${name}.toml)
+  endforeach()
+  set(${variable} "${starters}" PARENT_SCOPE)
+endfunction()
+compile_in(geometry_starters planar tube plate)
+compile_in(probe_starters pencil cup-core reflection cross-wound bobbin array)
+file(READ assets/completion.bash completion)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/completion.bash)
 configure_file(assets/assets.h.in include/foucault/cli/assets.h @ONLY)
 target_include_directories(foucault-light PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 

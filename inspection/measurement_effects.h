@@ -43,6 +43,8 @@ struct MeasurementEffects {
   double missing_share = 0;
   double defect_size = 0;
   WrongProbe probe;
+  double tilt_deg = 0;
+  double eccentricity_mm = 0;
 };
 
 /// What the stated effects are added to.

@@ -1,6 +1,7 @@
 #include "foucault/inverse/model.h"
 
 #include <algorithm>
+#include "foucault/inverse/model_migration.h"
 
 #include "foucault/inverse/bench/careful_bench.h"
 #include "foucault/inverse/conform.h"
@@ -252,7 +253,10 @@ learning::ScanView::Baseline Model::baseline() const {
 void exchange_effects(const learning::Archive& archive, MeasurementEffects& effects) {
   archive("bench", effects.bench);
   archive("repeats", effects.repeats);
-  for_each_size(effects, [&](const std::string& name, double& size) { archive(name, size); });
+  for_each_size(effects, [&](const std::string& name, double& size) {
+    if (archive.is_loading() || size > 0 || std::ranges::count(optional_effects, name) == 0)
+      archive(name, size);
+  });
 }
 
 void Model::exchange(const learning::Archive& archive) {

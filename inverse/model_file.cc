@@ -90,6 +90,7 @@ Model load_model(const std::filesystem::path& file) {
       record.texts[name].assign(first, first + rows * columns);
     });
     if (root.number_attribute("format_version") == 1) migrate_version_1(record);
+    add_optional_effects(record);
     Model model;
     model.exchange(Archive(record, Archive::Direction::load));
     return model;

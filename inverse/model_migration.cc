@@ -18,6 +18,11 @@ std::vector<std::string> places_in(const learning::Archive& list, const learning
 
 }  // namespace
 
+void add_optional_effects(learning::Record& record) {
+  for (const std::string_view name : optional_effects)
+    record.numbers.try_emplace("effects/" + std::string(name), learning::Matrix::Zero(1, 1));
+}
+
 void migrate_version_1(learning::Record& record) {
   const learning::Archive old(record, learning::Archive::Direction::load);
   const learning::Archive added(record, learning::Archive::Direction::save);

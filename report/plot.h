@@ -49,7 +49,9 @@ struct Region {
     cavity,
     inclusion,
     air,
-    fitting
+    fitting,
+    core,
+    shield
   };
 
   std::string name;  ///< Its legend entry, which regions of one name share; empty for none.

@@ -5,21 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/inspection/problem/probe_geometry.h"
+#include "foucault/report/probe_drawing.h"
 #include "foucault/report/signal_plots.h"
 
 namespace foucault::report {
 namespace {
 
 using Fill = Region::Fill;
-
-Region region_of(std::string name, Fill fill, const Polyline& outline) {
-  Region region{.name = std::move(name), .fill = fill};
-  for (const SectionPoint& point : outline) {
-    region.x.push_back(point.x / millimetre);
-    region.y.push_back(point.depth / millimetre);
-  }
-  return region;
-}
 
 Series series_of(std::string name, const Polyline& line, Series::Style style) {
   Region points = region_of("", Fill::metal, line);
@@ -39,35 +32,6 @@ std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) 
   std::vector<Region> regions;
   for (const Body& defect : inspection.defects)
     regions.push_back(defect_region(defect.material, side_outline(defect, view, {})));
-  return regions;
-}
-
-Region coil_region(const Coil& coil, const Polyline& outline) {
-  return region_of(coil.name, coil.current == 0 ? Fill::pick_up : Fill::driven_coil, outline);
-}
-
-std::vector<Region> probe_regions(const Setup& setup, double probe_x) {
-  std::vector<Region> regions;
-  for (const Coil& coil : setup.probe.coils) {
-    const double x = probe_x + coil.place.x, underside = -setup.probe.lift_off - coil.place.y;
-    if (setup.specimen.geometry == Geometry::tube) {
-      regions.push_back(
-          coil_region(coil, box_outline({x - coil.height / 2, x + coil.height / 2,
-                                         coil.inner_radius - setup.specimen.tube_inner_radius,
-                                         coil.outer_radius - setup.specimen.tube_inner_radius})));
-      continue;
-    }
-    for (const double side : {-1, 1})
-      regions.push_back(
-          coil_region(coil, box_outline({x + side * coil.inner_radius, x + side * coil.outer_radius,
-                                         underside - coil.height, underside})));
-  }
-  for (const Sensor& sensor : setup.probe.sensors) {
-    const double x = probe_x + sensor.place.x, underside = -setup.probe.lift_off - sensor.place.y;
-    regions.push_back(region_of(
-        sensor.name, Fill::sensor,
-        box_outline({x - sensor.width / 2, x + sensor.width / 2, underside - sensor.height, underside})));
-  }
   return regions;
 }
 
@@ -150,26 +114,8 @@ double middle_of(const Scan& scan) {
 
 Plot probe_and_defects(const Inspection& inspection, double probe_x) {
   Plot plot{.regions = defect_regions(inspection, SlotView::along_scan)};
-  for (Region& region : probe_regions(inspection.setup, probe_x)) plot.regions.push_back(std::move(region));
+  for (Region& region : probe_from_side(inspection.setup, probe_x)) plot.regions.push_back(std::move(region));
   return plot;
-}
-
-std::vector<Region> probe_from_above(const Probe& probe, double probe_x) {
-  std::vector<Region> regions;
-  for (const Coil& coil : probe.coils) {
-    const SectionPoint centre{probe_x + coil.place.x, coil.place.z};
-    // The inner circle runs the other way round, which leaves a hole.
-    Polyline ring = ellipse_outline({centre, coil.outer_radius, coil.outer_radius});
-    const Polyline hole = ellipse_outline({centre, coil.inner_radius, coil.inner_radius});
-    ring.insert(ring.end(), hole.rbegin(), hole.rend());
-    regions.push_back(coil_region(coil, ring));
-  }
-  for (const Sensor& sensor : probe.sensors) {
-    const double x = probe_x + sensor.place.x, z = sensor.place.z, half = sensor.width / 2;
-    regions.push_back(
-        region_of(sensor.name, Fill::sensor, box_outline({x - half, x + half, z - half, z + half})));
-  }
-  return regions;
 }
 
 /// Dashes, as dots would hide a crack that lies along the scan.
@@ -207,28 +153,6 @@ Table layer_table(const Setup& setup) {
   return table;
 }
 
-Table coil_table(const Setup& setup) {
-  Table table{"Coils",
-              {"Name", "Inner radius (mm)", "Outer radius (mm)", "Height (mm)", "Turns", "Current (A)"}};
-  for (const Coil& coil : setup.probe.coils)
-    table.rows.push_back({coil.name, rounded(coil.inner_radius / millimetre, 4),
-                          rounded(coil.outer_radius / millimetre, 4), rounded(coil.height / millimetre, 4),
-                          rounded(coil.turns, 4), rounded(coil.current, 4)});
-  for (const auto& [title, offset] :
-       {std::pair{"x (mm)", &Placement::x}, {"y (mm)", &Placement::y}, {"z (mm)", &Placement::z}}) {
-    if (std::ranges::all_of(setup.probe.coils,
-                            [along = offset](const Coil& coil) { return coil.place.*along == 0; }))
-      continue;
-    table.header.emplace_back(title);
-    for (std::size_t i = 0; i < table.rows.size(); ++i)
-      table.rows[i].push_back(rounded(setup.probe.coils[i].place.*offset / millimetre, 4));
-  }
-  if (setup.specimen.geometry != Geometry::tube)
-    table.caption = fmt::format("The lift-off of the case drawn is {} mm.",
-                                rounded(setup.probe.lift_off / millimetre, 4));
-  return table;
-}
-
 std::string drawn_case_text(const Scenario& scenario, const Case& drawn) {
   if (scenario.case_count() == 1) return fmt::format("The scenario's only case, {}.", drawn.name);
   std::string text = fmt::format("One of the {} cases is drawn: {}.", scenario.case_count(), drawn.name);
@@ -246,7 +170,10 @@ Plot setup_drawing(const Inspection& inspection) {
   Plot plot = probe_and_defects(inspection, middle_of(setup.scan));
   plot.title = "Set-up, to scale";
   if (setup.specimen.geometry == Geometry::tube)
-    plot.caption = "One wall of the tube, whose axis lies above the coils.";
+    plot.caption = setup.specimen.is_solid_rod()
+                       ? "Half of the rod, whose axis lies at depth 0."
+                       : fmt::format("One wall of the tube, whose axis lies at depth {} mm.",
+                                     rounded(-setup.specimen.tube_inner_radius / millimetre, 4));
   if (setup.scan.x_mm.size() > 1 && setup.scan.z_mm.empty()) {
     SectionBox window = window_round(plot);
     enclose(window, setup.scan.x_mm, std::vector(setup.scan.x_mm.size(), 0.0));
@@ -265,7 +192,7 @@ Plot top_view(const Inspection& inspection) {
   Plot plot{.title = specimen.has_z() ? "From above, to scale" : "The bore unrolled, to scale"};
   plot.x.title = "x (mm)";
   plot.y.title = specimen.has_z() ? "z (mm)" : "round the bore (mm)";
-  if (specimen.has_z()) plot.regions = probe_from_above(setup.probe, middle_of(setup.scan));
+  plot.regions = probe_from_above(setup, middle_of(setup.scan));
   plot.series.push_back(scan_outline(setup.scan));
   SectionBox window = window_round(plot);
   const auto take_in = [&](const Body& body) {
@@ -305,12 +232,14 @@ Plot flux_picture(const Inspection& inspection, double probe_x, const std::vecto
 void add_setup(Page& page, const Scenario& scenario, const Case& drawn) {
   const Inspection& inspection = drawn.inspection;
   page.paragraph(drawn_case_text(scenario, drawn));
-  const bool has_second = !inspection.defects.empty() || inspection.has_3d_bodies();
+  const bool has_top_view =
+      inspection.has_3d_bodies() || (inspection.is_3d() && !has_plain_probe(inspection.setup) &&
+                                     !probe_from_above(inspection.setup, 0).empty());
+  const bool has_second = !inspection.defects.empty() || has_top_view;
   page.figure(setup_drawing(inspection), has_second ? Page::Width::half : Page::Width::full);
-  if (has_second)
-    page.figure(!inspection.has_3d_bodies() ? defect_drawing(inspection) : top_view(inspection));
+  if (has_second) page.figure(has_top_view ? top_view(inspection) : defect_drawing(inspection));
   if (!inspection.setup.specimen.layers.empty()) page.table(layer_table(inspection.setup));
-  page.table(coil_table(inspection.setup));
+  for (const Table& table : probe_tables(inspection.setup)) page.table(table);
 }
 
 }  // namespace foucault::report

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "foucault/inspection/scenario.h"
+#include "foucault/report/array_scans.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
@@ -64,6 +65,16 @@ void add_c_scans(Page& page, const Signals& signals, const std::vector<std::size
           page.figure(c_scan(signals, i, frequency, channel, Component::imaginary));
       }
   page.paragraph("The curves below follow the line through each case's peak.");
+}
+
+void add_array_scans(Page& page, const Signals& signals, const std::vector<std::size_t>& frequencies) {
+  const std::vector<ChannelArray> arrays = arrays_in(signals);
+  if (arrays.empty()) return;
+  const std::size_t per_case = frequencies.size() * arrays.size();
+  for (const std::size_t i : representative_cases(signals, std::max<std::size_t>(1, most_c_scans / per_case)))
+    for (const std::size_t array : spread_evenly(arrays.size(), most_c_scans))
+      for (const std::size_t frequency : frequencies)
+        page.figure(c_scan(signals, arrays[array], i, frequency));
 }
 
 template <class Text>
@@ -124,6 +135,7 @@ void add_signal_figures(Page& page, const Signals& signals) {
     page.paragraph(fmt::format("The figures show {} of {} cases and {} of {} channels.", cases.size(),
                                signals.cases.size(), channels.size(), signals.channels.size()));
   if (is_scan && !signals.z_mm.empty()) add_c_scans(page, signals, frequencies, channels);
+  add_array_scans(page, signals, frequencies);
   for (const std::size_t channel : channels) {
     if (is_scan)
       for (const std::size_t frequency : frequencies) {

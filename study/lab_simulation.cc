@@ -53,7 +53,7 @@ void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setu
                            simulated.source);  // refuses
   if (frequencies_hz.size() <= most_measured_points_solved) simulated.frequencies_hz = frequencies_hz;
   if (keeps_positions || measured.x_mm.size() > most_measured_points_solved) return;
-  if (!setup.specimen.has_z() && !measured.z_mm.empty()) return;
+  if (setup.specimen.is_endless() && !measured.z_mm.empty()) return;
   simulated.x_mm = measured.x_mm;
   simulated.z_mm = measured.z_mm;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "foucault/inverse/answer.h"
+#include "foucault/inverse/bench/stance.h"
 #include "foucault/inverse/conform.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/known.h"
@@ -69,6 +70,8 @@ struct Disturber::ScanErrors {
   std::vector<double> true_z;
   double lift_off_mm = 0;
   std::vector<double> wobble_mm;
+  std::vector<Complex> tilts;  ///< Its real parts, at each position.
+  std::vector<Complex> eccentricities_mm;
   Complex factor = 1;
   double noise_level = 1;
   std::vector<std::size_t> missing;
@@ -152,6 +155,19 @@ Disturber::ScanErrors Disturber::draw_errors(const CaseInfo& info, const Measure
   }
   for (const std::size_t p : bridgeable_)
     if (effects.missing_share > 0 && random.uniform() < effects.missing_share) errors.missing.push_back(p);
+  // A hand or a centring device lets the probe stray more slowly than a rough surface lifts it.
+  const auto straying = [&](double spread) {
+    std::vector<Complex> values(path_mm_.size());
+    if (spread == 0) return values;
+    values =
+        smooth_noise(path_mm_, random.log_uniform(0.1, 2) * std::max(path_mm_.back(), 10 * step_mm_), random);
+    for (Complex& value : values) value *= spread;
+    return values;
+  };
+  if (effects.tilt_deg > 0 || effects.eccentricity_mm > 0) {
+    errors.tilts = straying(effects.tilt_deg * degree);
+    errors.eccentricities_mm = straying(effects.eccentricity_mm / std::numbers::sqrt2);
+  }
   return errors;
 }
 
@@ -244,6 +260,21 @@ void Disturber::add_probe_errors(std::vector<Complex>& values, std::size_t origi
   }
 }
 
+void Disturber::add_stance_errors(std::vector<Complex>& values, std::size_t original, const Series& series,
+                                  const ScanErrors& errors, const Stance& stance, Random& random) const {
+  const Complex slope = lift_off_slope(original, series, random);
+  std::vector<Stance::Gaps> gaps;
+  double referred_mm = 0;  // the reference takes out what the mean gap does to the base
+  for (std::size_t p = 0; p < values.size(); ++p) {
+    gaps.push_back(stance.gaps(series.channel, errors.tilts[p].real(), errors.eccentricities_mm[p]));
+    referred_mm += is_whole_ ? 0 : gaps.back().over_sound_mm / static_cast<double>(values.size());
+  }
+  for (std::size_t p = 0; p < values.size(); ++p) {
+    if (!is_whole_) values[p] *= std::exp(-decay_per_width * gaps[p].at_defect_mm / series.width_mm);
+    values[p] += slope * (gaps[p].over_sound_mm - referred_mm);
+  }
+}
+
 void Disturber::add_instrument_errors(std::vector<Complex>& values, std::size_t pair,
                                       const ScanErrors& errors, Random& random) const {
   const MeasurementEffects& effects = errors.effects;
@@ -269,12 +300,15 @@ Signals Disturber::measure(const std::vector<std::size_t>& originals, const Meas
   std::array<std::size_t, 2> counts{};
   for (const CaseInfo& info : measured.cases) streams.push_back(2 * counts[info.is_test]++ + info.is_test);
   std::vector<Complex>& readings = is_whole_ ? measured.base : measured.delta;
+  std::optional<Stance> stance;
+  if (effects.tilt_deg > 0 || effects.eccentricity_mm > 0) stance.emplace(clean_, effects);
   parallel_for(originals.size(), [&](std::size_t scan) {
     Random random(seed ^ 0x6566666563747300, streams[scan]);
     const ScanErrors errors = draw_errors(measured.cases[scan], effects, random);
     for (std::size_t pair = 0; pair < series_.size(); ++pair) {
       const Series& series = series_[pair];
       std::vector<Complex> values = at_true_places(originals[scan], series, errors, defects);
+      if (stance) add_stance_errors(values, originals[scan], series, errors, *stance, random);
       add_probe_errors(values, originals[scan], series, errors, random);
       add_instrument_errors(values, pair, errors, random);
       for (std::size_t p = 0; p < values.size(); ++p)

@@ -12,6 +12,8 @@ namespace foucault::inverse {
 /// The part of a disturbance that is stated in the channel's own unit.
 double in_unit_of(const ChannelInfo& channel, const Disturbance& disturbance);
 
+class Stance;
+
 /// Draws the scans that a bench would have measured of some clean signals, which must outlive it.
 class Disturber {
  public:
@@ -52,6 +54,8 @@ class Disturber {
   [[nodiscard]] Complex lift_off_slope(std::size_t original, const Series& series, Random& random) const;
   void add_probe_errors(std::vector<Complex>& values, std::size_t original, const Series& series,
                         const ScanErrors& errors, Random& random) const;
+  void add_stance_errors(std::vector<Complex>& values, std::size_t original, const Series& series,
+                         const ScanErrors& errors, const Stance& stance, Random& random) const;
   void add_instrument_errors(std::vector<Complex>& values, std::size_t pair, const ScanErrors& errors,
                              Random& random) const;
 

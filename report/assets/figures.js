@@ -11,6 +11,7 @@ const fills = {
   driven_coil: ["#e39a5b", "#9c5418"], pick_up: ["#f3d2a4", "#b07d35"], sensor: ["#5cc0a0", "#0f6f54"],
   cavity: ["#ffffff", "#c2303a"], inclusion: ["#bfa3dc", "#6a4bb5"],
   air: ["#ffffff", "#9aa5b1"], fitting: ["#8493a6", "#4a5563"],
+  core: ["#5b616b", "#2c3036"], shield: ["#d9c45a", "#8a7a1e"],
 };
 const theme = {
   background: "white",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/inspection/problem/probe_geometry.h"
 #include "foucault/inverse/fit/forward_model.h"
 
 namespace foucault {
@@ -18,6 +19,8 @@ constexpr double usual_lift_off_of_radius = 0.006;
 constexpr double usual_radius_percent = 1.5;
 constexpr double usual_winding_width_percent = 4;
 constexpr double usual_height_percent = 2;
+/// Ferrites are sold with a permeability of ±25 %.
+constexpr double usual_permeability_percent = 15;
 /// An impedance goes with the square of the turns, which are seldom right to better than 2 %.
 constexpr double usual_gain_percent = 4;
 /// An analyzer's basic accuracy in phase, and what it and its cables add at the highest frequency.
@@ -42,20 +45,69 @@ constexpr double unbelievable_radius_percent = 25;
 
 double factor_of(double percent) { return 1 + percent / 100; }
 
+/// The probe with its unknowns elsewhere than in the middle of their ranges.
+Probe other_probe(const Scenario& scenario) {
+  const std::vector<Range>& ranges = scenario.families().front().ranges;
+  return scenario.realise(0, fit::values_at(ranges, fit::Point(ranges.size(), 0.25))).inspection.setup.probe;
+}
+
 /// Whether a number of the coils is one of the scenario's unknowns.
 bool is_fitted(const Scenario& scenario, double Coil::*number) {
-  const std::vector<Range>& ranges = scenario.families().front().ranges;
-  const Probe other =
-      scenario.realise(0, fit::values_at(ranges, fit::Point(ranges.size(), 0.25))).inspection.setup.probe;
-  return !std::ranges::equal(scenario.setup().probe.coils, other.coils, {}, number, number);
+  return !std::ranges::equal(scenario.setup().probe.coils, other_probe(scenario).coils, {}, number, number);
+}
+
+/// Likewise of the cores.
+template <class Number>
+bool is_fitted_in_cores(const Scenario& scenario, const Number& number) {
+  return !std::ranges::equal(scenario.setup().probe.cores, other_probe(scenario).cores, {}, number, number);
+}
+
+/// The least and the most by which the rings round a tube's axis can be scaled before they meet its wall.
+std::pair<double, double> room_to_scale(const Setup& setup) {
+  std::pair<double, double> room{factor_of(least_size_percent), factor_of(most_size_percent)};
+  const std::vector<double> gaps = gaps_of(setup);
+  for (std::size_t i = 0; const ProbePiece& piece : pieces_of(setup)) {
+    const double gap = gaps[i++];
+    if (piece.is_coaxial && piece.is_beyond) room.first = std::max(room.first, 1 - gap / piece.inner_radius);
+    if (piece.is_coaxial && !piece.is_beyond)
+      room.second = std::min(room.second, 1 + gap / piece.outer_radius);
+  }
+  return room;
+}
+
+/// All parts alike, so that none runs into another. Those beyond flat layers keep their gap.
+void scale_probe(Setup& setup, double scale) {
+  const std::vector<ProbePiece> pieces = pieces_of(setup);
+  const double near_underside = -least_lift_off(setup);
+  const double far_face = -setup.probe.lift_off - setup.specimen.wall_thickness() - clearances_of(setup)[1];
+  auto piece = pieces.begin();
+  const auto move = [&](Placement& place) {
+    const double fixed = piece->is_coaxial ? 0 : piece->is_beyond ? far_face : near_underside;
+    place = {scale * place.x, fixed + scale * (place.y - fixed), scale * place.z, place.around};
+    ++piece;
+  };
+  const auto scale_ring = [&](auto& ring) {
+    for (double* size : {&ring.inner_radius, &ring.outer_radius, &ring.height}) *size *= scale;
+    move(ring.place);
+  };
+  for (Coil& coil : setup.probe.coils) {
+    scale_ring(coil);
+    coil.straight = {scale * coil.straight[0], scale * coil.straight[1]};
+  }
+  std::ranges::for_each(setup.probe.cores, scale_ring);
+  for (Sensor& sensor : setup.probe.sensors) {
+    sensor.width *= scale;
+    sensor.height *= scale;
+    move(sensor.place);
+  }
 }
 
 }  // namespace
 
-double least_lift_off(const Probe& probe) {
+double least_lift_off(const Setup& setup) {
   double least = 0;
-  for (const Coil& coil : probe.coils) least = std::max(least, -coil.place.y);
-  for (const Sensor& sensor : probe.sensors) least = std::max(least, -sensor.place.y);
+  for (const ProbePiece& piece : pieces_of(setup))
+    if (!piece.is_beyond) least = std::max(least, -piece.place.y);
   return least;
 }
 
@@ -74,24 +126,39 @@ void ProbeErrors::add(Kind kind, fit::ProbeError error, std::size_t channel) {
 void ProbeErrors::add_sizes(const Scenario& scenario, const Situation& situation) {
   const Setup& setup = scenario.setup();
   const double radius = std::ranges::max(setup.probe.coils, {}, &Coil::outer_radius).outer_radius;
-  const double bore = setup.specimen.tube_inner_radius;
-  if (situation.has_stated_lift_off && (bore == 0 || !setup.probe.sensors.empty()))
+  if (situation.has_stated_lift_off && !std::ranges::all_of(pieces_of(setup), &ProbePiece::is_coaxial))
     add(Kind::lift_off,
         {.key = "lift_off_mm",
          .deviation = std::hypot(usual_lift_off_mm, usual_lift_off_of_radius * radius / millimetre),
          .reach = linear_reach_percent / 100 * radius / millimetre,
-         .min = (least_lift_off(setup.probe) - setup.probe.lift_off) / millimetre});
-  const auto add_size = [&](Kind kind, const char* key, double deviation, double most) {
+         .min = (least_lift_off(setup) - setup.probe.lift_off) / millimetre});
+  if (!setup.probe.cores.empty()) return add_cores(scenario);
+  const auto add_size = [&](Kind kind, const char* key, double deviation) {
     add(kind, {key, 0, deviation, linear_reach_percent * deviation / usual_radius_percent, least_size_percent,
-               most});
+               most_size_percent});
   };
   if (!is_fitted(scenario, &Coil::inner_radius) && !is_fitted(scenario, &Coil::outer_radius)) {
-    add_size(Kind::radius, "radius_percent", usual_radius_percent,
-             bore > 0 ? 100 * (bore / radius - 1) : most_size_percent);
-    add_size(Kind::winding_width, "winding_width_percent", usual_winding_width_percent, most_size_percent);
+    const auto [least, most] = room_to_scale(setup);
+    add(Kind::radius, {"radius_percent", 0, usual_radius_percent, linear_reach_percent, 100 * (least - 1),
+                       100 * (most - 1)});
+    add_size(Kind::winding_width, "winding_width_percent", usual_winding_width_percent);
   }
-  if (!is_fitted(scenario, &Coil::height))
-    add_size(Kind::height, "height_percent", usual_height_percent, most_size_percent);
+  if (!is_fitted(scenario, &Coil::height)) add_size(Kind::height, "height_percent", usual_height_percent);
+}
+
+// A core sets the field's shape, and leaves its winding little say and no room.
+void ProbeErrors::add_cores(const Scenario& scenario) {
+  const auto sizes = [](const Core& core) { return std::array{core.inner_radius, core.outer_radius}; };
+  if (!is_fitted_in_cores(scenario, sizes) && !is_fitted(scenario, &Coil::outer_radius)) {
+    const auto [least, most] = room_to_scale(scenario.setup());
+    add(Kind::size,
+        {"size_percent", 0, usual_radius_percent, linear_reach_percent, 100 * (least - 1), 100 * (most - 1)});
+  }
+  const auto permeability = [](const Core& core) { return core.material.relative_permeability; };
+  if (permeability(std::ranges::max(scenario.setup().probe.cores, {}, permeability)) > 1 &&
+      !is_fitted_in_cores(scenario, permeability))
+    add(Kind::permeability, {"core_permeability_percent", 0, usual_permeability_percent,
+                             2 * usual_permeability_percent, least_size_percent, most_size_percent});
 }
 
 void ProbeErrors::add_electrical(const Scenario& scenario, const Situation& situation) {
@@ -131,17 +198,36 @@ void ProbeErrors::deform(Setup& setup, std::span<const double> values) const {
   if (values.empty()) return;
   Probe& probe = setup.probe;
   probe.lift_off =
-      std::max(probe.lift_off + value(Kind::lift_off, values) * millimetre, least_lift_off(probe));
-  const double scale = factor_of(value(Kind::radius, values)), bore = setup.specimen.tube_inner_radius;
-  for (Coil& coil : probe.coils) {
+      std::max(probe.lift_off + value(Kind::lift_off, values) * millimetre, least_lift_off(setup));
+  if (!probe.cores.empty()) {
+    const auto [least, most] = room_to_scale(setup);
+    if (const double percent = value(Kind::size, values); percent != 0)
+      scale_probe(setup, std::clamp(factor_of(percent), least, most));
+    for (Core& core : probe.cores)
+      core.material.relative_permeability =
+          1 + (core.material.relative_permeability - 1) * factor_of(value(Kind::permeability, values));
+    return;
+  }
+  const double scale = factor_of(value(Kind::radius, values));
+  const double bore = setup.specimen.tube_inner_radius;
+  const double outside = bore + setup.specimen.wall_thickness();
+  const std::vector<ProbePiece> drawn = pieces_of(setup);
+  for (std::size_t i = 0; Coil & coil : probe.coils) {
     const double widening =
         (coil.outer_radius - coil.inner_radius) / 2 * value(Kind::winding_width, values) / 100;
     coil.inner_radius = std::max(scale * (coil.inner_radius - widening), 0.0);
     coil.outer_radius = scale * (coil.outer_radius + widening);
     coil.height *= factor_of(value(Kind::height, values));
-    if (bore == 0 || coil.outer_radius <= bore) continue;
-    coil.inner_radius *= bore / coil.outer_radius;
-    coil.outer_radius = bore;
+    // It stays out of the wall.
+    const ProbePiece& piece = drawn[i++];
+    if (piece.is_coaxial) {
+      const double fit = piece.is_beyond ? std::max(outside / coil.inner_radius, 1.0)
+                                         : std::min(bore / coil.outer_radius, 1.0);
+      coil.inner_radius *= fit;
+      coil.outer_radius *= fit;
+    } else if (piece.is_beyond) {
+      coil.place.y -= 2 * (pieces_of(setup)[i - 1].half_sizes()[1] - piece.half_sizes()[1]);
+    }
   }
 }
 
@@ -157,7 +243,7 @@ Complex ProbeErrors::shown(Complex reading, std::size_t channel, double frequenc
 }
 
 bool ProbeErrors::is_beyond_belief(std::span<const double> values) const {
-  return std::abs(value(Kind::radius, values)) > unbelievable_radius_percent;
+  return std::abs(value(Kind::radius, values) + value(Kind::size, values)) > unbelievable_radius_percent;
 }
 
 }  // namespace foucault

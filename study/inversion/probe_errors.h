@@ -9,8 +9,8 @@
 
 namespace foucault {
 
-/// The lift-off at which the probe's lowest part touches.
-double least_lift_off(const Probe& probe);
+/// The lift-off at which the probe's lowest part on the near side touches.
+double least_lift_off(const Setup& setup);
 
 /// The ways in which a real probe and its instrument differ from the scenario's, and what each does.
 class ProbeErrors {
@@ -51,11 +51,14 @@ class ProbeErrors {
     phase,
     delay,
     inductance,
-    capacitance
+    capacitance,
+    size,
+    permeability
   };
 
   void add(Kind kind, fit::ProbeError error, std::size_t channel = 0);
   void add_sizes(const Scenario& scenario, const Situation& situation);
+  void add_cores(const Scenario& scenario);
   void add_electrical(const Scenario& scenario, const Situation& situation);
   [[nodiscard]] double value(Kind kind, std::span<const double> values, std::size_t channel = 0) const;
 

@@ -26,8 +26,7 @@ std::vector<Complex> SolverPool::air_readings(const Setup& setup, double toleran
   Inspection bare{in_air(setup)};
   bare.setup.scan = {};
   // Lifting a probe off a flat specimen does not change what it reads in air, so one height serves all.
-  if (Probe& probe = bare.setup.probe; setup.specimen.tube_inner_radius == 0)
-    probe.lift_off = least_lift_off(probe);
+  if (setup.specimen.geometry != Geometry::tube) bare.setup.probe.lift_off = least_lift_off(setup);
   {
     const std::lock_guard lock(mutex_);
     for (const auto& [known, readings] : latest_in_air_)

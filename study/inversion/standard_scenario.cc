@@ -54,9 +54,11 @@ std::string whole_key(const std::string& typed, const std::vector<OwnNumber>& nu
 void check_same_probe(const Scenario& standard, const Scenario& specimens) {
   const Setup &own = standard.setup(), &usual = specimens.setup();
   if (own.specimen.geometry != usual.specimen.geometry || own.probe.coils != usual.probe.coils ||
-      own.probe.sensors != usual.probe.sensors)
-    throw InputError("{}: a standard must have the geometry, the coils and the sensors of {}",
-                     standard.source(), specimens.source());
+      own.probe.cores != usual.probe.cores || own.probe.sensors != usual.probe.sensors ||
+      own.probe.slots != usual.probe.slots)
+    throw InputError(
+        "{}: a standard must have the geometry, the coils, the cores, the sensors and the channels of {}",
+        standard.source(), specimens.source());
   if (standard.families().size() > 1)
     throw InputError("{}: a standard is one specimen, but there are {} [[case]] tables", standard.source(),
                      standard.families().size());
