@@ -1,1 +1,2 @@
-foucault_library(study PUBLIC foucault::fem foucault::hardware foucault::inverse foucault::fit foucault::report)
+foucault_library(study PUBLIC foucault::fem foucault::hardware foucault::inverse foucault::outline foucault::report
+  PRIVATE foucault::fem_crack)

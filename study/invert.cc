@@ -21,15 +21,20 @@ constexpr double decisive_odds = 10;
 void check_request(const Scenario& scenario, const InvertOptions& options) {
   if (const double error = options.model_error.value_or(0); !(error >= 0 && error <= 0.5))
     throw InputError("the model error is {}; it must be from 0 to 0.5, such as 0.02 for 2 %", error);
-  if (std::ranges::all_of(scenario.families(),
-                          [](const CaseFamily& family) { return family.ranges.empty(); }))
+  const auto is_known = [&](const CaseFamily& family) {
+    const auto is_named = [](Freedom freedom) { return freedom == Freedom::none; };
+    return family.ranges.empty() && std::ranges::all_of(scenario.draw(family.first).freedoms, is_named);
+  };
+  if (std::ranges::all_of(scenario.families(), is_known))
     throw InputError(
         "{}: there are no unknowns to fit; write each as a range, such as depth_mm = {{ min = 1, max = 10 }}",
         scenario.source());
 }
 
 void add_shape_doubt(std::vector<ShapeFit>& shapes) {
-  if (shapes.size() < 2 || shapes[0].fit.support > decisive_odds * shapes[1].fit.support) return;
+  if (shapes.size() < 2 || shapes[0].outline.has_value() != shapes[1].outline.has_value() ||
+      shapes[0].fit.support > decisive_odds * shapes[1].fit.support)
+    return;
   shapes[0].fit.doubts.push_back(
       {fit::Doubt::Kind::similar_shapes,
        {},

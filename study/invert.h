@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "foucault/inspection/scenario.h"
-#include "foucault/inverse/fit/fit.h"
+#include "foucault/inverse/outline/outline_fit.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/support/progress.h"
 
@@ -45,12 +45,14 @@ struct ShapeFit {
   std::string label;
   Inspection inspection;  ///< As fitted.
   fit::Fit fit;
+  std::optional<outline::Outline> outline;  ///< Of a free defect.
 };
 
 struct CaseInversion {
   std::string name;
-  std::vector<ShapeFit> shapes;  ///< The best first; none if the case could not be fitted.
-  std::string failure;           ///< Why it could not.
+  /// The best first, and free outlines before named shapes; none if the case could not be fitted.
+  std::vector<ShapeFit> shapes;
+  std::string failure;  ///< Why it could not.
 };
 
 struct Inversion {

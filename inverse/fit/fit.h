@@ -43,6 +43,9 @@ struct FitOptions {
   /// Fits the sound metal's signal even if no unknown acts on it, as a standard's must be.
   bool fits_level = false;
 
+  /// Fits what a defect adds even if no unknown acts on it, as a free outline's may be all that is open.
+  bool fits_defect = false;
+
   /// Leaves each coil's own inductance free in whole readings, where the data can spare it.
   bool frees_inductance = false;
 

@@ -62,8 +62,8 @@ Observations::Observations(const Signals& signals, std::size_t case_index, const
       // One whole reading is all level, and the only witness of a defect.
       const bool is_all_level = is_whole_ && scan.size() == 1;
       if (unknown.of_setup || options.fits_level || is_all_level) add_run(level, measured, values);
-      if (!is_all_level &&
-          (unknown.of_defects || unknown.of_features || options.fit_gains || (has_delta && !is_whole_)))
+      if (!is_all_level && (unknown.of_defects || unknown.of_features || options.fit_gains ||
+                            options.fits_defect || (has_delta && !is_whole_)))
         add_run(scan, measured, values);
     }
   is_read_.resize(2 * std::ssize(values));

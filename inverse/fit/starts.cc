@@ -130,9 +130,9 @@ double dissimilarity(const Vector& model, const Vector& data) {
 
 }  // namespace
 
-std::vector<Point> promising_starts(Problem& problem, const Weighting& weighting) {
+std::vector<Point> promising_starts(Problem& problem, const Weighting& weighting, bool is_brief) {
   const std::vector<Range>& ranges = problem.model.unknowns();
-  const std::size_t count = (problem.model.is_costly() ? 2 : 4) * (ranges.size() + 1);
+  const std::size_t count = (is_brief || problem.model.is_costly() ? 2 : 4) * (ranges.size() + 1);
   const auto places = places_of_unknowns(ranges, weighting);
   const bool shares_shifts = problem.model.shares_shifts() && !is_raster(problem.observations.signals());
   const Vector data = weighting(problem.observations.data());

@@ -39,13 +39,17 @@ std::vector<FittedCurve> curves_of(const Solution& solution) {
 }  // namespace
 
 Fit summary_of(Problem& problem, const Solution& solution, const Uncertainty& uncertainty) {
+  return summary_of(problem, solution, uncertainty, intervals_of(problem, solution, uncertainty));
+}
+
+Fit summary_of(const Problem& problem, const Solution& solution, const Uncertainty& uncertainty,
+               const std::vector<Interval>& intervals) {
   const Observations& observations = problem.observations;
   const Tangent& best = solution.best.tangent;
   const ResidualSummary left = summarise_residual(solution.weighting, best.predicted);
   Fit fit{
       .rms_of_peak = left.rms_of_peak, .is_only_noise = left.is_only_noise, .curves = curves_of(solution)};
   const std::vector<Range>& ranges = problem.model.unknowns();
-  const std::vector<Interval> intervals = intervals_of(problem, solution, uncertainty);
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const Range& range = ranges[i];
     fit.estimates.push_back(

@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "foucault/study/inversion/database_surrogate.h"
+#include "foucault/study/inversion/free_fits.h"
 #include "foucault/support/error.h"
 #include "foucault/support/median.h"
 
@@ -55,6 +56,11 @@ std::vector<Candidate> candidates_of(const Scenario& scenario) {
   return candidates;
 }
 
+std::vector<const SolverModel*> named_among(std::vector<const SolverModel*> models) {
+  std::erase_if(models, [](const SolverModel* model) { return model->free_defect().has_value(); });
+  return models;
+}
+
 CaseInversion inversion_of(const std::string& name, fit::Ranking ranking,
                            const std::vector<const SolverModel*>& models) {
   CaseInversion result{name};
@@ -64,10 +70,7 @@ CaseInversion inversion_of(const std::string& name, fit::Ranking ranking,
                              model.case_at(fit::values_of(found.estimates)).inspection, std::move(found)});
   }
   for (const auto& [candidate, cause] : ranking.failures)
-    result.shapes.front().fit.doubts.push_back({fit::Doubt::Kind::unsolved_shape,
-                                                {},
-                                                fmt::format("{} could not be solved, and is not ranked: {}",
-                                                            models[candidate]->candidate().name, cause)});
+    result.shapes.front().fit.doubts.push_back(unsolved_doubt(models[candidate]->candidate().name, cause));
   return result;
 }
 
@@ -97,6 +100,10 @@ std::vector<std::string> InversionJob::use_surrogates(const Signals& database) {
   std::vector<std::string> notes;
   for (const auto& models : models_)
     for (const std::unique_ptr<SolverModel>& model : models) {
+      if (model->free_defect())
+        throw InputError(
+            "{}: a surrogate cannot stand in for the free outline of '{}'; leave out --surrogate",
+            scenario_.source(), model->candidate().name);
       if (model->unknowns().empty()) continue;
       const auto& surrogate = surrogates_[model.get()] = surrogate_from(database, *model);
       notes.push_back(fmt::format(
@@ -147,7 +154,7 @@ double InversionJob::coil_mismatch(std::size_t case_index) const {
 
 CaseInversion InversionJob::fit(std::size_t case_index, const fit::FitOptions& options,
                                 const std::vector<double>& probe_errors) const {
-  const std::vector<const SolverModel*> solvers = models(case_index);
+  const std::vector<const SolverModel*> solvers = named_among(models(case_index));
   std::deque<fit::HeldProbe> held;
   std::vector<const fit::ForwardModel*> candidates;
   for (const SolverModel* model : solvers) {
@@ -156,16 +163,23 @@ CaseInversion InversionJob::fit(std::size_t case_index, const fit::FitOptions& o
     else
       candidates.push_back(&held.emplace_back(*model, probe_errors));
   }
-  return inversion_of(signals_.cases[case_index].name,
-                      fit::fit_case(candidates, signals_, case_index, options), solvers);
+  CaseInversion result{signals_.cases[case_index].name};
+  if (!solvers.empty())
+    result = inversion_of(result.name, fit::fit_case(candidates, signals_, case_index, options), solvers);
+  add_free_fits(models(case_index), probe_errors, signals_, case_index, options, result);
+  return result;
 }
 
 CaseInversion InversionJob::fit_with_probe(std::size_t case_index, const fit::FitOptions& options,
                                            const fit::KnownProbe& probe) const {
-  const std::vector<const SolverModel*> solvers = models(case_index);
+  const std::vector<const SolverModel*> solvers = named_among(models(case_index));
   const std::vector<const fit::ProbeModel*> candidates(solvers.begin(), solvers.end());
-  return inversion_of(signals_.cases[case_index].name,
-                      fit::fit_case(candidates, probe, signals_, case_index, options), solvers);
+  CaseInversion result{signals_.cases[case_index].name};
+  if (!solvers.empty())
+    result =
+        inversion_of(result.name, fit::fit_case(candidates, probe, signals_, case_index, options), solvers);
+  add_free_fits(models(case_index), fit::values_of(probe.estimates), signals_, case_index, options, result);
+  return result;
 }
 
 }  // namespace foucault

@@ -18,12 +18,24 @@ inverse::Json fit_estimates_json(const std::vector<fit::Estimate>& estimates) {
   return numbers;
 }
 
+inverse::Json corners_json(const Polygon& polygon) {
+  inverse::Json corners = inverse::Json::array();
+  for (const auto& [x, depth] : polygon) corners.push_back({x, depth});
+  return corners;
+}
+
 inverse::Json shape_json(const ShapeFit& shape) {
-  return {{"candidate", shape.name},
-          {"label", shape.label},
-          {"parameters", fit_estimates_json(shape.fit.estimates)},
-          {"rms_of_peak", shape.fit.rms_of_peak},
-          {"support", shape.fit.support}};
+  inverse::Json entry{{"candidate", shape.name},
+                      {"label", shape.label},
+                      {"parameters", fit_estimates_json(shape.fit.estimates)},
+                      {"rms_of_peak", shape.fit.rms_of_peak},
+                      {"support", shape.fit.support}};
+  if (!shape.outline) return entry;
+  entry["outline_mm"] = corners_json(shape.outline->corners);
+  entry["band_mm"] = {{"inner", corners_json(shape.outline->inner)},
+                      {"outer", corners_json(shape.outline->outer)}};
+  entry.update(fit_estimates_json(shape.outline->measures()));
+  return entry;
 }
 
 std::string case_text(const CaseInversion& result) {
@@ -36,7 +48,7 @@ std::string case_text(const CaseInversion& result) {
                                  best.fit.is_only_noise   ? ""
                                  : is_sweep_fit(best.fit) ? " of the readings"
                                                           : " of the peak");
-  for (const fit::Estimate& estimate : best.fit.estimates)
+  for (const fit::Estimate& estimate : estimates_of(best))
     text += fmt::format("  {:<32}{:>11}   90 %: {}\n", estimate.key, estimate_text(estimate, estimate.value),
                         interval_text(estimate));
   for (const auto& [channel, ohm] : best.fit.resistance_offsets_ohm)
@@ -51,6 +63,12 @@ std::string case_text(const CaseInversion& result) {
 }
 
 }  // namespace
+
+std::vector<fit::Estimate> estimates_of(const ShapeFit& shape) {
+  std::vector<fit::Estimate> estimates = shape.fit.estimates;
+  if (shape.outline) std::ranges::copy(shape.outline->measures(), std::back_inserter(estimates));
+  return estimates;
+}
 
 bool is_sweep_fit(const fit::Fit& fit) {
   return std::ranges::all_of(fit.curves, &fit::FittedCurve::is_sweep);

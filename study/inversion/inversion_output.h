@@ -7,6 +7,9 @@
 
 namespace foucault {
 
+/// Those of its unknowns, then those of its outline.
+std::vector<fit::Estimate> estimates_of(const ShapeFit& shape);
+
 /// A list of {case, label, parameters, rms_of_peak, doubts, candidates, …}; {case, error} where the fit
 /// failed.
 std::string inversion_json(const Inversion& inversion);

@@ -3,12 +3,33 @@
 #include <algorithm>
 
 #include "foucault/inspection/reading/scenario_spec.h"
+#include "foucault/inspection/shapes/body_outline.h"
 
 namespace foucault {
 namespace {
 
 /// Plain layers need no mesh, and are this exact whatever the scenario allows.
 constexpr double tolerance_of_layers = 1e-4;
+
+/// The shape that is quickest to solve in a free one's box.
+void make_plain(Body& body, Freedom freedom) {
+  const SectionBox box = bounding_box(body);
+  if (auto* slot = std::get_if<Slot>(&body.shape)) {
+    slot->profile = Slot::Profile::rectangular;
+    slot->shares.clear();
+    return;
+  }
+  const Polygon hexagon{{-2, 0}, {-1, -1}, {1, -1}, {2, 0}, {1, 1}, {-1, 1}};
+  const double inwards = freedom == Freedom::open_at_top ? 1 : -1;
+  const Polygon trough{{-2, 0}, {-1, inwards}, {1, inwards}, {2, 0}};
+  body.shape = CrossSection{stretched_to(freedom == Freedom::buried ? hexagon : trough, box)};
+}
+
+/// A tight crack would need the general solver, and a slot this narrow reads much as it does.
+void open_slightly(Body& body) {
+  if (auto* slot = std::get_if<Slot>(&body.shape))
+    slot->width = std::max(slot->width, (slot->bottom - slot->top) / 100);
+}
 
 }  // namespace
 
@@ -18,7 +39,17 @@ SolverModel::SolverModel(Scenario scenario, Candidate candidate, SignalForm form
       form_(std::move(form)),
       shared_(shared),
       tolerance_(scenario_.tolerance()) {
-  const Inspection typical = case_of({fit::Point(SolverModel::unknowns().size(), 0.5)}).inspection;
+  const Case middle = case_of({fit::Point(SolverModel::unknowns().size(), 0.5)});
+  for (std::size_t i = 0; i < middle.freedoms.size(); ++i) {
+    if (middle.freedoms[i] == Freedom::none) continue;
+    if (free_defect_)
+      throw InputError(
+          "{}: case '{}' has more than one free outline; give the others named shapes, or one outline "
+          "for them all",
+          scenario_.source(), candidate_.name);
+    free_defect_ = i;
+  }
+  const Inspection& typical = middle.inspection;
   is_costly_ = typical.has_3d_bodies();
   if (typical.defects.empty() && typical.setup.specimen.features.empty())
     tolerance_ = std::min(tolerance_, tolerance_of_layers);
@@ -36,6 +67,9 @@ Case SolverModel::case_at(const std::vector<double>& values) const {
     setup->drive.frequencies_hz = form_.solved().frequencies_hz;
     setup->scan = {form_.solved().x_mm, form_.solved().z_mm};
   }
+  if (free_defect_)
+    for (Inspection* inspection : {&made.inspection, &made.centred})
+      make_plain(inspection->defects[*free_defect_], made.freedoms[*free_defect_]);
   return made;
 }
 
@@ -70,7 +104,10 @@ fit::Readings SolverModel::formed(fit::Readings solved, const Setup& setup,
 
 std::vector<fit::Readings> SolverModel::survey(std::span<const fit::Trial> trials) const {
   std::vector<Case> cases;
-  for (const fit::Trial& trial : trials) cases.push_back(case_of(trial));
+  for (const fit::Trial& trial : trials) {
+    cases.push_back(case_of(trial));
+    if (free_defect_) open_slightly(cases.back().centred.defects[*free_defect_]);
+  }
   std::vector<fit::Readings> all;
   while (all.size() < cases.size()) {
     const Inspection& centred = cases[all.size()].centred;
@@ -85,6 +122,13 @@ std::vector<fit::Readings> SolverModel::survey(std::span<const fit::Trial> trial
   return all;
 }
 
+std::vector<Response> SolverModel::solve_nearby(std::span<const Inspection> inspections,
+                                                fit::ForwardModel::Accuracy accuracy) const {
+  return shared_.solvers.with_solver(tolerance_at(accuracy), [&](Solver& solver) {
+    return solver.solve_nearby(inspections.front(), inspections.subspan(1));
+  });
+}
+
 std::vector<fit::Readings> SolverModel::around(std::span<const fit::Trial> trials,
                                                fit::ForwardModel::Accuracy accuracy) const {
   // An error of the instrument alone needs no solve of its own.
@@ -96,9 +140,7 @@ std::vector<fit::Readings> SolverModel::around(std::span<const fit::Trial> trial
     places.push_back(is_centre ? 0 : distinct.size());
     if (!is_centre) distinct.push_back(std::move(inspection));
   }
-  const std::vector<Response> responses = shared_.solvers.with_solver(
-      tolerance_at(accuracy),
-      [&](Solver& solver) { return solver.solve_nearby(distinct.front(), std::span(distinct).subspan(1)); });
+  const std::vector<Response> responses = solve_nearby(distinct, accuracy);
   std::vector<fit::Readings> all;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const Response& response = responses.at(places[i]);

@@ -40,8 +40,15 @@ class SolverModel final : public fit::ProbeModel {
 
   [[nodiscard]] const Candidate& candidate() const { return candidate_; }
   [[nodiscard]] const SignalForm& form() const { return form_; }
-  /// The case for one value of each unknown, with the probe as drawn, scanned as the signals were.
+  /// Which defect has a free outline, if any.
+  [[nodiscard]] std::optional<std::size_t> free_defect() const { return free_defect_; }
+  /// The case for one value of each unknown, with the probe as drawn, scanned as the signals were. A plain
+  /// shape stands in for a free one.
   [[nodiscard]] Case case_at(const std::vector<double>& values) const;
+  [[nodiscard]] Case case_of(const fit::Trial& trial) const;
+  /// The first inspection is the centre.
+  [[nodiscard]] std::vector<Response> solve_nearby(std::span<const Inspection> inspections,
+                                                   fit::ForwardModel::Accuracy accuracy) const;
   /// What the probe reads in air, by (frequency, channel) of the form's `solved()`.
   [[nodiscard]] std::vector<Complex> air_readings(const Setup& setup) const {
     return shared_.solvers.air_readings(setup, tolerance_);
@@ -51,7 +58,6 @@ class SolverModel final : public fit::ProbeModel {
                                      std::span<const double> errors = {}) const;
 
  private:
-  [[nodiscard]] Case case_of(const fit::Trial& trial) const;
   [[nodiscard]] double tolerance_at(fit::ForwardModel::Accuracy accuracy) const;
 
   Scenario scenario_;
@@ -60,6 +66,7 @@ class SolverModel final : public fit::ProbeModel {
   SharedByModels& shared_;
   double tolerance_;
   bool is_costly_ = false;
+  std::optional<std::size_t> free_defect_;
 };
 
 }  // namespace foucault

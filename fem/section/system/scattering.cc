@@ -56,16 +56,28 @@ std::vector<ContrastSource> sources_in(const FieldBasis::Cluster& cluster, const
 
 Scattering::Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan)
     : frequency_(plan.frequency),
+      reshapings_(scenes),
       scenes_(std::move(scenes)),
       meshes_(mesh_and_morphs(scenes_, plan)),
       space_(meshes_.front(), plan.order),
       basis_(scenes_, meshes_, driven_regions(scenes_, meshes_.front()), scan, plan) {}
 
 std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) const {
-  const Problem& problem = scenes_[scene].problem;
   std::vector<ComplexRows> couplings;
-  for (Field& field : scatter(discretised(scene), scenes_[scene], orders))
-    couplings.push_back(std::move(field.couplings));
+  if (const std::vector<SectionPoint>* polygon = reshapings_.polygon_of(scene)) {
+    const ComplexRows change = slopes_.value().change(*polygon);
+    for (const ComplexRows& each : std::span(couplings_).last(orders == Orders::own ? 1 : 2))
+      couplings.push_back(basis_.readings(scenes_.front().problem.setup, each + change));
+    return couplings;
+  }
+  scene = reshapings_.place_of(scene);
+  const Problem& problem = scenes_[scene].problem;
+  const bool keeps_slopes = scene == 0 && !reshapings_.is_empty();
+  std::vector<Field> flawed = scatter(discretised(scene), scenes_[scene], orders);
+  if (keeps_slopes)
+    slopes_.emplace(discretised(), scenes_.front(), basis_, flawed.back().negated, reshapings_.body());
+  for (Field& field : flawed) couplings.push_back(std::move(field.couplings));
+  flawed.clear();
   if (problem.drives_features()) {
     // On one mesh and in one basis, the features' errors cancel with their signal, to the rounding.
     const Mesh sound = without_defects(meshes_[scene], problem);
@@ -73,6 +85,7 @@ std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) 
     const std::vector<Field> fields = scatter({problem, frequency_, sound, space}, scenes_[scene], orders);
     for (std::size_t i = 0; i < fields.size(); ++i) couplings[i] -= fields[i].couplings;
   }
+  if (keeps_slopes) couplings_ = couplings;
   for (ComplexRows& each : couplings) each = basis_.readings(problem.setup, each);
   return couplings;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "foucault/fem/section/system/field_basis.h"
+#include <optional>
+
+#include "foucault/fem/section/system/shape_slopes.h"
 
 namespace foucault::section {
 
@@ -19,10 +21,12 @@ class Scattering {
     ComplexRows couplings;      ///< The change of flux linkage between each two of them.
   };
 
-  /// The scenes after the first are nearby, and get its mesh morphed.
+  /// The scenes after the first are nearby, and get its mesh morphed or, if many reshape one polygon, its
+  /// slopes.
   Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan);
 
-  [[nodiscard]] std::size_t scenes() const { return scenes_.size(); }
+  [[nodiscard]] std::size_t scenes() const { return scenes_.size() + reshapings_.size(); }
+  /// The first scene must be asked for before the others.
   [[nodiscard]] std::vector<ComplexRows> readings(std::size_t scene, Orders orders) const;
 
   /// The scattered field of all the driven bodies, in the first scene.
@@ -39,10 +43,14 @@ class Scattering {
                                            Orders orders) const;
 
   Frequency frequency_;
-  std::vector<Scene> scenes_;
-  std::vector<Mesh> meshes_;  // one for each scene
+  Reshapings reshapings_;
+  std::vector<Scene> scenes_;  // all others
+  std::vector<Mesh> meshes_;   // one for each scene
   FeSpace space_;
   FieldBasis basis_;
+  // Of the first scene, for the reshapings.
+  mutable std::optional<ShapeSlopes> slopes_;
+  mutable std::vector<ComplexRows> couplings_;
 };
 
 }  // namespace foucault::section

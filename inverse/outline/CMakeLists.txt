@@ -1,0 +1,1 @@
+foucault_library(outline PUBLIC foucault::fit PRIVATE foucault::dense)

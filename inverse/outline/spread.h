@@ -1,0 +1,28 @@
+#pragma once
+
+#include "foucault/inverse/outline/family_fit.h"
+#include "foucault/inverse/outline/outline_fit.h"
+
+namespace foucault::outline {
+
+/// A family's fit, and its share of the evidence.
+struct Contender {
+  FamilyFit fit;
+  double log_prior = 0;
+
+  [[nodiscard]] double log_weight() const { return log_prior + fit.log_evidence; }
+};
+
+/// Guesses that the data allow, from each contender as many as its evidence earns.
+std::vector<Guess> draw_guesses(std::span<const Contender> contenders, const OutlineModel& model);
+
+/// The contender whose outline overlaps most with the drawn ones. It has corners only if most of those do.
+std::size_t most_typical(std::span<const Contender> contenders, std::span<const Guess> drawn);
+
+/// The best guess in its place, with the band and the intervals that the drawn ones span.
+Outline outline_among(const Guess& best, std::span<const Guess> drawn, const OutlineModel& model);
+
+/// The middle 90 % of some values, widened to hold the best one.
+fit::Estimate estimate_among(std::string key, double best, std::vector<double> values);
+
+}  // namespace foucault::outline
