@@ -2,15 +2,32 @@
 
 #include <algorithm>
 
+#include "foucault/inspection/problem/probe_geometry.h"
+
 namespace foucault {
 namespace {
 
 /// Far above the closed forms' rounding, and far below any probe's size.
 constexpr double gap_step_mm = 1e-3;
 
+/// With a wider gap on the near side or, if the whole probe lies beyond, on the far side.
 Setup lifted(Setup setup, double distance) {
+  Specimen& specimen = setup.specimen;
+  const std::vector<ProbePiece> pieces = pieces_of(setup);
+  const bool is_tube = specimen.geometry == Geometry::tube;
+  if (std::ranges::all_of(pieces, &ProbePiece::is_beyond)) {
+    if (specimen.layers.empty()) return setup;
+    if (specimen.is_solid_rod()) {
+      specimen.layers.back().thickness -= distance;
+    } else {
+      setup.probe.lift_off -= distance;
+      if (is_tube) specimen.tube_inner_radius -= distance;
+    }
+    return setup;
+  }
+  // What lies beyond moves with the rest, so that a through-transmission pair keeps its spacing.
   setup.probe.lift_off += distance;
-  if (setup.specimen.geometry == Geometry::tube) setup.specimen.tube_inner_radius += distance;
+  if (is_tube) specimen.tube_inner_radius += distance;
   return setup;
 }
 
@@ -22,8 +39,10 @@ const std::vector<Complex>& LiftOffSlopes::of(const Setup& setup) {
   Setup plain{.specimen = setup.specimen, .probe = setup.probe, .drive = setup.drive};
   plain.specimen.features.clear();
   if (plain == last_) return slopes_;
-  const std::vector<Complex> near = solver_->solve({plain}).base;
-  slopes_ = solver_->solve({lifted(plain, gap_step_mm * millimetre)}).base;
+  const std::vector<Response> both =
+      solver_->solve_nearby({plain}, std::array{Inspection{lifted(plain, gap_step_mm * millimetre)}});
+  const std::vector<Complex>& near = both.front().base;
+  slopes_ = both.back().base;
   // Rounded to float, as every row of a table repeats them.
   for (std::size_t i = 0; i < slopes_.size(); ++i)
     slopes_[i] = std::complex<float>((slopes_[i] - near[i]) / gap_step_mm);

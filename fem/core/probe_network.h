@@ -22,6 +22,8 @@ class ProbeNetwork {
   [[nodiscard]] Eigen::Index modes() const { return echo_.rows(); }
   [[nodiscard]] Eigen::Index sources() const { return ports_ + modes(); }
   [[nodiscard]] Eigen::Index drives() const { return std::ssize(excitations_) - modes(); }
+  /// The size of one position's matrix.
+  [[nodiscard]] Eigen::Index linkages() const { return sources() * std::ssize(excitations_); }
   /// As sums of sources: each distinct drive, then each mode.
   [[nodiscard]] const std::vector<std::vector<Term>>& excitations() const { return excitations_; }
   [[nodiscard]] const Eigen::MatrixXcd& echo() const { return echo_; }

@@ -10,7 +10,6 @@
 namespace foucault {
 namespace {
 
-constexpr double table_reach = 1e8;  // metres; beyond the far boundary of any mesh
 // A panel this part of its distance from a singularity interpolates to 1e-7.
 constexpr double panel_per_distance = 0.6;
 
@@ -157,6 +156,8 @@ std::vector<double> lateral_breaks(const std::vector<double>& edges, double clea
 std::vector<double> depth_breaks(const Setup& setup, const Frequency& frequency, double first,
                                  const std::vector<double>& source_faces, double finest) {
   const std::vector<double> interfaces = setup.specimen.interface_depths();
+  const bool is_lit_from_beyond =
+      std::ranges::any_of(source_faces, [&](double face) { return face > interfaces.back(); });
   std::vector<double> stops = interfaces;
   stops.insert(stops.end(), source_faces.begin(), source_faces.end());
   std::erase_if(stops, [&](double depth) { return depth <= first; });
@@ -166,7 +167,9 @@ std::vector<double> depth_breaks(const Setup& setup, const Frequency& frequency,
     const double skin = setup.specimen.material_at(depth).skin_depth(frequency.highest_hz);
     if (!std::isfinite(skin)) return for_source;
     // Thirty skin depths in, nothing is left to resolve.
-    const double into_layer = depth - interfaces[panel_holding(interfaces, depth)];
+    const std::size_t layer = panel_holding(interfaces, depth);
+    const double into_layer =
+        std::min(depth - interfaces[layer], is_lit_from_beyond ? interfaces[layer + 1] - depth : infinity);
     const double thickest = skin * std::sqrt(frequency.highest_hz / frequency.lowest_hz);
     // Of a band, the skins that are thinner than a tenth of this depth have faded.
     const double felt = std::clamp(into_layer / 10, skin, thickest);

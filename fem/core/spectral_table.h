@@ -13,6 +13,8 @@
 
 namespace foucault {
 
+inline constexpr double table_reach = 1e8;  ///< Metres; beyond the far boundary of any mesh.
+
 /// A field of the sound specimen, Σₖ weightₖ(lateral) profileₖ(depth), made quick to evaluate.
 ///
 /// It is a continuous polynomial of degree 7 each way on each tile of a graded grid. A tile is computed
@@ -70,7 +72,7 @@ class SpectralTable {
 std::vector<double> lateral_breaks(const std::vector<double>& edges, double clearance);
 
 /// Breaks from depth `first` on that follow the layers, their skins and the source's faces, which lie at
-/// negative depths. No panel is much thinner than `finest` for the source's sake.
+/// negative depths or beyond the layers. No panel is much thinner than `finest` for the source's sake.
 std::vector<double> depth_breaks(const Setup& setup, const Frequency& frequency, double first,
                                  const std::vector<double>& source_faces, double finest);
 

@@ -25,6 +25,9 @@ struct Problem {
 
 Problem problem_of(const Inspection& inspection);
 
+/// With the probe's cores as its first features, standing at x, and cores of air in their place.
+Problem with_cores_as_features(Problem problem, double x);
+
 /// The problem of what the features add to the bare layers.
 Problem features_alone(Problem problem);
 

@@ -1,5 +1,6 @@
 #include "foucault/fem/section/refinement.h"
 
+#include "foucault/fem/section/cores/meshed_cores.h"
 #include "foucault/support/error.h"
 
 namespace foucault::section {
@@ -42,18 +43,19 @@ Refined solve_together(std::span<const Problem> problems, const MergedScan& scan
   const Problem& centre = problems.front();
   if (!centre.has_defects()) {
     const ComplexRows none =
-        ComplexRows::Zero(std::ssize(scan.positions), std::ssize(channels_of(centre.setup)));
+        ComplexRows::Zero(std::ssize(scan.positions), task.sound(centre.setup)->network().linkages());
     return {std::vector(problems.size(), none)};
   }
   const auto at_level = [&](int level) {
     const MeshPlan plan = task.plan(centre, scan, level);
     std::vector<Scene> scenes;
-    for (const Problem& problem : problems)
-      scenes.push_back({problem, task.layered(problem.setup, scan, plan)});
+    for (const Problem& problem : problems) scenes.push_back(task.scene(problem, scan, plan));
     return Scattering(std::move(scenes), scan, plan);
   };
-  if (task.frequency.shared) return at_shared_level(at_level, task.frequency.shared->level);
-  Refined refined = refine(at_level, finest_level, judge);
+  const bool meshes_cores = task.coupling == CoreCoupling::by_mesh;
+  if (task.frequency.shared && !meshes_cores) return at_shared_level(at_level, task.frequency.shared->level);
+  Refined refined = meshes_cores ? solve_position_by_position(problems, scan, task, judge)
+                                 : refine(at_level, finest_level, judge);
   if (refined.readings.empty())
     throw Error(
         "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "foucault/fem/section/incident/air_core_probe.h"
+#include "foucault/fem/section/probe_fields.h"
 #include "foucault/fem/section/system/scattering.h"
 
 namespace foucault::section {
@@ -9,14 +9,20 @@ namespace foucault::section {
 struct Task {
   Frequency frequency;
   Accuracy accuracy;
-  AirCoreFields& fields;
+  ProbeFields& fields;
+  CoreCoupling coupling = CoreCoupling::by_modes;
+  std::shared_ptr<const Setup> centre;  ///< Of nearby problems.
 
   [[nodiscard]] MeshPlan plan(const Problem& problem, const MergedScan& scan, int level) const {
     return plan_mesh(problem, scan.positions, frequency, accuracy, level);
   }
-  /// The field of the bare layers, for the bodies that a plan drives.
-  [[nodiscard]] Illumination layered(const Setup& setup, const MergedScan& scan, const MeshPlan& plan) const {
-    return layered_illumination(fields.field(setup, frequency, plan.source.top), scan.positions);
+  [[nodiscard]] std::shared_ptr<SoundSection> sound(const Setup& setup, double shallowest = 0) const {
+    return fields.field(setup, frequency, {shallowest, coupling, centre.get()});
+  }
+  /// In the field of the bare layers, for the bodies that a plan drives.
+  [[nodiscard]] Scene scene(const Problem& problem, const MergedScan& scan, const MeshPlan& plan) const {
+    const std::shared_ptr<SoundSection> field = sound(problem.setup, plan.source.top);
+    return {problem, {field, &field->network()}, layered_illumination(field, scan.positions)};
   }
 };
 

@@ -1,7 +1,5 @@
 #include "foucault/fem/section/section_fields.h"
 
-#include <numeric>
-
 #include "foucault/fem/section/system/contrast_source.h"
 #include "foucault/fem/section/system/picture_cells.h"
 
@@ -10,18 +8,10 @@ namespace {
 
 /// The windings as voids in air: they change nothing, but the mesh then follows and resolves them.
 Problem with_windings(Problem problem, double x) {
-  for (const ProbePart& part : probe_parts(problem.setup)) {
-    if (part.current == 0) continue;
-    const auto add = [&](double left, double right) {
-      const double centre = x + part.x;
-      problem.bodies.push_back({{{{centre + left, part.spread.top},
-                                  {centre + right, part.spread.top},
-                                  {centre + right, part.spread.bottom},
-                                  {centre + left, part.spread.bottom}}}});
-    };
-    add(part.is_odd ? part.edges[0] : -part.edges[0], part.edges.back());
-    if (part.is_odd) add(-part.edges[1], -part.edges[0]);
-  }
+  const std::vector<BarGroup> ports = port_bars(problem.setup);
+  for (std::size_t i = 0; i < problem.setup.probe.coils.size(); ++i)
+    if (problem.setup.probe.coils[i].current != 0)
+      for (const Bar& bar : ports[i].bars) problem.bodies.push_back(bar.body(x, {}));
   return problem;
 }
 
@@ -31,8 +21,9 @@ FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, con
   const Setup& setup = discrete.problem.setup;
   const ReferenceTriangle::Samples& basis = discrete.space.reference(cell).nodes;
   const CellMap::Frame frame = map.at(basis.points[node]);
-  const Metric metric(setup, frame.position.imag(),
-                      is_on_probe_side(discrete.mesh, discrete.mesh.cells[cell]));
+  const Mesh::Cell& own = discrete.mesh.cells[cell];
+  const bool is_in_rod = setup.specimen.is_solid_rod() && discrete.mesh.region(own).layer >= 0;
+  const Metric metric(setup, frame.position.imag(), is_in_rod || is_on_probe_side(discrete.mesh, own));
   const auto combine = [&](const RealRows& table) {
     return metric.potential * table.row(node).transpose().cwiseProduct(coefficients).sum();
   };
@@ -47,7 +38,7 @@ FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, con
                      .b = {-by_depth, -by_x, 0}};
   if (setup.specimen.geometry == Geometry::tube) {
     sample.position[1] = setup.specimen.tube_inner_radius + frame.position.imag();
-    const bool is_on_axis = sample.position[1] < 1e-9 * setup.specimen.tube_inner_radius;
+    const bool is_on_axis = sample.position[1] < 1e-9 * setup.specimen.arc_radius();
     sample.b[0] = by_depth + (is_on_axis ? by_depth : metric.hoop * potential);  // there A/r tends to ∂A/∂r
   }
   const Material material = discrete.mesh.region(discrete.mesh.cells[cell]).material(discrete.problem);
@@ -62,8 +53,8 @@ FieldSample sample_at_node(const Discretisation& discrete, std::size_t cell, con
 }  // namespace
 
 FieldMap total_fields(const Problem& problem, const Frequency& frequency, double x, double tolerance,
-                      AirCoreFields& fields) {
-  Problem pictured = with_windings(problem, x);
+                      ProbeFields& fields) {
+  Problem pictured = with_windings(with_cores_as_features(problem, x), x);
   pictured.features = 0;  // all bodies scatter alike
   // Fields at a point converge more slowly than signals do.
   MeshPlan plan = plan_mesh(pictured, {&x, 1}, frequency, {tolerance}, 1);
@@ -76,7 +67,7 @@ FieldMap total_fields(const Problem& problem, const Frequency& frequency, double
   const double highest = problem.setup.specimen.geometry == Geometry::tube
                              ? plan.domain.top
                              : plan.centre().imag() - 3 * plan.near_radius();
-  const std::shared_ptr<IncidentField> field = fields.field(problem.setup, frequency, highest);
+  const std::shared_ptr<IncidentField> field = fields.field(pictured.setup, frequency, {highest});
   const FieldColumns driven = [&](Point place, std::span<Complex> total) {
     const std::array offset{SurfacePoint{place.real() - x}};
     total[0] = 0;
@@ -88,12 +79,9 @@ FieldMap total_fields(const Problem& problem, const Frequency& frequency, double
     }
   };
 
-  std::vector<std::size_t> scattering(mesh.cells.size());
-  std::iota(scattering.begin(), scattering.end(), 0);
-  std::erase_if(scattering,
-                [&](std::size_t cell) { return !scatters(mesh.region(mesh.cells[cell]), pictured); });
   const ContrastSource source =
-      contrast_sources(discrete, interpolate(discrete, scattering, driven, 1), plan.order).front();
+      contrast_sources(discrete, interpolate(discrete, scattering_cells(discrete), driven, 1), plan.order)
+          .front();
   Eigen::VectorXcd scattered = Eigen::VectorXcd::Zero(space.size());
   scattered.head(space.unknowns()) =
       -SymmetricSolution(assemble_system(discrete), {source.loads}).combined(Eigen::VectorXcd::Ones(1));

@@ -4,22 +4,32 @@
 #include "foucault/fem/section/features/large_body.h"
 #include "foucault/fem/section/features/solved_features.h"
 #include "foucault/fem/section/section_fields.h"
-#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::section {
 namespace {
 
 using ErrorMeasure = double (*)(const Setup&, std::span<const Complex>, const Response&);
 
-/// The bare layers' readings as `base` and a scan's rows of `readings` as `delta`, both as flux linkages.
+/// The bare layers' readings as `base`, and as `delta` what a scan's rows of `readings` add to those of any
+/// bodies that are `there` already, both as flux linkages.
 Response fluxes(const Setup& setup, const Task& task, const ComplexRows& readings,
-                const std::vector<Eigen::Index>& rows) {
-  const std::shared_ptr<SoundSection> sound = task.fields.field(setup, task.frequency, 0);
-  Response response;
+                const std::vector<Eigen::Index>& rows, const ComplexRows* there = nullptr) {
+  const std::shared_ptr<SoundSection> sound = task.sound(setup);
+  const ProbeNetwork& network = sound->network();
+  const auto linkages = [&](const ComplexRows& all, Eigen::Index row) {
+    return Eigen::MatrixXcd::Map(&all(row, 0), network.sources(), std::ssize(network.excitations()));
+  };
+  Response response{.estimated_error = sound->error()};
+  Eigen::VectorXcd change;
   for (const Eigen::Index row : rows) {
-    for (Eigen::Index channel = 0; channel < readings.cols(); ++channel) {
+    if (network.modes() == 0 && setup.probe.slots.empty())
+      change = readings.row(row);
+    else
+      change = there != nullptr ? network.change(linkages(readings, row), linkages(*there, row))
+                                : network.change(linkages(readings, row));
+    for (Eigen::Index channel = 0; channel < change.size(); ++channel) {
       response.base.push_back(sound->reading(channel));
-      response.delta.push_back(readings(row, channel));
+      response.delta.push_back(change[channel]);
     }
   }
   return response;
@@ -49,37 +59,39 @@ Judge judge_by(ErrorMeasure measure, const Setup& setup, const MergedScan& scan,
 Judge judge_beside(const ComplexRows& features, const Setup& setup, const MergedScan& scan,
                    const Task& task) {
   const auto fluxes_of = [&](const ComplexRows& readings) {
-    return fluxes(setup, task, readings, scan.rows.front());
+    return fluxes(setup, task, readings, scan.rows.front(), &features);
   };
-  return {
-      [&setup, fluxes_of, sound = fluxes_of(features)](const ComplexRows& coarser, const ComplexRows& finer) {
-        return error_beside_features(setup, fluxes_of(coarser).delta,
-                                     with_features_in_base(fluxes_of(finer), sound));
-      },
-      task.accuracy.tolerance};
+  return {[&setup, fluxes_of, sound = fluxes(setup, task, features, scan.rows.front())](
+              const ComplexRows& coarser, const ComplexRows& finer) {
+            return error_beside_features(setup, fluxes_of(coarser).delta,
+                                         with_features_in_base(fluxes_of(finer), sound));
+          },
+          task.accuracy.tolerance};
 }
 
 /// From the flux linkages of one of the refined problems to impedances and voltages.
 Response to_response(const Setup& setup, const Task& task, const Refined& refined, std::size_t problem,
-                     const std::vector<Eigen::Index>& rows) {
-  Response response = fluxes(setup, task, refined.readings[problem], rows);
+                     const std::vector<Eigen::Index>& rows, const ComplexRows* there = nullptr) {
+  Response response = fluxes(setup, task, refined.readings[problem], rows, there);
   const std::vector<Channel> channels = channels_of(setup);
   for (std::size_t i = 0; i < response.delta.size(); ++i) {
     const Complex scale = reading_per_flux(setup.probe, channels[i % channels.size()], task.frequency);
     response.base[i] *= scale;
     response.delta[i] *= scale;
   }
-  response.estimated_error = refined.error;
+  response.estimated_error = std::max(response.estimated_error, refined.error);
   response.unknowns = refined.unknowns;
   return response;
 }
 
 /// Bodies that are solved apart choose their own meshes, which a second opinion or a shared mesh forbids.
-bool may_solve_apart(const Task& task) { return !task.accuracy.is_cross_check && !task.frequency.shared; }
+bool may_solve_apart(const Task& task) {
+  return !task.accuracy.is_cross_check && !task.frequency.shared && task.coupling == CoreCoupling::by_modes;
+}
 
 class SectionSolver : public Solver {
  public:
-  explicit SectionSolver(Accuracy accuracy) : accuracy_(accuracy), fields_(accuracy.is_cross_check) {}
+  explicit SectionSolver(Accuracy accuracy) : accuracy_(accuracy), fields_(accuracy) {}
 
   Response solve(const Inspection& inspection) override { return solve_nearby(inspection, {}).front(); }
 
@@ -115,9 +127,12 @@ class SectionSolver : public Solver {
  private:
   std::vector<Response> at_all_frequencies(
       const Problem& problem, const std::function<std::vector<Response>(const Task&)>& solve_at) {
+    const CoreCoupling coupling = core_coupling_for(problem);
+    const auto centre =
+        problem.setup.probe.cores.empty() ? nullptr : std::make_shared<const Setup>(problem.setup);
     std::vector<Response> responses;
     for (const Frequency& frequency : problem.setup.drive.frequencies()) {
-      const std::vector<Response> parts = solve_at({frequency, accuracy_, fields_});
+      const std::vector<Response> parts = solve_at({frequency, accuracy_, fields_, coupling, centre});
       responses.resize(parts.size());
       for (std::size_t i = 0; i < parts.size(); ++i) responses[i].append(parts[i]);
     }
@@ -174,7 +189,8 @@ class SectionSolver : public Solver {
     std::ranges::transform(problems, sound.begin(), features_alone);
     const Judge of_features = judge_by(feature_error, centre.setup, scan, task);
     // Their signal may vary by a small part of itself, and their field is needed point by point.
-    const Task finer{task.frequency, {accuracy_.tolerance / 10, accuracy_.is_cross_check}, fields_};
+    Task finer = task;
+    finer.accuracy.tolerance /= 10;
 
     const bool is_shared =
         may_solve_apart(task) && std::ranges::count(sound, sound.front()) == std::ssize(sound);
@@ -190,21 +206,19 @@ class SectionSolver : public Solver {
 
     std::vector<Response> responses;
     for (std::size_t i = 0; i < problems.size(); ++i)
-      responses.push_back(
-          with_features_in_base(to_response(problems[i].setup, task, defects, i, scan.rows.front()),
-                                to_response(problems[i].setup, task, features, i, scan.rows.front())));
+      responses.push_back(with_features_in_base(
+          to_response(problems[i].setup, task, defects, i, scan.rows.front(), &features.readings[i]),
+          to_response(problems[i].setup, task, features, i, scan.rows.front())));
     return responses;
   }
 
   Accuracy accuracy_;
-  AirCoreFields fields_;
+  ProbeFields fields_;
   KnownFeatures features_;
   std::unique_ptr<SectionSolver> checker_;
 };
 
-bool is_two_dimensional(const Inspection& inspection) {
-  return !inspection.is_3d() && has_plain_probe(inspection.setup);
-}
+bool is_two_dimensional(const Inspection& inspection) { return !inspection.is_3d(); }
 
 std::unique_ptr<Solver> make_section_solver(double tolerance) {
   return std::make_unique<SectionSolver>(Accuracy{tolerance});
@@ -213,4 +227,5 @@ std::unique_ptr<Solver> make_section_solver(double tolerance) {
 }  // namespace
 }  // namespace foucault::section
 
-const foucault::Method foucault::section_method{section::is_two_dimensional, section::make_section_solver};
+const foucault::Method foucault::section_method{section::is_two_dimensional, section::make_section_solver,
+                                                true};

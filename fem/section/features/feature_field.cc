@@ -11,7 +11,7 @@ Scattering features_in_layers(const Problem& features, const MergedScan& scan, c
   MeshPlan plan = task.plan(features, scan, level);
   plan.field_tolerance *=
       0.1;  // a feature may shield a defect, by cancelling nearly all of the probe's field
-  return {{{features, task.layered(features.setup, scan, plan)}}, scan, plan};
+  return {{task.scene(features, scan, plan)}, scan, plan};
 }
 
 }  // namespace

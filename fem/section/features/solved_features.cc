@@ -86,12 +86,13 @@ Refined SolvedFeatures::defects(std::span<const Problem> problems, const Task& t
     return {};
   const auto at_level = [&](int level) {
     const MeshPlan plan = task.plan(centre, scan_, level);
-    const Illumination layered = task.layered(centre.setup, scan_, plan);
-    const Illumination incident = field(level).added_to(layered, FeatureField::own, boxes);
+    const Scene bare = task.scene(centre, scan_, plan);
+    const Illumination incident = field(level).added_to(bare.incident, FeatureField::own, boxes);
     std::vector<Scene> scenes;
-    for (const Problem& problem : problems) scenes.push_back({with_echoes(problem, boxes, reach), incident});
+    for (const Problem& problem : problems)
+      scenes.push_back({with_echoes(problem, boxes, reach), bare.network, incident});
     if (level == 0)
-      scenes.front().coarser_incident = field(level).added_to(layered, FeatureField::lower, boxes);
+      scenes.front().coarser_incident = field(level).added_to(bare.incident, FeatureField::lower, boxes);
     return Scattering(std::move(scenes), scan_, plan);
   };
   return refine(at_level, static_cast<int>(fields_.size()) - 1, judge);

@@ -59,6 +59,7 @@ class LayeredField : public SoundSection {
   LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air,
                bool is_fine)
       : setup_(setup),
+        network_(setup),
         first_depth_(first_depth),
         is_fine_(is_fine),
         parts_(probe_parts(setup)),
@@ -94,6 +95,7 @@ class LayeredField : public SoundSection {
     }
   }
 
+  [[nodiscard]] const ProbeNetwork& network() const override { return network_; }
   [[nodiscard]] Complex reading(std::size_t channel) const override { return readings_[channel]; }
 
  private:
@@ -137,6 +139,7 @@ class LayeredField : public SoundSection {
   }
 
   Setup setup_;
+  ProbeNetwork network_;
   double first_depth_;
   bool is_fine_;
   std::vector<ProbePart> parts_;

@@ -3,19 +3,12 @@
 #include <memory>
 #include <vector>
 
-#include "foucault/fem/core/incident_field.h"
 #include "foucault/fem/section/incident/probe_part.h"
+#include "foucault/fem/section/incident/sound_section.h"
 
 namespace foucault::section {
 
-/// An incident field, and what the probe reads in it.
-class SoundSection : public IncidentField {
- public:
-  /// With all coils driven: a flux linkage or a mean B.
-  [[nodiscard]] virtual Complex reading(std::size_t channel) const = 0;
-};
-
-/// Makes incident fields of probes without a core, as spectral integrals of the layers' closed form.
+/// Makes incident fields of plain probes, as spectral integrals of the layers' closed form.
 /// It keeps the latest ones, as a training set asks for the same one thousands of times.
 class AirCoreFields {
  public:

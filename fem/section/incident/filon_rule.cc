@@ -79,10 +79,14 @@ Pattern Pattern::read_by(const Pattern& receiver) const {
   return product;
 }
 
-FilonRule::FilonRule(double size, double highest, double growth) : breaks_{0, 1e-7 / size} {
+FilonRule::FilonRule(double size, double highest, double growth, const std::function<double(double)>& widest)
+    : breaks_{0, 1e-7 / size} {
   // The longest waves hold little of the field, and get by with wider panels.
-  while (breaks_.back() < highest)
-    breaks_.push_back(breaks_.back() * (breaks_.back() * size < 1e-3 ? growth * growth : growth));
+  while (breaks_.back() < highest) {
+    const double start = breaks_.back();
+    const double end = start * (start * size < 1e-3 ? growth * growth : growth);
+    breaks_.push_back(widest ? std::min(end, start + widest(start)) : end);
+  }
   for (std::size_t panel = 0; panel + 1 < breaks_.size(); ++panel)
     for (const GaussPoint& node : gauss_rule(panel_nodes))
       nodes_.push_back(std::lerp(breaks_[panel], breaks_[panel + 1], node.position));

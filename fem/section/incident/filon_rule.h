@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "foucault/support/numbers.h"
@@ -23,8 +24,11 @@ struct Pattern {
 class FilonRule {
  public:
   /// For a probe that spans `size`, up to the wavenumber `highest`. Each panel ends at `growth` times its
-  /// start.
-  FilonRule(double size, double highest, double growth);
+  /// start, but is no wider than `widest` says there.
+  FilonRule(double size, double highest, double growth, const std::function<double(double)>& widest = {});
+
+  /// A spectrum that turns by this much over a panel still counts as smooth, to 1e-6.
+  static constexpr double radians_per_panel = 4;
 
   [[nodiscard]] const std::vector<double>& nodes() const { return nodes_; }
 

@@ -63,7 +63,7 @@ double integrate(double from, double to, const Function& function) {
 
 std::vector<ProbePart> probe_parts(const Setup& setup) {
   std::vector<ProbePart> parts;
-  for (const Channel& channel : channels_of(setup))
+  for (const Channel& channel : ports_of(setup))
     parts.push_back(channel.is_coil() ? coil_part(setup, setup.probe.coils[channel.part])
                                       : sensor_part(setup, setup.probe.sensors[channel.part],
                                                     channel.quantity == Channel::Quantity::bx));
@@ -72,11 +72,12 @@ std::vector<ProbePart> probe_parts(const Setup& setup) {
 
 AirWave::AirWave(const Setup& setup, double wavenumber)
     : wavenumber_(wavenumber),
-      tube_radius_(setup.specimen.geometry == Geometry::tube ? setup.specimen.tube_inner_radius : 0),
-      strength_(mu0 / (2 * (tube_radius_ > 0 ? pi : wavenumber))) {}
+      is_tube_(setup.specimen.geometry == Geometry::tube),
+      tube_radius_(setup.specimen.tube_inner_radius),
+      strength_(mu0 / (2 * (is_tube_ ? pi : wavenumber))) {}
 
 double AirWave::at(const DepthSpread& source, double depth) const {
-  if (tube_radius_ > 0 && tube_radius_ + depth < 1e-12 * tube_radius_) return 0;  // the axis
+  if (is_tube_ && tube_radius_ + depth <= 1e-12 * tube_radius_) return 0;  // the axis
   const auto from_above = [&](double d) { return inward_shape(d) * std::exp(wavenumber_ * (d - depth)); };
   const auto from_below = [&](double d) { return outward_shape(d) * std::exp(wavenumber_ * (depth - d)); };
   double above = 0;
@@ -113,13 +114,18 @@ double AirWave::coupling(const DepthSpread& source, const DepthSpread& receiver)
   return sum;
 }
 
+double AirWave::fading(double from, double to) const {
+  return std::exp(-wavenumber_ * std::abs(to - from)) *
+         (to < from ? inward_shape(to) / inward_shape(from) : outward_shape(to) / outward_shape(from));
+}
+
 double AirWave::inward_shape(double depth) const {
   const double argument = wavenumber_ * (tube_radius_ + depth);
-  return tube_radius_ == 0 ? 1 : argument > 0 ? gsl_sf_bessel_I1_scaled(argument) : 0;
+  return !is_tube_ ? 1 : argument > 0 ? gsl_sf_bessel_I1_scaled(argument) : 0;
 }
 
 double AirWave::outward_shape(double depth) const {
-  return tube_radius_ == 0 ? 1 : gsl_sf_bessel_K1_scaled(wavenumber_ * (tube_radius_ + depth));
+  return !is_tube_ ? 1 : gsl_sf_bessel_K1_scaled(wavenumber_ * (tube_radius_ + depth));
 }
 
 double AirWave::density(const DepthSpread& spread, double depth) const {

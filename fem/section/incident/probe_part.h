@@ -31,7 +31,7 @@ struct ProbePart {
   [[nodiscard]] double height() const { return spread.bottom - spread.top; }
 };
 
-/// One for each of channels_of(setup).
+/// One for each of ports_of(setup), as if it stood upright on its usual axis.
 std::vector<ProbePart> probe_parts(const Setup& setup);
 
 /// One harmonic of a part's field with no specimen.
@@ -42,8 +42,12 @@ class AirWave {
   [[nodiscard]] double at(const DepthSpread& source, double depth) const;
   /// What `receiver` reads of the field of `source`.
   [[nodiscard]] double coupling(const DepthSpread& source, const DepthSpread& receiver) const;
-  /// The wave at the surface of a unit sheet there.
-  [[nodiscard]] double at_own_sheet() const { return strength_ * inward_shape(0) * outward_shape(0); }
+  /// The wave of a unit sheet, at that sheet.
+  [[nodiscard]] double at_own_sheet(double depth = 0) const {
+    return strength_ * inward_shape(depth) * outward_shape(depth);
+  }
+  /// What is left at one depth of a wave that is 1 at another.
+  [[nodiscard]] double fading(double from, double to) const;
 
  private:
   // Without their exponentials, the waves that fade towards the probe and away from it: I1 and K1 in a tube.
@@ -52,7 +56,8 @@ class AirWave {
   [[nodiscard]] double density(const DepthSpread& spread, double depth) const;
 
   double wavenumber_;
-  double tube_radius_;  ///< 0 in a planar problem.
+  bool is_tube_;
+  double tube_radius_;
   double strength_;
 };
 

@@ -104,6 +104,7 @@ bool spans_too_many_skins(const Problem& problem, const MeshPlan& plan, const Ou
     return false;
   std::vector<double> faces = problem.setup.specimen.interface_depths();
   faces.push_back(bounding_box(problem.bodies[edge.body]).top);
+  if (plan.is_lit_from_beyond) faces.push_back(bounding_box(problem.bodies[edge.body]).bottom);
   double cover = infinity;
   for (const double face : faces)
     cover = std::min({cover, std::abs(from.imag() - face), std::abs(to.imag() - face)});
@@ -193,9 +194,11 @@ void CellSize::follow_edges(const Outline& outline) {
 }
 
 double CellSize::at(Point point, bool is_driven) const {
-  double size = is_driven ? cell_per_probe_distance * plan_.growth *
-                                (plan_.probe_detail + distance_to_box(point, plan_.probe_path))
-                          : infinity;
+  double size = infinity;
+  if (is_driven)
+    for (const MeshPlan::Lamp& lamp : plan_.lamps)
+      size = std::min(
+          size, cell_per_probe_distance * plan_.growth * (lamp.detail + distance_to_box(point, lamp.path)));
   for (const Detail& detail : details_)
     size = std::min(size, detail.size + plan_.growth * length(point - detail.place));
   return size;

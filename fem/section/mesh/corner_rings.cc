@@ -70,9 +70,13 @@ void cut_corner_rings(const Problem& problem, const MeshPlan& plan, Mesh& mesh, 
 
   std::vector<Rings> rings;
   rings.reserve(touching.size());
-  for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner)
-    rings.push_back(rings_needed(problem, plan, mesh, patches, corner,
-                                 sectors_around(corner, touching[corner], patches)));
+  for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner) {
+    // On a tube's axis a rod's face has no edge, and the field is smooth.
+    const bool is_on_axis = mesh.position(corner).imag() == plan.domain.top;
+    rings.push_back(is_on_axis ? Rings{}
+                               : rings_needed(problem, plan, mesh, patches, corner,
+                                              sectors_around(corner, touching[corner], patches)));
+  }
 
   for (int corner = 0; corner < mesh.coarse.outline.corners; ++corner) {
     const int count = rings[corner].count;

@@ -2,11 +2,14 @@
 
 namespace foucault::section {
 
-IncidentFading::IncidentFading(const Problem& problem, const Frequency& frequency)
+IncidentFading::IncidentFading(const Problem& problem, const MeshPlan& plan)
     : first_driven_(problem.first_driven()), depths_(problem.setup.specimen.interface_depths()) {
   for (const Layer& layer : problem.setup.specimen.layers)
-    skins_.push_back(layer.material.skin_depth(frequency.highest_hz));
-  for (const SectionBody& body : problem.bodies) at_body_top_.push_back(from_surface(bounding_box(body).top));
+    skins_.push_back(layer.material.skin_depth(plan.frequency.highest_hz));
+  for (const SectionBody& body : problem.bodies) {
+    at_body_top_.push_back(plan.is_lit_from_near ? from_surface(bounding_box(body).top) : -infinity);
+    at_body_bottom_.push_back(plan.is_lit_from_beyond ? from_surface(bounding_box(body).bottom) : infinity);
+  }
 }
 
 double IncidentFading::skin(const Region& region) const {
@@ -14,7 +17,8 @@ double IncidentFading::skin(const Region& region) const {
 }
 
 double IncidentFading::at(Point point, const Region& region) const {
-  return from_surface(point.imag()) - at_body_top_[region.body];
+  const double here = from_surface(point.imag());
+  return std::min(here - at_body_top_[region.body], at_body_bottom_[region.body] - here);
 }
 
 double IncidentFading::from_surface(double depth) const {
@@ -30,7 +34,7 @@ ScatteredFading::ScatteredFading(const Problem& problem, const MeshPlan& plan, c
       source_x_(centre_of(plan.source).real()),
       source_reach_(plan.near_radii * radius_of(plan.source)),
       depths_(problem.setup.specimen.interface_depths()) {
-  const IncidentFading sound(problem, plan.frequency);
+  const IncidentFading sound(problem, plan);
   for (const double depth : depths_)
     to_interface_.push_back(
         std::abs(sound.from_surface(depth) -

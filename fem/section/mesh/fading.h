@@ -17,10 +17,10 @@ class Fading {
   [[nodiscard]] virtual double at(Point point, const Region& region) const = 0;
 };
 
-/// Of the incident field within a body, from that body's top.
+/// Of the incident field within a body, from that body's top or, if the probe lies beyond, from its bottom.
 class IncidentFading : public Fading {
  public:
-  IncidentFading(const Problem& problem, const Frequency& frequency);
+  IncidentFading(const Problem& problem, const MeshPlan& plan);
 
   [[nodiscard]] double skin(const Region& region) const override;
   [[nodiscard]] double at(Point point, const Region& region) const override;
@@ -30,8 +30,10 @@ class IncidentFading : public Fading {
  private:
   int first_driven_;
   std::vector<double> depths_;
-  std::vector<double> skins_;        // by layer
-  std::vector<double> at_body_top_;  // by body
+  std::vector<double> skins_;  // by layer
+  // By body. Infinite where no field comes from that side.
+  std::vector<double> at_body_top_;
+  std::vector<double> at_body_bottom_;
 };
 
 /// Of the scattered field in a conductor: the skin depths from the nearest face, plus what the field has lost

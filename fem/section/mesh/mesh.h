@@ -48,4 +48,7 @@ struct Mesh {
 
 Mesh make_mesh(const Problem& problem, const MeshPlan& plan);
 
+/// Throws Error if its system would take too much memory.
+void check_unknowns(const Mesh& mesh, const MeshPlan& plan);
+
 }  // namespace foucault::section

@@ -1,6 +1,6 @@
 #include "foucault/fem/section/mesh/mesh_plan.h"
 
-#include "foucault/fem/section/incident/probe_part.h"
+#include "foucault/fem/section/incident/bars.h"
 
 namespace foucault::section {
 namespace {
@@ -55,6 +55,29 @@ double highest_permeability(const Specimen& specimen) {
   return highest;
 }
 
+/// One for each side of the layers or, where cores lie among the windings, one for each bar.
+void add_lamps(const Setup& setup, std::span<const double> positions, MeshPlan& plan) {
+  std::array<MeshPlan::Lamp, 2> sides{{{no_box, infinity}, {no_box, infinity}}};
+  const auto add = [&](const BarGroup& group, double detail) {
+    MeshPlan::Lamp& side = sides.at(group.is_beyond ? 1 : 0);
+    for (const Bar& bar : group.bars) {
+      const SectionBox box = bar.box();
+      const SectionBox path{box.left + positions.front(), box.right + positions.back(), box.top, box.bottom};
+      side = {joined(side.path, path), std::min(side.detail, detail)};
+      if (!setup.probe.cores.empty()) plan.lamps.push_back({path, detail});
+    }
+  };
+  for (const BarGroup& port : port_bars(setup)) {
+    const SectionBox box = port.bars.front().across == 0.0 ? port.box() : port.bars.front().box();
+    add(port, 0.15 * std::max(box.width(), box.height()));
+  }
+  for (const CoreBars& core : core_bars(setup)) add(core, 0);  // its corners are singular
+  plan.is_lit_from_near = std::isfinite(sides[0].detail);
+  plan.is_lit_from_beyond = std::isfinite(sides[1].detail);
+  for (const MeshPlan::Lamp& side : sides)
+    if (setup.probe.cores.empty() && std::isfinite(side.detail)) plan.lamps.push_back(side);
+}
+
 /// Moves every line of the mesh, and every choice that two orders on one mesh would share.
 void make_unrelated(MeshPlan& plan) {
   plan.growth *= 0.87;
@@ -75,9 +98,7 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, co
                 .near_radii = 3,
                 .frequency = frequency,
                 .focus = box_of(problem.bodies),
-                .source = box_of(std::span(problem.bodies).subspan(problem.first_driven())),
-                .probe_path = no_box,
-                .probe_detail = infinity};
+                .source = box_of(std::span(problem.bodies).subspan(problem.first_driven()))};
   // Two orders share the basis, so its error must lie well below theirs; and further still where a feature
   // may shield a defect, by cancelling nearly all of the incident field.
   plan.field_tolerance = plan.tolerance * (problem.drives_features() ? 5e-4 : 0.05);
@@ -90,12 +111,7 @@ MeshPlan plan_mesh(const Problem& problem, std::span<const double> positions, co
   // A ligament of permeability μ stops carrying flux at about 1/μ of the radius from the touching point.
   plan.shortest_arc = std::max(std::sqrt(plan.tolerance) / (2 + permeability), 1e-6);
   plan.least_area = least_area(problem, plan);
-  for (const ProbePart& part : probe_parts(setup)) {
-    plan.probe_path = joined(plan.probe_path, {positions.front() + part.x - part.edges.back(),
-                                               positions.back() + part.x + part.edges.back(), part.spread.top,
-                                               part.spread.bottom});
-    plan.probe_detail = std::min(plan.probe_detail, 0.15 * std::max(part.width(), part.height()));
-  }
+  add_lamps(setup, positions, plan);
   const double far = far_distance(setup, problem.bodies, frequency, plan.tolerance);
   const Point centre = plan.centre();
   plan.domain = {

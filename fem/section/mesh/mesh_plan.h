@@ -15,17 +15,24 @@ struct Accuracy {
 
 /// Every choice behind a mesh. All of it follows from the accuracy, the geometry and the skin depths.
 struct MeshPlan {
+  /// Where some of the incident field comes from.
+  struct Lamp {
+    SectionBox path;    ///< Bounds a part of the probe at all its positions.
+    double detail = 0;  ///< The shortest length over which its field varies.
+  };
+
   int order = 0;               ///< Of the elements.
   double tolerance = 0;        ///< That corners, skins and the far boundary are resolved to.
   double field_tolerance = 0;  ///< That the basis of incident fields is held to.
   double growth = 0;           ///< A cell's size over its distance from the nearest detail.
   double near_radii = 0;       ///< near_radius() over radius().
   Frequency frequency;
-  SectionBox focus;         ///< Bounds the bodies.
-  SectionBox source;        ///< Bounds those that the incident field drives.
-  SectionBox domain;        ///< A = 0 on its sides.
-  SectionBox probe_path;    ///< Bounds the probe at all its positions.
-  double probe_detail = 0;  ///< The shortest length over which the probe's field varies.
+  SectionBox focus;   ///< Bounds the bodies.
+  SectionBox source;  ///< Bounds those that the incident field drives.
+  SectionBox domain;  ///< A = 0 on its sides.
+  std::vector<Lamp> lamps;
+  bool is_lit_from_near = true;
+  bool is_lit_from_beyond = false;
   double shortest_arc = 0;  ///< Over the ellipse's radius; it ends the grading where one touches a face.
   double least_area = 0;    ///< Between an arc and its chord, that may change a signal by the tolerance.
   /// For a total field: the skin depths under each face at which layers of cells end, in place of the usual.

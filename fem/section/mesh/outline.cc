@@ -17,7 +17,7 @@ class OutlineTracer {
  public:
   OutlineTracer(const Problem& problem, const MeshPlan& plan)
       : bodies_(problem.bodies), plan_(plan), levels_(problem.setup.specimen.interface_depths()) {
-    levels_.insert(levels_.begin(), plan.domain.top);
+    if (!problem.setup.specimen.is_solid_rod()) levels_.insert(levels_.begin(), plan.domain.top);
     levels_.push_back(plan.domain.bottom);
     for (const SectionBody& body : bodies_) touching_ = std::min(touching_, touching_distance(body));
   }

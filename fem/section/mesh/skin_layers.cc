@@ -147,7 +147,7 @@ void cut_skin_layers(const Problem& problem, const MeshPlan& plan, Mesh& mesh, s
   // Past this contour too little energy is left to matter.
   const double inner = 0.5 * std::log(1 / plan.tolerance) + 1.2;
   // The incident field needs more: it is interpolated, which spreads a skin's tail over a whole cell.
-  const IncidentFading incident(problem, plan.frequency);
+  const IncidentFading incident(problem, plan);
   for (const double share : {0.27, 0.65, 1.2, 2.2})
     ContourCutter(incident, share * inner, mesh, patches).cut();
   // In a body many skins deep, that last cell weighs the tail by its whole height.

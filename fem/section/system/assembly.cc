@@ -72,10 +72,15 @@ Metric::Metric(const Setup& setup, double depth, bool is_in_bore) {
   if (setup.specimen.geometry != Geometry::tube) return;
   const double radius = setup.specimen.tube_inner_radius + depth;
   volume = 2 * pi * radius;
+  double wall = setup.specimen.tube_inner_radius;
+  if (setup.specimen.is_solid_rod()) {  // it takes the bore's place
+    for (const Layer& layer : setup.specimen.layers) wall += layer.thickness;
+    is_in_bore = is_in_bore || depth < wall * (1 - 1e-12);
+  }
   if (is_in_bore)
     hoop = 1 / radius;
   else
-    potential = setup.specimen.tube_inner_radius / radius;
+    potential = wall / radius;
 }
 
 bool is_on_probe_side(const Mesh& mesh, const Mesh::Cell& cell) {

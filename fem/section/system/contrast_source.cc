@@ -74,6 +74,13 @@ bool scatters(const Region& region, const Problem& problem) {
   return region.island >= 0 || region.material(problem) != region.host(problem);
 }
 
+std::vector<std::size_t> scattering_cells(const Discretisation& discrete) {
+  std::vector<std::size_t> cells;
+  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell)
+    if (scatters(discrete.mesh.region(discrete.mesh.cells[cell]), discrete.problem)) cells.push_back(cell);
+  return cells;
+}
+
 InterpolatedFields interpolate(const Discretisation& discrete, std::vector<std::size_t> cells,
                                const FieldColumns& fields, Eigen::Index columns) {
   const int size = discrete.space.per_cell();

@@ -8,6 +8,8 @@ namespace foucault::section {
 /// Whether the incident field drives a region: it differs from the bare layers, or floats.
 bool scatters(const Region& region, const Problem& problem);
 
+std::vector<std::size_t> scattering_cells(const Discretisation& discrete);
+
 /// Incident fields in the finite-element space. Within a void in iron the incident and the scattered field
 /// cancel to 1/μ, and they do so cleanly only as members of one space.
 struct InterpolatedFields {

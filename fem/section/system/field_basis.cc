@@ -1,6 +1,7 @@
 #include "foucault/fem/section/system/field_basis.h"
 
 #include "foucault/fem/section/system/field_skeleton.h"
+#include "foucault/support/error.h"
 
 namespace foucault::section {
 namespace {
@@ -46,11 +47,16 @@ std::vector<std::vector<bool>> cluster_regions(const CoarseMesh& mesh, const std
 
 FieldBasis::FieldBasis(std::span<const Scene> scenes, std::span<const Mesh> meshes,
                        const std::vector<bool>& is_driven, const MergedScan& scan, const MeshPlan& plan)
-    : positions_(std::ssize(scan.positions)),
-      channels_(std::ssize(channels_of(scenes.front().problem.setup))) {
+    : positions_(std::ssize(scan.positions)), channels_(scenes.front().network->sources()) {
+  for (const Scene& scene : scenes)
+    if (networks_.empty() || scene.problem.setup != networks_.back().first)
+      networks_.emplace_back(scene.problem.setup, scene.network);
   const Mesh& mesh = meshes.front();
-  const double probe_width = plan.probe_path.width() - (scan.positions.back() - scan.positions.front());
-  const double probe_reach = probe_width + std::abs(plan.source.bottom - plan.probe_path.top);
+  SectionBox probe_path = no_box;
+  for (const MeshPlan::Lamp& lamp : plan.lamps) probe_path = joined(probe_path, lamp.path);
+  const double probe_width = probe_path.width() - (scan.positions.back() - scan.positions.front());
+  const double probe_reach =
+      probe_width + std::max(plan.source.bottom - probe_path.top, probe_path.bottom - plan.source.top);
   for (const std::vector<bool>& is_member : cluster_regions(mesh.coarse, is_driven, probe_reach)) {
     Cluster cluster = choose_fields(scenes, meshes, is_member, scan, plan);
     if (cluster.fields() == 0) continue;
@@ -82,14 +88,28 @@ ComplexRows FieldBasis::mixed(const ComplexRows& values, const FieldChoice& choi
 }
 
 ComplexRows FieldBasis::readings(const Setup& setup, const ComplexRows& couplings) const {
-  std::vector<ComplexRows> drives;  // by cluster: the mixture of the field of all coils
+  const ProbeNetwork& network =
+      *std::ranges::find_if(networks_, [&](const auto& known) { return known.first == setup; })->second;
+  constexpr Eigen::Index most_linkages = 40'000'000;  // 640 MB, and a refinement holds three such
+  if (positions_ * network.linkages() > most_linkages)
+    throw Error(
+        "this probe's {} fields allow {} positions a scan, not {}; split the scan or use fewer copies",
+        network.sources(), most_linkages / network.linkages(), positions_);
+  ComplexRows readings = ComplexRows::Zero(positions_, network.linkages());
+  for (Eigen::Index i = 0; const std::vector<Term>& excitation : network.excitations())
+    add_readings(excitation, couplings, readings.middleCols(channels_ * i++, channels_));
+  return readings;
+}
+
+void FieldBasis::add_readings(const std::vector<Term>& excitation, const ComplexRows& couplings,
+                              Eigen::Ref<ComplexRows> readings) const {
+  std::vector<ComplexRows> drives;  // by cluster: the mixture of its field
   for (const Cluster& cluster : clusters_) {
     ComplexRows& drive = drives.emplace_back(ComplexRows::Zero(cluster.fields(), cluster.positions));
-    for (Eigen::Index coil = 0; coil < std::ssize(setup.probe.coils); ++coil)
-      drive += setup.probe.coils[coil].current *
-               cluster.mixture.middleCols(coil * cluster.positions, cluster.positions);
+    for (const Term& source : excitation)
+      drive +=
+          source.weight * cluster.mixture.middleCols(source.index * cluster.positions, cluster.positions);
   }
-  ComplexRows readings = ComplexRows::Zero(positions_, channels_);
   for (const Cluster& read : clusters_) {
     ComplexRows scattered = ComplexRows::Zero(read.fields(), read.positions);
     for (std::size_t i = 0; i < clusters_.size(); ++i) {
@@ -110,7 +130,6 @@ ComplexRows FieldBasis::readings(const Setup& setup, const ComplexRows& coupling
               .sum()
               .transpose();
   }
-  return readings;
 }
 
 }  // namespace foucault::section

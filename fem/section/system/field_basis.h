@@ -1,5 +1,6 @@
 #pragma once
 
+#include "foucault/fem/core/probe_network.h"
 #include "foucault/fem/section/merged_scan.h"
 #include "foucault/fem/section/system/contrast_source.h"
 
@@ -8,6 +9,7 @@ namespace foucault::section {
 /// A problem with its incident field.
 struct Scene {
   Problem problem;
+  std::shared_ptr<const ProbeNetwork> network;  ///< Its sources are the channels here.
   Illumination incident;
   /// Where the incident field comes from elements itself: that from one order less.
   Illumination coarser_incident;
@@ -40,11 +42,16 @@ class FieldBasis {
   /// From values with a column for each basis field to those for some of the probe's fields.
   [[nodiscard]] ComplexRows mixed(const ComplexRows& values, const FieldChoice& choice) const;
 
-  /// What each channel reads at each position with all coils driven, over (position, channel), given the
-  /// change of flux linkage between each pair of basis fields.
+  /// A row for each position, which holds the network's matrix of linkages there, given the change of flux
+  /// linkage between each pair of basis fields. The set-up is one of the scenes'.
   [[nodiscard]] ComplexRows readings(const Setup& setup, const ComplexRows& couplings) const;
 
  private:
+  /// Adds what each channel reads of one sum of sources.
+  void add_readings(const std::vector<Term>& excitation, const ComplexRows& couplings,
+                    Eigen::Ref<ComplexRows> readings) const;
+
+  std::vector<std::pair<Setup, std::shared_ptr<const ProbeNetwork>>> networks_;
   Eigen::Index positions_;
   Eigen::Index channels_;
   Eigen::Index size_ = 0;

@@ -15,13 +15,17 @@ struct Stretch {
   double to = 1;
 };
 
-/// Samples further down a steep edge would miss a thin skin, and all that a pointed defect feels.
-Stretch within_skin(const Outline& outline, int edge, double skin) {
+/// Samples further along a steep edge would miss a thin skin, and all that a pointed defect feels.
+void add_within_skin(const Outline& outline, int edge, double skin, const MeshPlan& plan,
+                     std::vector<Stretch>& stretches) {
   constexpr double skins_reached = 12;
   const double fall =
       (outline.points[outline.edges[edge].to] - outline.points[outline.edges[edge].from]).imag();
-  const double share = std::min(skins_reached * skin / std::abs(fall), 1.0);
-  return fall < 0 ? Stretch{edge, 1 - share, 1} : Stretch{edge, 0, share};
+  const double share = skins_reached * skin / std::abs(fall);
+  if (share >= (plan.is_lit_from_near && plan.is_lit_from_beyond ? 0.5 : 1))
+    return stretches.push_back({edge});
+  if (fall < 0 ? plan.is_lit_from_beyond : plan.is_lit_from_near) stretches.push_back({edge, 0, share});
+  if (fall < 0 ? plan.is_lit_from_near : plan.is_lit_from_beyond) stretches.push_back({edge, 1 - share, 1});
 }
 
 /// The boundary of a body's regions. A field's values there fix it inside.
@@ -37,7 +41,7 @@ struct Rim {
 
 /// By body.
 std::map<int, Rim> rims_of(const Problem& problem, const CoarseMesh& mesh, const std::vector<bool>& is_member,
-                           const Frequency& frequency) {
+                           const MeshPlan& plan) {
   std::map<int, Rim> rims;
   for (const CoarseMesh::Triangle& triangle : mesh.triangles) {
     if (!is_member[triangle.region]) continue;
@@ -45,10 +49,10 @@ std::map<int, Rim> rims_of(const Problem& problem, const CoarseMesh& mesh, const
     const auto [next, previous] = mesh.sides_at(triangle, 0);
     rim.area += cross(next, previous) / 2;
     const double skin =
-        mesh.regions[triangle.region].host(problem).skin_depth(std::abs(frequency.s) / (2 * pi));
+        mesh.regions[triangle.region].host(problem).skin_depth(std::abs(plan.frequency.s) / (2 * pi));
     for (int side = 0; side < 3; ++side) {
       if (triangle.edges[side] < 0) continue;
-      rim.edges.push_back(within_skin(mesh.outline, triangle.edges[side], skin));
+      add_within_skin(mesh.outline, triangle.edges[side], skin, plan, rim.edges);
       rim.perimeter += length(mesh.sides_at(triangle, side)[0]);
     }
   }
@@ -71,25 +75,13 @@ Eigen::MatrixXcd sample_rim(const Scene& scene, const Outline& outline, const st
   return samples;
 }
 
-/// For each sampled field, the error that could change a scan by its whole peak. A reading is a product of
-/// two fields, the channel's and the drive's, so each needs the fewer digits the weaker the other is.
-Eigen::VectorXd error_scales(const Eigen::Ref<const Eigen::MatrixXcd>& samples, const Probe& probe,
-                             const MergedScan& scan) {
-  constexpr double weakest = 1e-6;  // of a channel's strongest field: the tables have no more digits
-  // A field's strength is its variation, since a magnetic body feels nothing of its mean.
-  Eigen::ArrayXXd strengths(scan.positions.size(), samples.cols() / scan.positions.size());
-  for (Eigen::Index j = 0; j < samples.cols(); ++j)
-    strengths(j) =
-        (samples.col(j).array() - samples.col(j).mean()).matrix().norm() + 1e-5 * samples.col(j).norm();
-  using ByChannel = Eigen::Array<double, 1, Eigen::Dynamic>;
-  const ByChannel strongest = strengths.colwise().maxCoeff().max(1e-130);
-  strengths = (strengths.rowwise() / strongest).max(weakest);
-  ByChannel shares = ByChannel::Zero(strengths.cols());  // of the drive
-  for (Eigen::Index coil = 0; coil < std::ssize(probe.coils); ++coil)
-    shares[coil] = std::abs(probe.coils[coil].current) * strongest[coil];
-  const Eigen::ArrayXd drive = (strengths.rowwise() * shares).rowwise().sum().max(1e-150);
+using ByChannel = Eigen::Array<double, 1, Eigen::Dynamic>;
 
-  Eigen::ArrayXXd scales = Eigen::ArrayXXd::Constant(strengths.rows(), strengths.cols(), infinity);
+/// Lowers the ports' `scales` to what one drive needs. A reading is a product of two fields, the channel's
+/// and the drive's, so each needs the fewer digits the weaker the other is.
+void serve_drive(const Eigen::Ref<const Eigen::ArrayXXd>& strengths, const ByChannel& shares,
+                 const MergedScan& scan, Eigen::Ref<Eigen::ArrayXXd> scales) {
+  const Eigen::ArrayXd drive = (strengths.rowwise() * shares).rowwise().sum().max(1e-150);
   for (const std::vector<Eigen::Index>& rows : scan.rows) {
     ByChannel peak = ByChannel::Zero(strengths.cols());
     ByChannel highest = peak;
@@ -103,13 +95,39 @@ Eigen::VectorXd error_scales(const Eigen::Ref<const Eigen::MatrixXcd>& samples, 
       scales.row(row) = scales.row(row).min(highest).min(peak / drive[row]).min(of_drive / shares);
     }
   }
+}
+
+/// For each sampled field, the error that could change a scan by its whole peak.
+Eigen::VectorXd error_scales(const Eigen::Ref<const Eigen::MatrixXcd>& samples, const ProbeNetwork& network,
+                             const MergedScan& scan) {
+  constexpr double weakest = 1e-6;  // of a channel's strongest field: the tables have no more digits
+  // A field's strength is its variation, since a magnetic body feels nothing of its mean.
+  Eigen::ArrayXXd strengths(scan.positions.size(), samples.cols() / scan.positions.size());
+  for (Eigen::Index j = 0; j < samples.cols(); ++j)
+    strengths(j) =
+        (samples.col(j).array() - samples.col(j).mean()).matrix().norm() + 1e-5 * samples.col(j).norm();
+  const ByChannel strongest = strengths.colwise().maxCoeff().max(1e-130);
+  strengths = (strengths.rowwise() / strongest).max(weakest);
+
+  const Eigen::Index ports = network.sources() - network.modes();
+  Eigen::ArrayXXd scales = Eigen::ArrayXXd::Constant(strengths.rows(), strengths.cols(), infinity);
+  for (Eigen::Index drive = 0; drive < network.drives(); ++drive) {
+    ByChannel shares = ByChannel::Zero(ports);
+    for (const Term& coil : network.excitations()[drive])
+      shares[coil.index] = std::abs(coil.weight) * strongest[coil.index];
+    serve_drive(strengths.leftCols(ports), shares, scan, scales.leftCols(ports));
+  }
+  // A mode's error comes back to the readings only as far as the cores echo it.
+  for (Eigen::Index mode = 0; mode < network.modes(); ++mode)
+    scales.col(ports + mode) = 1 / std::max(network.echo().row(mode).norm(), weakest);
   return (scales.rowwise() * strongest).reshaped();
 }
 
 /// Any body of a cluster may give most of the signal, however small it is and however weak the field there.
 /// So the fields must be right over each body's own variation. `scales` are those of the whole cluster.
 Eigen::VectorXd finest_scales(const Eigen::MatrixXcd& samples, const Eigen::VectorXd& scales,
-                              const std::map<int, Rim>& rims, const Probe& probe, const MergedScan& scan) {
+                              const std::map<int, Rim>& rims, const ProbeNetwork& network,
+                              const MergedScan& scan) {
   if (rims.size() == 1) return rims.begin()->second.finest_share() * scales;
   constexpr double faintest_body =
       1e-4;  // beyond it, its signal is below 1e-8 of a like body's in the full field
@@ -119,7 +137,7 @@ Eigen::VectorXd finest_scales(const Eigen::MatrixXcd& samples, const Eigen::Vect
   Eigen::Index first = 0;
   for (const auto& [body, rim] : rims) {
     const Eigen::Index rows = samples.rows() / edges * std::ssize(rim.edges);
-    const Eigen::VectorXd own = error_scales(samples.middleRows(first, rows), probe, scan);
+    const Eigen::VectorXd own = error_scales(samples.middleRows(first, rows), network, scan);
     finest = finest.cwiseMin(rim.finest_share() * own.cwiseMax(faintest_body * scales));
     first += rows;
   }
@@ -162,15 +180,16 @@ FieldBasis::Cluster choose_fields(std::span<const Scene> scenes, std::span<const
                                   const std::vector<bool>& is_member, const MergedScan& scan,
                                   const MeshPlan& plan) {
   const Problem& problem = scenes.front().problem;
+  const ProbeNetwork& network = *scenes.front().network;
   const Eigen::Index positions = std::ssize(scan.positions);
-  FieldChoice all(channels_of(problem.setup).size(), std::vector<Eigen::Index>(positions));
+  FieldChoice all(network.sources(), std::vector<Eigen::Index>(positions));
   for (std::vector<Eigen::Index>& numbers : all) std::iota(numbers.begin(), numbers.end(), 0);
   const Eigen::Index count = field_count(all);
   constexpr Eigen::Index too_few_to_choose = 12;
   if (count <= too_few_to_choose)
     return {.choice = all, .positions = positions, .mixture = ComplexRows::Identity(count, count)};
 
-  const std::map<int, Rim> rims = rims_of(problem, meshes.front().coarse, is_member, plan.frequency);
+  const std::map<int, Rim> rims = rims_of(problem, meshes.front().coarse, is_member, plan);
   std::vector<Stretch> edges;
   for (const auto& [body, rim] : rims) edges.insert(edges.end(), rim.edges.begin(), rim.edges.end());
   for (int per_edge = std::max<int>(3, 1 + 35 / edges.size());; per_edge *= 2) {
@@ -179,10 +198,9 @@ FieldBasis::Cluster choose_fields(std::span<const Scene> scenes, std::span<const
     };
     Eigen::MatrixXcd samples = sample(0);
     const Eigen::Index rows = samples.rows();
-    const Eigen::VectorXd scales = error_scales(samples, problem.setup.probe, scan);
+    const Eigen::VectorXd scales = error_scales(samples, network, scan);
     const Eigen::VectorXd allowed =
-        (plan.field_tolerance * finest_scales(samples, scales, rims, problem.setup.probe, scan))
-            .cwiseMax(1e-9 * scales);
+        (plan.field_tolerance * finest_scales(samples, scales, rims, network, scan)).cwiseMax(1e-9 * scales);
     samples.conservativeResize(rows * std::ssize(scenes), count);
     for (Eigen::Index i = 1; i < std::ssize(scenes); ++i) {
       const Eigen::MatrixXcd change = sample(i) - samples.topRows(rows);

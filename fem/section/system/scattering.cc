@@ -2,7 +2,6 @@
 
 #include "foucault/fem/section/mesh/morph.h"
 #include "foucault/fem/section/mesh/regions.h"
-#include "foucault/support/error.h"
 
 namespace foucault::section {
 namespace {
@@ -11,12 +10,7 @@ std::vector<Mesh> mesh_and_morphs(std::span<const Scene> scenes, const MeshPlan&
   const Problem& centre = scenes.front().problem;
   std::vector<Mesh> meshes;
   meshes.push_back(make_mesh(centre, plan));
-  // Some 1.5 GB of matrix and factors.
-  constexpr std::size_t most_unknowns = 600000;
-  const std::size_t unknowns = meshes.front().cells.size() * plan.order * plan.order / 2;
-  if (unknowns > most_unknowns)
-    throw Error("the tolerance needs {} unknowns, above the limit of {}; loosen it or simplify the defects",
-                unknowns, most_unknowns);
+  check_unknowns(meshes.front(), plan);
   for (const Scene& other : scenes.subspan(1)) meshes.push_back(morph(meshes.front(), centre, other.problem));
   return meshes;
 }
