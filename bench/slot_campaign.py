@@ -1,8 +1,10 @@
 #!/usr/bin/python3
 """Holds the 3D solvers' tolerance against random slots or whole parts, each also solved much more finely."""
 import argparse
+import itertools
 import math
 import random
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -10,6 +12,7 @@ from pathlib import Path
 import tomli_w
 
 from campaign import simulate, worst_error
+from common import FOUCAULT, scan_errors, timed
 from random_parts import random_part
 from random_scenarios import Table, coil, log_uniform, material
 
@@ -47,18 +50,41 @@ def random_slots(seed: int, count: int) -> Table:
             "case": [{"name": f"random-{seed}", "defects": slots}]}
 
 
-def share_of_tolerance(scenario: Table, tolerance: float, finer: float) -> float:
-    """The error over the tolerance; NaN if only the finer solve is out of reach."""
+def for_fenicsx(scenario: Table) -> Table | None:
+    """The part as the FEniCSx script takes it, if it can: one open defect, mirrored across the scan line."""
+    [defect, *others] = scenario["case"][0]["defects"]
+    defect.pop("around_deg", None)
+    is_mirrored = defect.get("angle_deg", 0) % (180 if "feature" in defect else 90) == 0
+    is_plain = not {"lean_deg", "top_mm", "depths_mm"} & set(defect) and defect.get("profile") != "conical"
+    is_tube = scenario["geometry"] == "tube"
+    if others or not is_mirrored or not is_plain or defect.get("width_mm") == 0:
+        return None
+    if is_tube and (scenario["feature"] or defect.get("profile", "flat") != "flat"):
+        return None
+    for feature in scenario["feature"]:
+        feature["x_mm"] = 0
+    scenario["probe"]["coil"][0]["name"] = "coil"
+    scenario["case"][0]["name"] = "part"
+    scenario["scan"]["x_mm"] = [scenario["scan"]["x_mm"]["to"] * i / 5 for i in range(-5, 6)]
+    return scenario
+
+
+def share_of_tolerance(scenario: Table, args: argparse.Namespace) -> tuple[float, float]:
+    """The error over the tolerance, NaN if only the reference is out of reach, and our CPU seconds."""
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "slots.toml")
+        file, ours, theirs = (Path(folder, name) for name in ("slots.toml", "ours.csv", "theirs.csv"))
         file.write_text(tomli_w.dumps(scenario))
-        result = None
+        seconds = math.inf
         try:
-            result = simulate(file, tolerance)
-            return worst_error(result, simulate(file, tolerance / finer)) / tolerance
+            seconds = timed(FOUCAULT, "simulate", file, "-o", ours, "--tolerance", args.tolerance, "--threads", 1).cpu_s
+            if not args.fenicsx:
+                return worst_error(ours, simulate(file, args.tolerance / args.finer)) / args.tolerance, seconds
+            is_steel = any("relative_permeability" in part for part in scenario["layer"] + scenario["feature"])
+            theirs.write_text(timed(*args.fenicsx, file, "--corner", 0.1 if is_steel else 0.5, "--far", 2).stdout)
+            return scan_errors(ours, theirs)[0] / args.tolerance, seconds
         except RuntimeError as failure:
             print(failure, flush=True)
-            return math.nan if result else math.inf
+            return math.nan if seconds < math.inf else math.inf, seconds
 
 
 def main() -> int:
@@ -69,16 +95,25 @@ def main() -> int:
     parser.add_argument("--finer", type=float, default=10, help="the reference's tolerance is this many times less")
     parser.add_argument("--parts", action="store_true", help="holes, edges, pits, tubes and cracks of any shape")
     parser.add_argument("--slots", type=int, default=1, help="in each case")
+    parser.add_argument("--fenicsx", nargs="+", metavar="WORD",
+                        help="the command that runs fenicsx_scan.py, as the reference for the parts that it takes")
     args = parser.parse_args()
-    shares = []
-    for seed in range(args.first_seed, args.first_seed + args.count):
+    shares, times = [], []
+    for seed in itertools.count(args.first_seed):
         scenario = random_part(seed) if args.parts else random_slots(seed, args.slots)
-        shares.append(share_of_tolerance(scenario, args.tolerance, args.finer))
-        print(f"seed {seed}: {shares[-1]:.2f} of the tolerance", file=sys.stderr)
+        if args.fenicsx and not for_fenicsx(scenario):
+            continue
+        share, seconds = share_of_tolerance(scenario, args)
+        shares.append(share)
+        times.append(seconds)
+        print(f"seed {seed}: {share:.2f} of the tolerance, in {seconds:.1f} s", file=sys.stderr)
+        if len(shares) == args.count:
+            break
     checked = sorted(share for share in shares if not math.isnan(share))
     print(f"{sum(share <= 1 for share in checked)} of {len(checked)} within {args.tolerance:g}; the error over the "
           f"tolerance has a median of {checked[len(checked) // 2]:.2f} and is at most {checked[-1]:.2f}; "
-          f"{len(shares) - len(checked)} had no reference")
+          f"{len(shares) - len(checked)} had no reference; the median time is {statistics.median(times):.1f} s and "
+          f"the longest {max(times):.1f} s")
     return int(checked[-1] > 1)
 
 

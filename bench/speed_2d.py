@@ -54,8 +54,9 @@ def reference_cases(folder: Path) -> None:
 
 def supports(folder: Path) -> None:
     """A long pull past supports and grooves, then the fit of one groove with a support beside it and without."""
-    pull = tomllib.loads((PROJECT / "bench/long-pull.toml").read_text())
-    run = timed(FOUCAULT, "simulate", PROJECT / "bench/long-pull.toml", "-o", folder / "pull.csv", "--threads", 1)
+    file = PROJECT / "bench/parts/long-pull.toml"
+    pull = tomllib.loads(file.read_text())
+    run = timed(FOUCAULT, "simulate", file, "-o", folder / "pull.csv", "--threads", 1)
     print(f"long pull: {run.cpu_s:.2f} s, {run.peak_mb:.0f} MB")
     ring = pull["case"][0]["defects"][3] | {"x_mm": 0}
     groove = {"shape": "rectangle", "side": "far", "x_mm": 8, "width_mm": 2.5, "height_mm": 0.508}

@@ -25,7 +25,7 @@ target_link_libraries(foucault-light PRIVATE
   foucault::hardware
   foucault::inspection
 )
-# Linked statically, OpenBLAS adds no time to the start; see light/blas_threads.cc.
+# Linked statically, OpenBLAS adds no time to the start; see light/blas_settings.cc.
 find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${OpenBLAS_LIBRARY_DIRS} REQUIRED)
 find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
 target_link_libraries(foucault-light PRIVATE

@@ -149,7 +149,6 @@ int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
 
 void hand_over_to_solver() {
   const auto solver = std::filesystem::read_symlink("/proc/self/exe").replace_filename("foucault-solver");
-  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // our own threads already fill the cores
   execv(solver.c_str(), process_arguments);
   throw Error("{}: cannot start it: {}", solver.string(), std::strerror(errno));
 }

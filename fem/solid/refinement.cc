@@ -5,37 +5,49 @@
 namespace foucault::solid {
 namespace {
 
-// The bounds on these two errors, as shares of the tolerance. Each lies about five times above its error.
+/// The bound on the sources' error, as a share of the tolerance. It lies about five times above that error.
 constexpr double sources_share = 0.15;
-constexpr double iteration_share = 0.3;
 
-/// An attempt's error over its difference from the one before, which errs at least 3.5 times as much.
-constexpr double error_per_difference = 0.4;
+/// A solve's error over its difference from the one before, which errs at least 2.7 times as much.
+constexpr double error_per_difference = 0.6;
 
-/// The attempt before the first that usually meets a tolerance.
-int first_attempt(double tolerance) { return tolerance >= 0.07 ? 0 : tolerance >= 3e-3 ? 1 : 2; }
+/// Beyond it, the mesh and not the choice of functions sets the error.
+constexpr int last_level = 3;
+
+/// The share of the signal's energy that the missing functions may have. It is reckoned for each by itself,
+/// and so lies about twenty times above the error.
+double neglected_at(int level, double tolerance) {
+  constexpr double at_level_1 = 5;
+  constexpr double gain_per_level = 5;
+  return at_level_1 * tolerance * std::pow(gain_per_level, 1 - level);
+}
+
+/// The coarsest mesh that usually meets a tolerance.
+int first_attempt(double tolerance) {
+  return tolerance >= 0.07 ? 0 : tolerance >= 5e-3 ? 1 : tolerance >= 7e-4 ? 2 : 3;
+}
 
 double noise_allowed(const Scene& scene, double usual) {
   return scene.frequency.shared ? std::min(usual, scene.frequency.shared->noise) : usual;
 }
 
-void add_to(Readings& sum, const Readings& part, double factor = 1) {
-  sum.resize(part.size());
-  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * part[i];
+Resolution resolution_for(Accuracy accuracy, int attempt) {
+  return accuracy.is_unrelated ? unrelated_to(resolution_of(attempt)) : resolution_of(attempt);
 }
 
-Scattered summed(std::span<const Job> jobs, bool with_nearby, const Resolution& resolution,
-                 double tolerance) {
-  Scattered total;
-  for (const Job& job : jobs) {
-    const Scattered own =
-        scatter(std::span(job.scenes).first(with_nearby ? job.scenes.size() : 1), job.basis, resolution,
-                noise_allowed(job.scenes.front().scene, iteration_share * tolerance));
-    total.readings.resize(own.readings.size());
-    for (std::size_t i = 0; i < own.readings.size(); ++i) add_to(total.readings[i], own.readings[i]);
-    total.unknowns = std::max(total.unknowns, own.unknowns);
-  }
-  return total;
+/// What the flawed stage reads more than the sound one.
+Readings readings_of(const Job& job, const Scene& scene, const Couplings& couplings) {
+  Readings readings = job.basis.readings(scene, couplings.front());
+  if (couplings.size() > 1)
+    std::ranges::transform(readings, job.basis.readings(scene, couplings.back()), readings.begin(),
+                           std::minus());
+  return readings;
+}
+
+Refined with_nearby(const Job& job, Scattering& scattering, Refined own) {
+  for (const LitScene& nearby : std::span(job.scenes).subspan(1))
+    own.readings.push_back(readings_of(job, nearby.scene, scattering.nearby_couplings(nearby)));
+  return own;
 }
 
 }  // namespace
@@ -45,34 +57,74 @@ Job::Job(std::vector<LitScene> lit, double tolerance)
       basis(scenes.front().scene, Sizes(scenes.front().scene, resolution_of(0)), *scenes.front().field,
             noise_allowed(scenes.front().scene, sources_share * tolerance)) {}
 
-Refined refine(std::span<const Job> jobs, Accuracy accuracy,
+Refined refine(const Job& job, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference) {
-  const auto attempted = [&](int attempt, bool with_nearby) {
-    const Resolution usual = resolution_of(attempt);
-    return summed(jobs, with_nearby, accuracy.is_unrelated ? unrelated_to(usual) : usual, accuracy.tolerance);
-  };
-  // Differences to nearby scenes need few digits, so the first attempt gives them.
-  const int first = first_attempt(accuracy.tolerance);
-  if (const auto& shared = jobs.front().scenes.front().scene.frequency.shared) {
-    if (first + shared->level > finest_attempt) throw Error("the finest mesh does not reach the tolerance");
-    return {attempted(first + shared->level, true)};
-  }
-  Scattered result = attempted(first, true);
+  const LitScene& lit = job.scenes.front();
   double error = infinity;
-  for (int attempt = first + 1; attempt <= finest_attempt; ++attempt) {
-    const Scattered finer = attempted(attempt, false);
-    const Readings coarser = result.readings.front();
-    error = error_per_difference * difference(coarser, finer.readings.front());
-    for (Readings& readings : result.readings) {
-      add_to(readings, coarser, -1);
-      add_to(readings, finer.readings.front());
+  for (int attempt = first_attempt(accuracy.tolerance); attempt <= finest_attempt; ++attempt) {
+    const Discretisation on(lit.scene, resolution_for(accuracy, attempt));
+    Scattering scattering(on, lit, job.basis.sources());
+    Selection selection = adapted(on, scattering, accuracy.tolerance, 0);
+    Readings coarser = readings_of(job, lit.scene, scattering.couplings(selection));
+    for (int level = 1; level <= last_level; ++level) {
+      scattering.adapt(selection, neglected_at(level, accuracy.tolerance));
+      Readings finer = readings_of(job, lit.scene, scattering.couplings(selection));
+      error = error_per_difference * difference(coarser, finer);
+      if (error <= accuracy.tolerance)
+        return with_nearby(job, scattering,
+                           {{std::move(finer)}, static_cast<std::size_t>(selection.size()), error});
+      coarser = std::move(finer);
     }
-    result.unknowns = finer.unknowns;
-    if (error <= accuracy.tolerance) return {std::move(result), error};
   }
   throw Error(
       "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
-      accuracy.tolerance, jobs.front().scenes.front().scene.frequency.highest_hz, error);
+      accuracy.tolerance, lit.scene.frequency.highest_hz, error);
+}
+
+Selection adapted(const Discretisation& on, Scattering& scattering, double tolerance, int level) {
+  Selection selection(on.space, on.gauge);
+  for (int each = 0; each <= level; ++each) {
+    scattering.couplings(selection);
+    scattering.adapt(selection, neglected_at(each, tolerance));
+  }
+  return selection;
+}
+
+SharedSpace::SharedSpace(const Frequency& frequency, Accuracy accuracy,
+                         const std::function<Job(const Frequency&)>& job_at)
+    : frequency_(frequency) {
+  const int level = frequency.shared.value_or(Frequency::Shared{}).level;
+  const int attempt = first_attempt(accuracy.tolerance) + level / last_level;
+  if (attempt > finest_attempt || level > last_level + 1)
+    throw Error("the finest mesh does not reach the tolerance");
+  // Within this ratio the skin changes fourfold, which the functions for its two ends cover between them.
+  constexpr double widest_step = 16;
+  const double span = frequency.highest_hz / frequency.lowest_hz;
+  const int steps = static_cast<int>(std::ceil(std::log(span) / std::log(widest_step)));
+  for (int step = 0; step <= steps; ++step) {
+    Frequency sinusoid = frequency;
+    sinusoid.s = Frequency(frequency.lowest_hz * std::pow(span, step / std::max<double>(steps, 1))).s;
+    sinusoid.shared.reset();
+    const Job job = job_at(sinusoid);
+    if (!on_) on_.emplace(job.scenes.front().scene, resolution_for(accuracy, attempt));
+    Scattering scattering(*on_, job.scenes.front(), job.basis.sources());
+    const Selection own = adapted(*on_, scattering, accuracy.tolerance, level);
+    if (!selection_) selection_.emplace(own);
+    selection_->unite(own);
+  }
+}
+
+bool SharedSpace::serves(Frequency frequency) const {
+  frequency.s = frequency_.s;
+  return frequency == frequency_;
+}
+
+Refined SharedSpace::solve(const Job& job) const {
+  const LitScene& lit = job.scenes.front();
+  Scattering scattering(*on_, lit, job.basis.sources());
+  return with_nearby(job, scattering,
+                     {{readings_of(job, lit.scene, scattering.couplings(*selection_))},
+                      static_cast<std::size_t>(selection_->size())});
 }
 
 }  // namespace foucault::solid

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "foucault/fem/solid/system/scattering.h"
+#include "foucault/fem/solid/system/source_basis.h"
 
 namespace foucault::solid {
 
@@ -22,12 +23,34 @@ struct Accuracy {
 };
 
 struct Refined {
-  Scattered scattered;
+  /// For each scene, over (place, channel): what its defects add or, if it has none, its features.
+  std::vector<Readings> readings;
+  std::size_t unknowns = 0;
   double error = 0;
 };
 
-/// The sum of the jobs' readings, from ever finer attempts until two agree.
-Refined refine(std::span<const Job> jobs, Accuracy accuracy,
+/// The job's readings, from ever better solves until two agree.
+Refined refine(const Job& job, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference);
+
+/// The functions that refine() would try at a level, where 1 usually meets the tolerance.
+Selection adapted(const Discretisation& on, Scattering& scattering, double tolerance, int level);
+
+/// One mesh and one selection for all the s of a shared frequency.
+class SharedSpace {
+ public:
+  /// `job_at` gives the job for a sinusoid within the frequency's band.
+  SharedSpace(const Frequency& frequency, Accuracy accuracy,
+              const std::function<Job(const Frequency&)>& job_at);
+
+  [[nodiscard]] bool serves(Frequency frequency) const;
+  /// With no estimate of its error.
+  [[nodiscard]] Refined solve(const Job& job) const;
+
+ private:
+  Frequency frequency_;
+  std::optional<Discretisation> on_;
+  std::optional<Selection> selection_;
+};
 
 }  // namespace foucault::solid

@@ -2,7 +2,8 @@
 
 #include <Eigen/LU>
 
-#include "foucault/fem/solid/system/eddy_system.h"
+#include "foucault/fem/solid/refinement.h"
+#include "foucault/support/dense/products.h"
 
 namespace foucault::solid {
 namespace {
@@ -32,10 +33,11 @@ Inspection with_patch_under(Inspection inspection, const Scene& scene) {
 /// Turns prisms into hexahedra, with the field at their corners.
 class Sampler {
  public:
-  Sampler(const Space& space, const Sizes& sizes, const Scene& scene, const Eigen::VectorXcd& total)
-      : space_(space), points_(space.mesh, sizes, PlanElements::Points::even), scene_(scene), total_(total) {}
+  Sampler(const Space& space, const Sizes& sizes, const Scene& scene)
+      : space_(space), points_(space.mesh, sizes, PlanElements::Points::even), scene_(scene) {}
 
-  void add(const Prism& prism, const LevelSurface& upper, const LevelSurface& lower, FieldMap& map) const {
+  void add(const Prism& prism, const PrismFields& total, const LevelSurface& upper, const LevelSurface& lower,
+           FieldMap& map) const {
     const PlanElements::Cell& cell = points_.cells[prism.cell];
     const PrismMap geometry(upper, lower, points_.shape, cell.shape_x, cell.shape_z,
                             scene_.setup.specimen.tube_inner_radius);
@@ -44,20 +46,17 @@ class Sampler {
     Eigen::VectorXd zetas = basis.nodes(Eigen::seq(0, Eigen::last, 4));
     zetas[zetas.size() - 1] = 1;
     const DepthBasis::Values in_depth = basis.at(zetas);
-    const auto on = [&](const Eigen::MatrixXd& of_depth, Part part,
-                        const Eigen::MatrixXd& of_plan) -> Eigen::MatrixXcd {
-      const Eigen::MatrixXcd coefficients =
-          prism.unknowns[part].unaryExpr([&](int i) { return i < 0 ? Complex() : total_[i]; });
-      return of_plan * (of_depth.leftCols(coefficients.rows()) * coefficients).transpose();
+    const auto on = [&](const Eigen::MatrixXd& of_depth, Part part, int component) -> Eigen::MatrixXcd {
+      return times(cell.components[component].middleCols(space_.first_column(part), total[part].cols()),
+                   times(of_depth, total[part]).transpose());
     };
     const auto& [continuous, slopes, discontinuous] = in_depth;
-    const std::array<Eigen::MatrixXcd, 3> a{on(continuous, lateral, cell.edge_x),
-                                            on(continuous, lateral, cell.edge_z),
-                                            on(discontinuous, upright, cell.node)};
-    const std::array<Eigen::MatrixXcd, 3> curl{
-        on(discontinuous, upright, cell.node_z) - on(slopes, lateral, cell.edge_z),
-        on(slopes, lateral, cell.edge_x) - on(discontinuous, upright, cell.node_x),
-        on(continuous, lateral, cell.edge_curl)};
+    const std::array<Eigen::MatrixXcd, 3> a{on(continuous, lateral, 0) + on(continuous, scalar, 0),
+                                            on(continuous, lateral, 1) + on(continuous, scalar, 1),
+                                            on(discontinuous, upright, 2) + on(slopes, scalar, 2)};
+    const std::array<Eigen::MatrixXcd, 3> curl{on(discontinuous, upright, 1) - on(slopes, lateral, 1),
+                                               on(slopes, lateral, 0) - on(discontinuous, upright, 0),
+                                               on(continuous, lateral, 2)};
     const std::size_t first = map.samples.size();
     for (Eigen::Index k = 0; k < zetas.size(); ++k)
       for (Eigen::Index i = 0; i < a[0].rows(); ++i) {
@@ -102,7 +101,6 @@ class Sampler {
   const Space& space_;
   PlanElements points_;
   const Scene& scene_;
-  const Eigen::VectorXcd& total_;
 };
 
 }  // namespace
@@ -114,10 +112,8 @@ FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, 
   };
   const LitScene lit = lighting.lit(whole_scene(with_patch_under(inspection, whole_scene(inspection))));
   const Scene& scene = lit.scene;
-  const Sizes sizes(scene, resolution_of(2));
-  const Stack stack(scene, sizes.far());
-  const Space space(stack, sizes);
-  const LevelSurfaces levels = level_surfaces(space.plan, stack);
+  const Discretisation on(scene, resolution_of(1), false);
+  const Space& space = on.space;
   const auto is_shown = [&](const Prism& prism) {
     const auto is_near = [&](Point point) {
       const double reach = shown_reach * scene.probe_size;
@@ -126,33 +122,44 @@ FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, 
                return !piece.is_endless && piece.footprint.distance(point) < reach;
              });
     };
-    return !stack.slabs()[prism.slab].is_outer && is_near(space.plan.cells[prism.cell].centre);
+    return !prism.is_outer && is_near(space.plan.cells[prism.cell].centre);
   };
 
   std::vector<Source> driven;
   for (std::size_t coil = 0; coil < scene.setup.probe.coils.size(); ++coil)
     if (const double current = scene.setup.probe.coils[coil].current; current != 0)
       driven.push_back({coil, probe, current});
-  const Eigen::MatrixXcd incident =
-      interpolate(
-          space, stack, levels, [&](const Prism& prism) { return prism.scatters() || is_shown(prism); },
-          *lit.field, driven)
-          .rowwise()
-          .sum();
-  const WeakForm form(space, stack, levels);
-  constexpr int steps = 12;  // gain 4e4 in the field itself
-  const EddySystem system(form, Assembler(space), Stage::flawed, frequency);
-  const Eigen::VectorXcd total =
-      incident - system
-                     .solve(form.times(contrast_of(Stage::flawed, frequency), incident),
-                            [](int done, const Eigen::VectorXcd&, double) { return done == steps; })
-                     .fields;
+  constexpr int level = 2;  // one more than readings need, as the field at a point converges more slowly
+  Scattering scattering(on, lit, driven);
+  const Selection selection = adapted(on, scattering, 1e-2, level);
+  scattering.couplings(selection);
+  const Eigen::VectorXcd scattered = -scattering.fields().front().colwise().sum();
 
   FieldMap map{FieldMap::CellKind::hexahedron};
-  const Sampler sampler(space, sizes, scene, total);
-  for (const Prism& prism : space.prisms)
-    if (is_shown(prism))
-      sampler.add(prism, levels[prism.cell][prism.slab], levels[prism.cell][prism.slab + 1], map);
+  const Sampler sampler(space, on.sizes, scene);
+  interpolate(
+      space, on.stack, on.levels, is_shown, *lit.field, driven,
+      [&](std::size_t index, const PrismFields& incident) {
+        const Prism& prism = space.prisms[index];
+        PrismFields total;
+        for (const Part part : all_parts) {
+          const Eigen::MatrixXi& unknowns = prism.unknowns[part];
+          total[part].setZero(space.bases[prism.slab].bubbles() + (part == upright ? 1 : 2), unknowns.cols());
+          if (incident[part].size() > 0)
+            total[part] = incident[part]
+                              .reshaped(driven.size(), Eigen::AutoSize)
+                              .colwise()
+                              .sum()
+                              .eval()
+                              .reshaped(Eigen::AutoSize, unknowns.cols());
+          total[part].topRows(unknowns.rows()) += unknowns.unaryExpr([&](int unknown) {
+            return unknown < 0 || selection.numbers()[unknown] < 0 ? Complex()
+                                                                   : scattered[selection.numbers()[unknown]];
+          });
+        }
+        sampler.add(prism, total, on.levels[prism.cell][prism.slab], on.levels[prism.cell][prism.slab + 1],
+                    map);
+      });
   return map;
 }
 

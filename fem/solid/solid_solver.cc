@@ -102,6 +102,7 @@ class SolidSolver : public Solver {
     const auto error_of = part == &Response::base ? base_error : scan_error;
     const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
     const std::vector<Frequency> frequencies = setup.drive.frequencies();
+    std::vector<std::optional<SharedSpace>> shared(groups.size());
     for (std::size_t frequency = 0; frequency < frequencies.size(); ++frequency) {
       const auto scan_of = [&](const Readings& all, std::size_t index) {
         return Readings(&all[index * count], &all[index * count] + count);
@@ -113,17 +114,22 @@ class SolidSolver : public Solver {
                                            {scan_of(responses[i].base, frequency), scan_of(finer, i)}));
         return worst;
       };
-      std::vector<Job> jobs;
-      jobs.reserve(groups.size());
-      for (const Group& group : groups)
-        jobs.push_back(job_of(inspections, group, frequencies[frequency], shifts));
-      const Refined refined = refine(jobs, accuracy_, difference);
-      for (std::size_t i = 0; i < responses.size(); ++i) {
-        const Readings added = i < shifts.size() ? scan_of(refined.scattered.readings.front(), i)
-                                                 : refined.scattered.readings[i - shifts.size() + 1];
-        for (std::size_t k = 0; k < count; ++k) (responses[i].*part)[frequency * count + k] += added[k];
-        responses[i].estimated_error = std::max(responses[i].estimated_error, refined.error);
-        responses[i].unknowns = std::max(responses[i].unknowns, refined.scattered.unknowns);
+      const Frequency& own = frequencies[frequency];
+      for (std::size_t group = 0; group < groups.size(); ++group) {
+        std::optional<SharedSpace>& space = shared[group];
+        if (own.shared && !(space && space->serves(own)))
+          space.emplace(own, accuracy_, [&](const Frequency& sinusoid) {
+            return job_of({inspections.front()}, groups[group], sinusoid, shifts);
+          });
+        const Job job = job_of(inspections, groups[group], own, shifts);
+        const Refined refined = own.shared && space ? space->solve(job) : refine(job, accuracy_, difference);
+        for (std::size_t i = 0; i < responses.size(); ++i) {
+          const Readings added = i < shifts.size() ? scan_of(refined.readings.front(), i)
+                                                   : refined.readings[i - shifts.size() + 1];
+          for (std::size_t k = 0; k < count; ++k) (responses[i].*part)[frequency * count + k] += added[k];
+          responses[i].estimated_error = std::max(responses[i].estimated_error, refined.error);
+          responses[i].unknowns = std::max(responses[i].unknowns, refined.unknowns);
+        }
       }
     }
   }

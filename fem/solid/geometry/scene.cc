@@ -126,8 +126,7 @@ double Scene::skin_depth_at(const Piece& piece) const {
 
 bool Scene::is_magnetic_at(const Piece& piece) const {
   bool found = false;
-  for_each_material_at(*this, piece,
-                       [&](const Material& near) { found = found || near.relative_permeability > 1.5; });
+  for_each_material_at(*this, piece, [&](const Material& near) { found = found || is_ferromagnetic(near); });
   return found && !piece.is_tight;
 }
 

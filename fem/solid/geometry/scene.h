@@ -15,6 +15,9 @@ enum class Stage { layers, sound, flawed };
 /// Beyond this many nepers, a field sends nothing of note back to the probe.
 inline constexpr double dead_fading = 5;
 
+/// Below this permeability, the field at an edge is hardly more singular than in other metals.
+inline bool is_ferromagnetic(const Material& material) { return material.relative_permeability > 1.5; }
+
 /// An inspection at one frequency, as pieces.
 struct Scene {
   Setup setup;

@@ -105,10 +105,7 @@ class Cutter {
 /// For each `finest` of the walls, the thicknesses of their layers, from that one up to the cells beside
 /// them. All those walls get the same layers, since one that stops halfway costs more cells than it saves.
 std::map<double, std::vector<double>> layer_thicknesses(const PlanMesh& mesh, const Marks& finest,
-                                                        int order) {
-  // From one layer to the next, at most. A higher order spans more; 6 is best for corner singularities (Gui
-  // and Babuška).
-  const double steepest_ratio = order < 3 ? 6 : 9;
+                                                        double steepest_ratio) {
   std::map<double, std::vector<double>> beside;
   for (const PlanMesh::Cell& cell : mesh.cells)
     for (int k = 0; k < 4; ++k) {
@@ -158,8 +155,10 @@ Marks finest_on_walls(const PlanMesh& mesh) {
 
 }  // namespace
 
-void cut_layers(PlanMesh& mesh, const std::vector<Outline::Corner>& corners, const Scene& scene, int order) {
-  std::map<double, std::vector<double>> layers = layer_thicknesses(mesh, finest_on_walls(mesh), order);
+void cut_layers(PlanMesh& mesh, const std::vector<Outline::Corner>& corners, const Scene& scene,
+                const Resolution& resolution) {
+  std::map<double, std::vector<double>> layers =
+      layer_thicknesses(mesh, finest_on_walls(mesh), resolution.layer_ratio);
   std::size_t most = 0;
   for (const auto& entry : layers) most = std::max(most, entry.second.size());
   for (std::size_t layer = most; layer-- > 0;) {
@@ -177,7 +176,7 @@ void cut_layers(PlanMesh& mesh, const std::vector<Outline::Corner>& corners, con
   for (double share = 1 / ring_ratio;; share /= ring_ratio) {
     Marks marks(mesh.vertices.size());
     for (const Outline::Corner& corner : corners)
-      if (order * share * corner.finest > corner.bypassed_width / 2)
+      if (resolution.order * share * corner.finest > corner.bypassed_width / 2)
         marks[corner.point] = share * corner.finest;
     if (std::ranges::max(marks) == 0) return;
     Cutter(mesh, std::move(marks)).run();

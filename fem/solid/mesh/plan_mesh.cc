@@ -156,7 +156,7 @@ PlanMesh mesh_plan(const Scene& scene, const Sizes& sizes) {
   Outline outline = outline_of(scene, sizes);
   const std::vector<Triangle> triangles = triangulate(outline, sizes);
   PlanMesh mesh = Quadrangulator(outline, sizes).run(triangles);
-  cut_layers(mesh, outline.corners, scene, sizes.resolution().order);
+  cut_layers(mesh, outline.corners, scene, sizes.resolution());
   return mesh;
 }
 

@@ -9,7 +9,7 @@ namespace {
 constexpr double magnetic_thinning = 0.22;
 
 /// So is the current round the front of a crack that is narrower than a layer.
-constexpr double crack_thinning = 0.4;
+constexpr double crack_thinning = 0.3;
 
 /// Steel carries flux this much further than other metals carry current.
 constexpr double magnetic_reach = 3;
@@ -33,14 +33,13 @@ double clearest_z(const Scene& scene) {
 }  // namespace
 
 Resolution resolution_of(int attempt) {
-  // Tuned on the reference cases and on random ones, so that each row has at most a third of the error of the
-  // last.
-  constexpr std::array<Resolution, finest_attempt + 1> attempts{{{2, 3.2, 1.7, 0.5, 2.5, 6, 1.5, 7},
-                                                                 {2, 2.2, 1.4, 0.2, 1.2, 4.5, 2, 10},
-                                                                 {3, 2.6, 1.5, 0.1, 0.8, 3.6, 3, 15},
-                                                                 {4, 2.4, 1.4, 0.035, 0.4, 2.9, 4.5, 25},
-                                                                 {5, 2.3, 1.3, 0.012, 0.2, 2.5, 6, 45},
-                                                                 {5, 1.4, 1.0, 0.004, 0.08, 2.3, 7, 70}}};
+  // Tuned on the reference cases and on random ones. With all its functions, a row errs by about 2e-2, 2e-3,
+  // 3e-4 and 5e-5.
+  constexpr std::array<Resolution, finest_attempt + 1> attempts{
+      {{3, 3.2, 1.7, 0.3, 1.5, 5, 1, 10, 2, 3, 16},
+       {4, 2.6, 1.5, 0.06, 0.5, 3.6, 1, 15, 3, 4, 10},
+       {5, 2.4, 1.4, 0.015, 0.2, 2.9, 2, 35, 4, 5.5, 10},
+       {6, 2.0, 1.2, 0.004, 0.07, 2.4, 3, 70, 5, 7, 9}}};
   return attempts.at(attempt);
 }
 
@@ -54,9 +53,8 @@ Resolution unrelated_to(Resolution resolution) {
 }
 
 Sizes::Sizes(const Scene& scene, const Resolution& resolution) : scene_(scene), resolution_(resolution) {
-  bool is_magnetic = std::ranges::any_of(scene.setup.specimen.layers, [](const Layer& layer) {
-    return layer.material.relative_permeability > 1.5;
-  });
+  bool is_magnetic = std::ranges::any_of(scene.setup.specimen.layers,
+                                         [](const Layer& layer) { return is_ferromagnetic(layer.material); });
   PlanBox held;
   scale_ = is_tube() ? scene.girth() / (2 * pi) : 0;
   for (const Piece& piece : scene.pieces) {

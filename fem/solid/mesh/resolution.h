@@ -4,20 +4,22 @@
 
 namespace foucault::solid {
 
-/// How finely one attempt resolves a scene. Every number changes from one attempt to the next, so that no
-/// error can hide in what two of them share.
+/// How finely a mesh, with all its functions, resolves a scene.
 struct Resolution {
-  int order = 2;         ///< Of the elements of the plan.
+  int order = 2;         ///< The highest of the elements of the plan.
   double cell = 0;       ///< The size of coarse cells on a body, over the detail of the probe's field there.
   double growth = 0;     ///< Of that size with the distance from the bodies.
   double edge_cell = 0;  ///< The thinnest layer along a wall, over the wall's height.
   double skin_cell = 0;  ///< The same over the skin depth.
   double ladder = 0;     ///< From one rate of decay in depth to the next.
-  double reach = 0;      ///< How many of its decay lengths from a wall a function of depth is kept.
+  double reach = 0;      ///< How many of its decay lengths from a wall a function of depth is first tried.
   double far = 0;        ///< The distance of the boundary, over the scene's size.
+  int depth_degree = 2;  ///< Of the polynomials in depth.
+  double darkness = 0;   ///< Behind how many nepers of metal the field is held at 0.
+  double layer_ratio = 0;  ///< From one layer along a wall to the next, at most.
 };
 
-inline constexpr int finest_attempt = 5;
+inline constexpr int finest_attempt = 3;
 Resolution resolution_of(int attempt);
 /// A slightly finer one that shares none of its choices.
 Resolution unrelated_to(Resolution resolution);

@@ -12,6 +12,9 @@ using Term = DepthBasis::Term;
 /// Across fewer decay lengths than this, polynomials serve as well as an exponential.
 constexpr double least_rate = 2.5;
 
+/// The shortest decay length at a wall, over its thinnest layer.
+constexpr double depth_thinning = 0.25;
+
 /// Halves ever smaller towards both ends, until the last resolves the quickest term.
 std::vector<double> panel_ends(const std::vector<Term>& terms) {
   constexpr double panel_ratio = 3;
@@ -37,7 +40,7 @@ class TermChooser {
     std::vector<Term> terms;
     // A tube's bore is crossed by fields that vary as powers of the radius.
     const bool is_bore = index == 0 && scene_.girth() > 0;
-    const int degree = slab.is_outer && !is_bore ? 1 : std::max(resolution.order - 1, 2);
+    const int degree = slab.is_outer && !is_bore ? 1 : resolution.depth_degree;
     for (int power = 2; power <= degree; ++power)
       terms.push_back(
           {.power = power, .reach = power == 2 ? infinity : resolution.reach * slab.thickest / (power - 1)});
@@ -71,7 +74,7 @@ class TermChooser {
       // Where a void's wall meets a face at right angles, only a jump in permeability is singular.
       const bool is_mild =
           is_face && !scene_.is_magnetic_at(piece) && piece.material == Material{} && ends_in_air(depth);
-      const double own = sizes_.finest_at(i) / 2 * (is_mild ? 3 : 1);
+      const double own = depth_thinning * sizes_.finest_at(i) * (is_mild ? 3 : 1);
       if (is_face || gap == 0) finest = std::min(finest, own + gap / 2);
     }
     return finest;

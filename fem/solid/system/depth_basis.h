@@ -27,7 +27,8 @@ class DepthBasis {
 
   explicit DepthBasis(std::vector<Term> terms);
 
-  /// How many bubbles a column needs at a distance from the walls.
+  [[nodiscard]] int bubbles() const { return static_cast<int>(terms_.size()); }
+  /// How many of them a column is likely to need at a distance from the walls.
   [[nodiscard]] int bubbles_at(double distance) const;
 
   /// Over (place, function).

@@ -63,9 +63,9 @@ class PrismInterpolator {
         scene_(scene),
         field_(field),
         sources_(sources),
-        first_part_(scene.girth() > 0 ? 1 : 0) {}
+        parts_(scene.girth() > 0 ? std::vector{1} : std::vector{0, 1}) {}
 
-  void run(const Prism& prism, const PrismMap& map, const Panels& depths, Eigen::MatrixXcd& fields) {
+  PrismFields run(const Prism& prism, const PrismMap& map, const Panels& depths) {
     const PlanElements::Interpolation& rule = space_.plan.interpolation;
     const Eigen::Index samples = rule.shape.rows();
     // A leaning column is tabulated at several places along its lean.
@@ -73,117 +73,123 @@ class PrismInterpolator {
     bool leans = false;
     for (Eigen::Index sample = 0; sample < samples; ++sample) {
       const Eigen::Vector3d lean = map.position(sample, 1) - map.position(sample, 0);
-      leans = leans || std::hypot(lean[0], first_part_ == 0 ? lean[1] : 0) > 1e-6 * scene_.probe_detail;
+      leans = leans || std::hypot(lean[0], parts_.front() == 0 ? lean[1] : 0) > 1e-6 * scene_.probe_detail;
     }
     const Panels stations({0, 1}, leans ? leaning_stations : 1);
     tabulate(map, stations, depths);
 
+    // The field along the cell's two directions and ζ, over (source, function of depth) and the samples.
     const Eigen::Index columns = std::ssize(sources_);
     const DepthBasis& basis = space_.bases[prism.slab];
-    const std::array counts{prism.unknowns[lateral].rows(), prism.unknowns[lateral].rows(),
-                            prism.unknowns[upright].rows()};
-    std::array<ComplexRows, 3>
-        covariant;  // along the cell's two directions and ζ, over (sample, function of depth, column)
-    for (int way = 0; way < 3; ++way) covariant[way].resize(samples, counts[way] * columns);
-    const Eigen::MatrixXd along_lean = stations.weights(basis.nodes);
-    Eigen::VectorXd passed(basis.nodes.size());
-    Eigen::MatrixXd tangents(basis.nodes.size(), 9);
-    Eigen::MatrixXd to_table(basis.nodes.size(), stations.points.size() * depths.points.size());
-    Eigen::MatrixXd functionals(counts[0] + counts[1] + counts[2], basis.nodes.size());
-    ComplexRows sum(functionals.rows(), columns);
+    const std::array functionals{&basis.to_continuous, &basis.to_continuous, &basis.to_discontinuous};
+    std::array<Eigen::MatrixXcd, 3> covariant;
+    Eigen::Vector2d ends(infinity, infinity);
+    std::array<std::array<Eigen::MatrixXd, 3>, 3>
+        moments;  // by way and power of ζ, over (table, function of depth)
     for (Eigen::Index sample = 0; sample < samples; ++sample) {
-      for (Eigen::Index node = 0; node < basis.nodes.size(); ++node) {
-        passed[node] = map.position(sample, basis.nodes[node])[2];
-        tangents.row(node) = map.jacobian(sample, basis.nodes[node]).reshaped().transpose();
+      const Eigen::Vector2d own_ends(map.position(sample, 0)[2], map.position(sample, 1)[2]);
+      if (!own_ends.isApprox(ends, 1e-12) || sample == 0) {
+        ends = own_ends;
+        const Eigen::MatrixXd to_table = at_nodes(basis, stations, depths, ends);
+        for (const int way : {0, 2}) {
+          Eigen::MatrixXd weighted = *functionals[way];
+          for (int power = 0; power < 3; ++power, weighted *= basis.nodes.asDiagonal())
+            moments[way][power] = times(weighted, to_table).transpose();
+        }
+        moments[1] = moments[0];
       }
-      const Eigen::MatrixXd in_depth = depths.weights(passed);
-      for (Eigen::Index station = 0; station < along_lean.cols(); ++station)
-        to_table.middleCols(station * in_depth.cols(), in_depth.cols()) =
-            along_lean.col(station).asDiagonal() * in_depth;
-      for (int part = first_part_; part < 2; ++part) {
-        for (int way = 0; way < 3; ++way)
-          functionals.middleRows(way * counts[0], counts[way]) =
-              (way < 2 ? basis.to_continuous : basis.to_discontinuous).topRows(counts[way]) *
-              tangents.col(3 * way + part).asDiagonal();
-        multiply(times(functionals, to_table),
-                 table_[part].middleRows(sample * to_table.cols(), to_table.cols()), sum,
-                 part > first_part_ ? 1 : 0);
-      }
+      // The tangents are quadratic in ζ.
+      const Eigen::Matrix3d top = map.jacobian(sample, 0), bottom = map.jacobian(sample, 1);
+      const Eigen::Matrix3d bend = 2 * (top + bottom) - 4 * map.jacobian(sample, 0.5);
+      const Eigen::Matrix3d slope = bottom - top - bend;
       for (int way = 0; way < 3; ++way)
-        covariant[way].row(sample) =
-            sum.middleRows(way * counts[0], counts[way]).reshaped<Eigen::RowMajor>().transpose();
+        for (const int part : parts_) {
+          if (top(part, way) == 0 && bottom(part, way) == 0) continue;
+          if (covariant[way].size() == 0) covariant[way].setZero(columns * functionals[way]->rows(), samples);
+          to_functions_ = top(part, way) * moments[way][0] + slope(part, way) * moments[way][1] +
+                          bend(part, way) * moments[way][2];
+          multiply(
+              table_[part].middleCols(sample * to_functions_.rows(), to_functions_.rows()), to_functions_,
+              Eigen::Map<Eigen::MatrixXcd>(&covariant[way](0, sample), columns, to_functions_.cols()), 1);
+        }
     }
     const PlanElements::Cell& cell = space_.plan.cells[prism.cell];
-    store(times(rule.edges_from_a, covariant[0]) + times(rule.edges_from_b, covariant[1]), cell.edge_signs,
-          prism.unknowns[lateral], fields);
-    store(times(rule.nodes, covariant[2]), cell.node_signs, prism.unknowns[upright], fields);
+    PrismFields fields{Eigen::MatrixXcd::Zero(columns * basis.to_continuous.rows(), cell.edge_signs.size())};
+    for (const auto& [way, to_edges] : {std::pair(0, &rule.edges_from_a), {1, &rule.edges_from_b}})
+      if (covariant[way].size() > 0)
+        multiply(covariant[way], to_edges->transpose() * cell.edge_signs.asDiagonal(), fields[lateral], 1);
+    if (covariant[2].size() > 0)
+      fields[upright] = times(covariant[2], rule.nodes.transpose() * cell.node_signs.asDiagonal());
+    return fields;
   }
 
  private:
+  /// From the table of a column between two depths to the nodes of the rule in depth.
+  static Eigen::MatrixXd at_nodes(const DepthBasis& basis, const Panels& stations, const Panels& depths,
+                                  const Eigen::Vector2d& ends) {
+    const Eigen::MatrixXd along_lean = stations.weights(basis.nodes);
+    const Eigen::MatrixXd in_depth = depths.weights(ends[0] + (ends[1] - ends[0]) * basis.nodes.array());
+    Eigen::MatrixXd all(in_depth.rows(), along_lean.cols() * in_depth.cols());
+    for (Eigen::Index station = 0; station < along_lean.cols(); ++station)
+      all.middleCols(station * in_depth.cols(), in_depth.cols()) =
+          along_lean.col(station).asDiagonal() * in_depth;
+    return all;
+  }
+
   void tabulate(const PrismMap& map, const Panels& stations, const Panels& depths) {
     std::vector<Point> places;
     for (Eigen::Index sample = 0; sample < space_.plan.interpolation.shape.rows(); ++sample)
       for (const double zeta : stations.points)
         places.emplace_back(map.position(sample, zeta)[0], map.position(sample, zeta)[1]);
-    const std::size_t count = places.size() * depths.points.size();
-    std::array<Eigen::MatrixXcd, 2> values;
-    for (int part = 0; part < 2; ++part)
-      values[part].resize(part < first_part_ ? 0 : count, std::ssize(sources_));
+    for (const int part : parts_) {
+      values_[part].resize(places.size() * depths.points.size());
+      table_[part].resize(std::ssize(sources_), values_[part].size());
+    }
     std::vector<SurfacePoint> offsets(places.size());
-    for (Eigen::Index column = 0; column < std::ssize(sources_); ++column) {
-      const Source& source = sources_[column];
+    for (Eigen::Index row = 0; row < std::ssize(sources_); ++row) {
+      const Source& source = sources_[row];
       for (std::size_t i = 0; i < places.size(); ++i)
         offsets[i] = {places[i].real() - source.place.x, places[i].imag() - source.place.z};
-      const auto into = [&](int part) {
-        return std::span(values[part].col(column).data(), values[part].rows());
-      };
+      const auto into = [&](int part) { return std::span(values_[part].data(), values_[part].size()); };
       field_.evaluate(source.channel, offsets, depths.points, {into(0), into(1)});
+      for (const int part : parts_) table_[part].row(row) = source.scale * values_[part];
     }
-    for (int part = first_part_; part < 2; ++part) table_[part] = values[part];
-  }
-
-  void store(const ComplexRows& coefficients, const Eigen::VectorXd& signs, const Eigen::MatrixXi& unknowns,
-             Eigen::MatrixXcd& fields) const {
-    for (Eigen::Index k = 0; k < unknowns.cols(); ++k)
-      for (Eigen::Index i = 0; i < unknowns.rows() && unknowns(i, k) >= 0; ++i)
-        for (Eigen::Index column = 0; column < fields.cols(); ++column)
-          fields(unknowns(i, k), column) =
-              signs[k] * sources_[column].scale * coefficients(k, i * fields.cols() + column);
   }
 
   const Space& space_;
   const Scene& scene_;
   IncidentField& field_;
   std::span<const Source> sources_;
-  int first_part_;                    ///< In a tube the field has no part along x.
-  std::array<ComplexRows, 2> table_;  ///< Along x and z, over (sample, station, depth) and the sources.
+  std::vector<int> parts_;  ///< Those of x, z and depth along which the field is not 0.
+  std::array<Eigen::RowVectorXcd, 3> values_;
+  std::array<Eigen::MatrixXcd, 3> table_;  ///< By part, over the sources and (sample, station, depth).
+  Eigen::MatrixXd to_functions_;
 };
 
 }  // namespace
 
-Eigen::MatrixXcd interpolate(const Space& space, const Stack& stack, const LevelSurfaces& levels,
-                             const std::function<bool(const Prism&)>& is_chosen, IncidentField& field,
-                             std::span<const Source> sources) {
-  std::map<double, std::pair<DepthRange, std::vector<const Prism*>>> by_layer;
+void interpolate(const Space& space, const Stack& stack, const LevelSurfaces& levels,
+                 const std::function<bool(const Prism&)>& is_chosen, IncidentField& field,
+                 std::span<const Source> sources,
+                 const std::function<void(std::size_t prism, const PrismFields& fields)>& take) {
+  std::map<int, std::pair<DepthRange, std::vector<const Prism*>>> by_slab;
   for (const Prism& prism : space.prisms) {
     if (!is_chosen(prism)) continue;
-    auto& [range, prisms] = by_layer[stack.slabs()[prism.slab].layer.top];
+    auto& [range, prisms] = by_slab[prism.slab];
     range.enclose({levels[prism.cell][prism.slab].col(2).minCoeff(),
                    levels[prism.cell][prism.slab + 1].col(2).maxCoeff()});
     prisms.push_back(&prism);
   }
-  Eigen::MatrixXcd fields = Eigen::MatrixXcd::Zero(space.size(), std::ssize(sources));
   PrismInterpolator interpolator(space, stack.scene(), field, sources);
   const PlanElements::Interpolation& rule = space.plan.interpolation;
-  for (const auto& [top, layer] : by_layer) {
-    const Panels depths = depth_panels(stack.scene(), layer.first);
-    for (const Prism* prism : layer.second) {
+  for (const auto& [slab, own] : by_slab) {
+    const Panels depths = depth_panels(stack.scene(), own.first);
+    for (const Prism* prism : own.second) {
       const PrismMap map(levels[prism->cell][prism->slab], levels[prism->cell][prism->slab + 1], rule.shape,
                          rule.shape_a, rule.shape_b, stack.scene().setup.specimen.tube_inner_radius);
-      interpolator.run(*prism, map, depths, fields);
+      take(prism - space.prisms.data(), interpolator.run(*prism, map, depths));
     }
   }
-  return fields;
 }
 
 }  // namespace foucault::solid

@@ -16,10 +16,11 @@ struct Source {
   double scale = 1;
 };
 
-/// The sources' fields in the space, one a column, on the chosen prisms. Since the interpolation commutes
-/// with the curl, the incident and the scattered flux cancel cleanly in a void in iron.
-Eigen::MatrixXcd interpolate(const Space& space, const Stack& stack, const LevelSurfaces& levels,
-                             const std::function<bool(const Prism&)>& is_chosen, IncidentField& field,
-                             std::span<const Source> sources);
+/// Hands over the sources' fields on each of the chosen prisms. Since the interpolation commutes with the
+/// curl, the incident and the scattered flux cancel cleanly in a void in iron.
+void interpolate(const Space& space, const Stack& stack, const LevelSurfaces& levels,
+                 const std::function<bool(const Prism&)>& is_chosen, IncidentField& field,
+                 std::span<const Source> sources,
+                 const std::function<void(std::size_t prism, const PrismFields& fields)>& take);
 
 }  // namespace foucault::solid

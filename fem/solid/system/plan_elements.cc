@@ -32,11 +32,62 @@ Eigen::MatrixXd tabulated(std::size_t rows, std::size_t columns, const Value& va
                                       [&](Eigen::Index i, Eigen::Index j) { return value(i, j); });
 }
 
+/// The degrees along the cell's two directions of a product of polynomials; -1 if it is 0.
+template <class Value>
+std::array<int, 2> degrees_of(int most, const Value& value) {
+  const std::vector<GaussPoint>& line = gauss_rule(most + 1);
+  const Eigen::MatrixXd to_legendre = tabulated(line.size(), line.size(), [&](auto power, auto i) {
+    return line[i].weight * std::legendre(power, 2 * line[i].position - 1);
+  });
+  const Eigen::MatrixXd values = tabulated(line.size(), line.size(), [&](auto i, auto j) {
+    return value(dealii::Point<2>(line[i].position, line[j].position));
+  });
+  const Eigen::MatrixXd shares = (to_legendre * values * to_legendre.transpose()).cwiseAbs();
+  std::array degrees{-1, -1};
+  for (int i = 0; i <= most; ++i)
+    for (int j = 0; j <= most; ++j)
+      if (shares(i, j) > 1e-9) degrees = {std::max(degrees[0], i), std::max(degrees[1], j)};
+  return degrees;
+}
+
+/// Both elements are hierarchic, and each component of a function is a product of two polynomials.
+std::vector<PlanElements::Mode> modes_of(const dealii::FiniteElement<2>& element) {
+  std::vector<PlanElements::Mode> modes;
+  for (int entity = 0; entity < PlanElements::entities_per_cell; ++entity) {
+    const int count = entity < 4   ? element.n_dofs_per_vertex()
+                      : entity < 8 ? element.n_dofs_per_line()
+                                   : element.n_dofs_per_quad();
+    for (int rank = 0; rank < count; ++rank) modes.push_back({entity, rank});
+  }
+  using Kind = std::tuple<int, unsigned, std::array<int, 2>>;  // entity, component, orders
+  std::map<Kind, int> index_of;
+  for (int k = 0; k < std::ssize(modes); ++k)
+    for (unsigned part = 0; part < element.n_components(); ++part) {
+      std::array orders = degrees_of(
+          element.degree, [&](const auto& at) { return element.shape_value_component(k, at, part); });
+      if (orders[0] < 0) continue;
+      if (element.n_components() > 1) {
+        ++orders[part];  // it is like the derivative of a node function
+        modes[k].is_rotational = orders[part] == 1 || (modes[k].entity == 8 && part == 0);
+      }
+      modes[k].order = std::max(orders[0], orders[1]);
+      index_of[{modes[k].entity, part, orders}] = k;
+    }
+  for (const auto& [kind, k] : index_of)
+    for (const int direction : {0, 1}) {
+      Kind lower = kind;
+      if (--std::get<2>(lower)[direction] >= 2) modes[k].parents.push_back(index_of.at(lower));
+    }
+  return modes;
+}
+
 /// What depends on the order alone.
 struct Reference {
   dealii::FE_Nedelec<2> edges;
   dealii::FE_Q_Hierarchical<2> nodes;
   dealii::FE_Q<2> shape{mapping_degree};
+  std::vector<PlanElements::Mode> edge_modes = modes_of(edges);
+  std::vector<PlanElements::Mode> node_modes = modes_of(nodes);
   PlanElements::Interpolation interpolation;
 
   explicit Reference(int order) : edges(order - 1), nodes(order) {
@@ -86,17 +137,6 @@ const Reference& reference_of(int order) {
   static std::map<int, Reference> known;
   const std::scoped_lock lock(mutex);
   return known.try_emplace(order, order).first->second;
-}
-
-std::vector<PlanElements::Home> homes_of(const dealii::FiniteElement<2>& element) {
-  std::vector<PlanElements::Home> homes;
-  for (int entity = 0; entity < PlanElements::entities_per_cell; ++entity) {
-    const int count = entity < 4   ? element.n_dofs_per_vertex()
-                      : entity < 8 ? element.n_dofs_per_line()
-                                   : element.n_dofs_per_quad();
-    for (int rank = 0; rank < count; ++rank) homes.push_back({entity, rank});
-  }
-  return homes;
 }
 
 void create_grid(const PlanMesh& mesh, Grid& grid) {
@@ -194,8 +234,8 @@ dealii::Quadrature<2> points_of(PlanElements::Points kind, int order) {
 
 PlanElements::PlanElements(const PlanMesh& mesh, const Sizes& sizes, Points points) {
   const Reference& reference = reference_of(sizes.resolution().order);
-  edge_homes = homes_of(reference.edges);
-  node_homes = homes_of(reference.nodes);
+  edge_modes = reference.edge_modes;
+  node_modes = reference.node_modes;
   interpolation = reference.interpolation;
 
   Grid grid;
@@ -231,22 +271,29 @@ PlanElements::PlanElements(const PlanMesh& mesh, const Sizes& sizes, Points poin
     for (int entity = 0; entity < entities_per_cell; ++entity)
       own.entities[entity] = entities.of(cell, entity).first;
     // Turned round, a line's edge functions of even rank change sign, and its node functions of odd rank.
-    const auto signs = [&](const std::vector<Home>& homes, int parity) {
-      return tabulated(homes.size(), 1, [&](auto k, auto) {
-        return entities.of(cell, homes[k].entity).second && homes[k].rank % 2 == parity ? -1.0 : 1.0;
+    const auto signs = [&](const std::vector<Mode>& modes, int parity) {
+      return tabulated(modes.size(), 1, [&](auto k, auto) {
+        return entities.of(cell, modes[k].entity).second && modes[k].rank % 2 == parity ? -1.0 : 1.0;
       });
     };
-    own.edge_signs = signs(edge_homes, 0);
-    own.node_signs = signs(node_homes, 1);
+    own.edge_signs = signs(edge_modes, 0);
+    own.node_signs = signs(node_modes, 1);
     for (dealii::FEValues<2>* values : {&edges, &nodes, &shapes}) values->reinit(cell);
     const auto& field = edges[dealii::FEValuesExtractors::Vector(0)];
     own.weights = tabulated(rule.size(), 1, [&](auto q, auto) { return std::abs(edges.JxW(q)); });
-    own.edge_x = of(edges, [&](auto k, auto q) { return own.edge_signs[k] * field.value(k, q)[0]; });
-    own.edge_z = of(edges, [&](auto k, auto q) { return own.edge_signs[k] * field.value(k, q)[1]; });
-    own.edge_curl = of(edges, [&](auto k, auto q) { return own.edge_signs[k] * field.curl(k, q)[0]; });
-    own.node = of(nodes, [&](auto k, auto q) { return own.node_signs[k] * nodes.shape_value(k, q); });
-    own.node_x = of(nodes, [&](auto k, auto q) { return own.node_signs[k] * nodes.shape_grad(k, q)[0]; });
-    own.node_z = of(nodes, [&](auto k, auto q) { return own.node_signs[k] * nodes.shape_grad(k, q)[1]; });
+    for (Eigen::MatrixXd& component : own.components)
+      component.resize(rule.size(), edges.dofs_per_cell + nodes.dofs_per_cell);
+    const auto set = [&](unsigned q, unsigned k, double sign, dealii::Tensor<1, 2> along, double normal) {
+      own.components[0](q, k) = sign * along[0];
+      own.components[1](q, k) = sign * along[1];
+      own.components[2](q, k) = sign * normal;
+    };
+    for (const unsigned k : edges.dof_indices())
+      for (const unsigned q : edges.quadrature_point_indices())
+        set(q, k, own.edge_signs[k], field.value(k, q), field.curl(k, q)[0]);
+    for (const unsigned k : nodes.dof_indices())
+      for (const unsigned q : nodes.quadrature_point_indices())
+        set(q, edges.dofs_per_cell + k, own.node_signs[k], nodes.shape_grad(k, q), nodes.shape_value(k, q));
     own.shape_x = of(shapes, [&](auto k, auto q) { return shapes.shape_grad(k, q)[0]; });
     own.shape_z = of(shapes, [&](auto k, auto q) { return shapes.shape_grad(k, q)[1]; });
     for (const dealii::Point<2>& unit : unit_supports) own.supports.push_back(place_in(mesh, cell, unit));

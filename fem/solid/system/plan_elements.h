@@ -17,19 +17,26 @@ struct PlanElements {
 
   /// A cell's vertices, its sides and its inside, which it shares with its neighbours or owns.
   static constexpr int entities_per_cell = 9;
+  /// The vertices from which and to which each side runs, as deal.II numbers them.
+  static constexpr std::array<std::array<int, 2>, 4> ends_of_side{{{0, 2}, {1, 3}, {0, 1}, {2, 3}}};
 
-  /// Which of them a function belongs to.
-  struct Home {
+  /// A function of the reference cell.
+  struct Mode {
     int entity = 0;
-    int rank = 0;  ///< Among that entity's functions of its kind.
+    int rank = 0;   ///< Among that entity's functions of its kind.
+    int order = 1;  ///< Of the least element that has it.
+    /// An edge function that, with the gradients of the node functions, the others are made of.
+    bool is_rotational = false;
+    std::vector<int> parents;  ///< Its entity's functions of one degree less along one direction.
   };
 
-  /// Matrices are over (point, function).
+  /// Matrices are over (point, function), with the edge functions before the node functions.
   struct Cell {
     std::array<int, entities_per_cell> entities{};
     Eigen::VectorXd weights;
-    Eigen::MatrixXd edge_x, edge_z, edge_curl;
-    Eigen::MatrixXd node, node_x, node_z;
+    /// Along x and along z: the edge functions, and the node functions' gradients. Then along the normal: the
+    /// edge functions' curls, and the node functions.
+    std::array<Eigen::MatrixXd, 3> components;
     Eigen::VectorXd edge_signs, node_signs;  ///< -1 where a function turns over across a tube's seam.
 
     /// The Lagrange element that carries the levels' positions: its points, and its gradients.
@@ -46,9 +53,13 @@ struct PlanElements {
 
   PlanElements(const PlanMesh& mesh, const Sizes& sizes, Points points = Points::gauss);
 
+  [[nodiscard]] int order() const { return node_modes.back().order; }
+  /// The edge function whose integral along that side is 1, and 0 along the others.
+  [[nodiscard]] int lowest_on(int side) const { return side * order(); }
+
   std::vector<Cell> cells;
-  std::vector<Home> edge_homes;
-  std::vector<Home> node_homes;
+  std::vector<Mode> edge_modes;
+  std::vector<Mode> node_modes;
   std::vector<bool> is_on_boundary;  ///< For each entity.
   Eigen::MatrixXd shape;             ///< The Lagrange element at the points.
   Eigen::RowVectorXd shape_at_centre;

@@ -1,24 +1,10 @@
 #include "foucault/fem/solid/system/scattering.h"
 
-#include "foucault/fem/solid/system/eddy_system.h"
+#include "foucault/fem/core/memory_limit.h"
 #include "foucault/support/dense/products.h"
 
 namespace foucault::solid {
 namespace {
-
-/// A scene on the space.
-struct Discretised {
-  Stack stack;
-  LevelSurfaces levels;
-  WeakForm form;
-  Eigen::MatrixXcd incident;
-
-  Discretised(const Space& space, Stack own, IncidentField& field, const SourceBasis& basis)
-      : stack(std::move(own)),
-        levels(level_surfaces(space.plan, stack)),
-        form(space, stack, levels),
-        incident(interpolate(space, stack, levels, &Prism::scatters, field, basis.sources())) {}
-};
 
 /// The prism as a nearby scene fills it.
 Prism refilled(const Prism& prism, const Space& space, const Stack& stack) {
@@ -32,89 +18,184 @@ Prism refilled(const Prism& prism, const Space& space, const Stack& stack) {
   return changed;
 }
 
-struct SolvedStage {
-  Stage stage;
-  EddySystem system;
-  Eigen::MatrixXcd fields;  ///< (K + C)⁻¹ C a
-};
+bool is_varied(const Discretisation& on, std::size_t prism) {
+  const Prism& own = on.space.prisms[prism];
+  return own.material(on.stages.front()) != own.material(on.stages.back()) ||
+         on.gauge.earthed.front()[prism] != on.gauge.earthed.back()[prism];
+}
 
-/// aᵀ C (a + s) for a nearby scene. With w near (K + C)⁻¹ f and r its residual, fᵀ (K + C)⁻¹ f is
-/// wᵀ(f + r) + rᵀ (K + C)⁻¹ r. The last term is of second order, so the first scene's factors serve for it.
-Eigen::MatrixXcd nearby_couplings(const Discretised& nearby, const SolvedStage& solved) {
-  const Space& space = nearby.form.space();
-  const Frequency frequency = nearby.stack.scene().frequency;
-  const Coefficients contrast = contrast_of(solved.stage, frequency);
-  const Eigen::MatrixXcd loads = nearby.form.times(
-      [&](const Prism& prism) {
-        return prism.scatters() ? contrast(refilled(prism, space, nearby.stack)) : Factors{};
-      },
-      nearby.incident);
-  const Eigen::MatrixXcd residual =
-      loads - nearby.form.times(
-                  [&](const Prism& prism) {
-                    return factors_of(refilled(prism, space, nearby.stack).material(solved.stage), frequency);
-                  },
-                  solved.fields);
-  return transposed_times(nearby.incident, loads) -
-         transposed_times(solved.fields, (loads + residual).eval()) -
-         solved.system.solve(residual, [](int, const Eigen::VectorXcd&, double) { return true; })
-             .inverse_form;
+/// Over (field, function).
+auto by_function(const Eigen::MatrixXcd& part, Eigen::Index count) {
+  return Eigen::Map<const Eigen::MatrixXcd>(part.data(), count, part.size() / count);
 }
 
 }  // namespace
 
-Coefficients contrast_of(Stage stage, const Frequency& frequency) {
-  return [=](const Prism& prism) {
-    const Factors with = factors_of(prism.material(stage), frequency);
-    const Factors without = factors_of(prism.material(Stage::layers), frequency);
-    return Factors{with.curls - without.curls, with.values - without.values};
-  };
+Discretisation::Discretisation(Scene own, const Resolution& resolution, bool takes_away_features)
+    : scene(std::move(own)),
+      sizes(scene, resolution),
+      stack(scene, sizes.far()),
+      space(stack, sizes),
+      levels(level_surfaces(space.plan, stack)),
+      form(space, stack, levels),
+      stages(takes_away_features && scene.has_features() && scene.pieces.back().is_defect
+                 ? std::vector{Stage::flawed, Stage::sound}
+                 : std::vector{Stage::flawed}),
+      gauge(space, levels, scene, stages) {}
+
+Scattering::Scattering(const Discretisation& discretisation, const LitScene& lit,
+                       std::span<const Source> sources)
+    : on_(discretisation),
+      sources_(sources),
+      frequency_(lit.scene.frequency),
+      weight_((lit.scene.mirror ? 2 : 1) / mu0),
+      loads_(loads_of(on_.stack, on_.levels, on_.form, lit)) {}
+
+Scattering::Loads Scattering::loads_of(const Stack& stack, const LevelSurfaces& levels, const WeakForm& form,
+                                       const LitScene& lit) const {
+  const Eigen::Index count = std::ssize(sources_);
+  const std::vector<Prism>& prisms = on_.space.prisms;
+  Loads loads{
+      .contrasts = std::vector<std::vector<PrismFields>>(prisms.size()),
+      .direct = std::vector<Eigen::MatrixXcd>(on_.stages.size(), Eigen::MatrixXcd::Zero(count, count))};
+  std::vector<Factors> of_layers;
+  for (const Prism& prism : prisms) {
+    const auto materials =
+        &stack == &on_.stack ? prism.materials : refilled(prism, on_.space, stack).materials;
+    const auto factors = [&](Stage stage) {
+      return Factors::of(materials[static_cast<int>(stage)], lit.scene.frequency);
+    };
+    of_layers.push_back(factors(Stage::layers));
+    std::ranges::transform(on_.stages, std::back_inserter(loads.factors.emplace_back()), factors);
+  }
+  interpolate(
+      on_.space, stack, levels, [](const Prism& prism) { return prism.scatters() && !prism.is_dark; },
+      *lit.field, sources_,
+      [&](std::size_t prism, const PrismFields& incident) {
+        Eigen::MatrixXcd direct;
+        for (std::size_t stage = 0; stage < on_.stages.size(); ++stage) {
+          if (stage == 0 || is_varied(on_, prism)) {
+            const PrismFields& own = loads.contrasts[prism].emplace_back(
+                form.times(prism, loads.factors[prism][stage] - of_layers[prism], incident, count));
+            direct.setZero(count, count);
+            for (const Part part : {lateral, upright})
+              if (incident[part].size() > 0)
+                multiply(by_function(incident[part], count), by_function(own[part], count).transpose(),
+                         direct, 1);
+          }
+          loads.direct[stage] += direct;
+        }
+      });
+  return loads;
 }
 
-Scattered scatter(std::span<const LitScene> scenes, const SourceBasis& basis, const Resolution& resolution,
-                  double accuracy) {
-  const Scene& scene = scenes.front().scene;
-  const Sizes sizes(scene, resolution);
-  const Stack stack(scene, sizes.far());
-  const Space space(stack, sizes);
-  const Assembler assembler(space);
-  const Discretised own(space, stack, *scenes.front().field, basis);
-
-  // A defect beside a feature is the difference of two solves on one mesh. They take the same steps, so that
-  // they differ by the defect alone and share all other errors.
-  std::vector<Stage> stages{Stage::flawed};
-  if (scene.has_features() && scene.pieces.back().is_defect) stages.push_back(Stage::sound);
-  std::optional<int> steps;
-  const auto rank = std::ssize(basis.sources());
-  std::vector<Eigen::MatrixXcd> couplings(scenes.size(), Eigen::MatrixXcd::Zero(rank, rank));
-  Scattered scattered;
-  for (const Stage stage : stages) {
-    SolvedStage solved{stage, {own.form, assembler, stage, scene.frequency}};
-    const Eigen::MatrixXcd loads = own.form.times(contrast_of(stage, scene.frequency), own.incident);
-    const Eigen::MatrixXcd direct = transposed_times(own.incident, loads);
-    const double allowed = accuracy * basis.overlap() / (stages.size() > 1 ? 10 : 1);
-    EddySystem::Solution solution =
-        solved.system.solve(loads, [&](int done, const Eigen::VectorXcd& diagonal, double error) {
-          return steps ? done == *steps
-                       : error <= allowed * (direct.diagonal() - diagonal).cwiseAbs().maxCoeff() +
-                                      1e-15 * direct.norm();
-        });
-    steps = solution.steps;
-    solved.fields = std::move(solution.fields);
-    const double weight = (stage == Stage::flawed ? -1 : 1) * (scene.mirror ? 2 : 1) / mu0;
-    couplings.front() += weight * (direct - solution.inverse_form);
-    // The same formula at the centre takes the iteration's error out of the differences.
-    const Eigen::MatrixXcd offset =
-        scenes.size() > 1 ? direct - solution.inverse_form - nearby_couplings(own, solved) : direct;
-    for (std::size_t i = 1; i < scenes.size(); ++i)
-      couplings[i] +=
-          weight *
-          (nearby_couplings({space, {stack, scenes[i].scene}, *scenes[i].field, basis}, solved) + offset);
-    scattered.unknowns = std::max(scattered.unknowns, solved.system.size());
+std::vector<Eigen::MatrixXcd> Scattering::element_matrices(const WeakForm& form, const Loads& loads,
+                                                           std::size_t prism,
+                                                           std::span<const ShapeFunction> functions) const {
+  const Eigen::Index size = std::ssize(functions);
+  const Eigen::Index count = loads.contrasts[prism].empty() ? 0 : std::ssize(sources_);
+  const std::vector<Factors>& factors = loads.factors[prism];
+  const bool conducts = std::ranges::any_of(factors, [](const Factors& own) { return own.values != 0.0; });
+  const Eigen::MatrixXd curls = form.matrix(prism, WeakForm::curls, functions);
+  const Eigen::MatrixXd values =
+      conducts ? form.matrix(prism, WeakForm::values, functions) : Eigen::MatrixXd();
+  std::vector<Eigen::MatrixXcd> matrices;
+  for (std::size_t stage = 0; stage < (is_varied(on_, prism) ? on_.stages.size() : 1); ++stage) {
+    Eigen::MatrixXcd& matrix = matrices.emplace_back(size + count, size + count);
+    matrix.bottomRightCorner(count, count).setZero();
+    for (Eigen::Index j = 0; j < size; ++j) {
+      auto lower = matrix.col(j).segment(j, size - j);
+      lower = (factors[stage].curls.real() * curls.col(j).tail(size - j)).cast<Complex>();
+      if (conducts) lower += factors[stage].values * values.col(j).tail(size - j);
+      const auto [part, depth, plan] = functions[j];
+      if (on_.space.prisms[prism].unknowns[part](depth, plan) == on_.gauge.earthed[stage][prism])
+        lower[0] *= 2;
+      if (count > 0)
+        matrix.col(j).tail(count) =
+            loads.contrasts[prism][stage][part].col(plan).segment(depth * count, count);
+    }
   }
-  for (std::size_t i = 0; i < scenes.size(); ++i)
-    scattered.readings.push_back(basis.readings(scenes[i].scene, couplings[i]));
-  return scattered;
+  return matrices;
+}
+
+Couplings Scattering::couplings(const Selection& selection) {
+  functions_.clear();
+  patterns_.clear();
+  fields_.clear();
+  system_.reset();
+  for (std::size_t index = 0; index < on_.space.prisms.size(); ++index) {
+    const Prism& prism = on_.space.prisms[index];
+    std::vector<ShapeFunction>& functions = functions_.emplace_back();
+    ElementPattern& pattern = patterns_.emplace_back(
+        ElementPattern{.is_loaded = !loads_.contrasts[index].empty(), .varies = is_varied(on_, index)});
+    const bool has_scalars =
+        prism.is_outer || pattern.is_loaded || prism.material(Stage::flawed).conductivity > 0;
+    for (const Part part : all_parts)
+      for (int k = 0; k < prism.unknowns[part].cols() && !prism.is_dark && (part != scalar || has_scalars);
+           ++k)
+        for (int i = 0; i < prism.unknowns[part].rows(); ++i)
+          if (const int unknown = prism.unknowns[part](i, k);
+              unknown >= 0 && selection.numbers()[unknown] >= 0) {
+            functions.push_back({part, i, k});
+            pattern.unknowns.push_back(selection.numbers()[unknown]);
+          }
+  }
+  system_.emplace(
+      patterns_, Condensation::Shape{selection.size(), std::ssize(sources_), on_.stages.size()},
+      [&](int prism, std::span<const int> order) {
+        std::vector<ShapeFunction> ordered;
+        for (const int i : order) ordered.push_back(functions_[prism][i]);
+        return element_matrices(on_.form, loads_, prism, ordered);
+      },
+      memory_for_one_solve());
+  Couplings found;
+  for (std::size_t stage = 0; stage < on_.stages.size(); ++stage)
+    found.emplace_back(weight_ * (system_->inverse_form(stage) - loads_.direct[stage]));
+  peak_ = (found.size() > 1 ? found[0] - found[1] : found[0]).diagonal().cwiseAbs().maxCoeff();
+  return found;
+}
+
+const std::vector<Eigen::MatrixXcd>& Scattering::fields() {
+  while (fields_.size() < on_.stages.size()) fields_.push_back(system_->solution(fields_.size()));
+  return fields_;
+}
+
+/// With w near (K + C)⁻¹ f and r its residual, fᵀ (K + C)⁻¹ f is wᵀ(f + r) + rᵀ (K + C)⁻¹ r. The last term is
+/// of second order, so this scene's factors serve for it.
+Couplings Scattering::nearby_couplings(const LitScene& nearby) {
+  const Stack stack(on_.stack, nearby.scene);
+  const LevelSurfaces levels = level_surfaces(on_.space.plan, stack);
+  const WeakForm form(on_.space, stack, levels);
+  const Loads loads = loads_of(stack, levels, form, nearby);
+  const Eigen::Index count = std::ssize(sources_);
+  std::vector<Eigen::MatrixXcd> given(on_.stages.size(),
+                                      Eigen::MatrixXcd::Zero(count, fields().front().cols()));
+  std::vector<Eigen::MatrixXcd> residuals = given;
+  for (std::size_t prism = 0; prism < patterns_.size(); ++prism) {
+    const std::vector<int>& unknowns = patterns_[prism].unknowns;
+    const Eigen::Index size = std::ssize(unknowns);
+    const std::vector<Eigen::MatrixXcd> matrices = element_matrices(form, loads, prism, functions_[prism]);
+    for (std::size_t stage = 0; stage < on_.stages.size(); ++stage) {
+      const Eigen::MatrixXcd& own = matrices[std::min(stage, matrices.size() - 1)];
+      Eigen::MatrixXcd whole = own.topLeftCorner(size, size);
+      whole.triangularView<Eigen::StrictlyUpper>() = own.topLeftCorner(size, size).transpose();
+      residuals[stage](Eigen::all, unknowns) -= times(fields_[stage](Eigen::all, unknowns).eval(), whole);
+      if (own.rows() > size) given[stage](Eigen::all, unknowns) += own.bottomLeftCorner(count, size);
+    }
+  }
+  Couplings found;
+  for (std::size_t stage = 0; stage < on_.stages.size(); ++stage) {
+    residuals[stage] += given[stage];
+    found.emplace_back(weight_ * (times_transposed(fields_[stage], given[stage]) +
+                                  times_transposed(residuals[stage], fields_[stage]) +
+                                  system_->inverse_form(stage, residuals[stage]) - loads.direct[stage]));
+  }
+  return found;
+}
+
+void Scattering::adapt(Selection& selection, double neglected) {
+  selection.learn(on_.form, frequency_, fields(), weight_);
+  selection.choose(neglected * peak_);
 }
 
 }  // namespace foucault::solid

@@ -4,104 +4,27 @@
 
 #include "foucault/support/dense/products.h"
 #include "foucault/support/error.h"
+#include "foucault/support/vector_clones.h"
 
 namespace foucault::solid {
 namespace {
 
-enum DepthKind { continuous, slope, discontinuous };
+// A function, or its curl, has two legs: one along the plan with two components, and one across it. Each is a
+// function of the plan times one of depth. In the prism's own coordinates,
+// curl(T N + φ D ζ̂) = ζ̂ × (T N′ − ∇φ D) + ζ̂ (curl T) N, and the metric of the curls takes in that turn.
+enum Leg { along, across };
 
-/// Functions of ζ that interpolate a prism's metric between a few nodes, and their integrals with the basis.
-struct DepthMoments {
-  std::vector<double> nodes;
-  std::vector<std::array<std::array<Eigen::MatrixXd, 3>, 3>> products;  ///< By node, and by two DepthKinds.
+/// The components from the first to before the second.
+constexpr std::array<std::array<int, 2>, 2> components_of{{{0, 2}, {2, 3}}};
 
-  /// `spanning(k, ζ)` are as many functions as there are nodes.
-  template <class Functions>
-  DepthMoments(const DepthBasis& basis, std::vector<double> at, const Functions& spanning)
-      : nodes(std::move(at)) {
-    const auto count = std::ssize(nodes);
-    const auto at_nodes =
-        Eigen::MatrixXd::NullaryExpr(count, count, [&](auto i, auto k) { return spanning(k, nodes[i]); });
-    const auto at_rule = Eigen::MatrixXd::NullaryExpr(
-        basis.nodes.size(), count, [&](auto i, auto k) { return spanning(k, basis.nodes[i]); });
-    const Eigen::MatrixXd weights =
-        basis.weights.asDiagonal() * Eigen::MatrixXd(at_rule) * Eigen::MatrixXd(at_nodes).inverse();
-    const DepthBasis::Values values = basis.at(basis.nodes);
-    const std::array kinds{&values.continuous, &values.slopes, &values.discontinuous};
-    for (Eigen::Index node = 0; node < count; ++node) {
-      auto& own = products.emplace_back();
-      for (int row = 0; row < 3; ++row)
-        for (int column = 0; column < 3; ++column)
-          own[row][column] = kinds[row]->transpose() * weights.col(node).asDiagonal() * *kinds[column];
-    }
-  }
-};
-
-/// For the prisms of a slab that are straight, and for the others.
-std::array<DepthMoments, 2> moments_of(const DepthBasis& basis, const Stack::Slab& slab, double bore) {
-  const auto power = [](Eigen::Index k, double zeta) { return std::pow(zeta, k); };
-  if (bore == 0) return {DepthMoments(basis, {0.5}, power), DepthMoments(basis, {0, 0.5, 1}, power)};
-  // A tube's metric is made of the radius and its inverse.
-  const auto radial = [&](Eigen::Index k, double zeta) {
-    return std::pow(1 + std::lerp(slab.usual.top, slab.usual.bottom, zeta) / bore, k == 0 ? 1 : -1);
-  };
-  const bool is_thick = slab.thickest > 0.2 * bore;
-  const DepthMoments curved(
-      basis, is_thick ? std::vector<double>{0, 0.17, 0.5, 0.83, 1} : std::vector<double>{0, 0.5, 1}, power);
-  return {slab.is_outer ? DepthMoments(basis, {0, 1}, radial) : curved, curved};
-}
-
-/// Functions of the plan that make some components of a field or of its curl, with one kind of function of
-/// depth.
-struct Factor {
-  Part part;
-  DepthKind kind;
-  int first_component;
-  std::vector<Eigen::MatrixXd> components;
-};
-
-/// In the prism's own coordinates, curl(T N + φ D ζ̂) = ζ̂ × (T N′ − ∇φ D) + ζ̂ (curl T) N.
-std::vector<Factor> curl_factors(const PlanElements::Cell& cell) {
-  return {{lateral, slope, 0, {-cell.edge_z, cell.edge_x}},
-          {upright, discontinuous, 0, {cell.node_z, -cell.node_x}},
-          {lateral, continuous, 2, {cell.edge_curl}}};
-}
-
-std::vector<Factor> value_factors(const PlanElements::Cell& cell) {
-  return {{lateral, continuous, 0, {cell.edge_x, cell.edge_z}}, {upright, discontinuous, 2, {cell.node}}};
-}
-
-/// Over (point, entry), each times its weight.
-using Metric = Eigen::Matrix<double, Eigen::Dynamic, 9>;
-
-void add_terms(const std::vector<Factor>& factors, const Metric& metric,
-               const std::array<std::array<Eigen::MatrixXd, 3>, 3>& of_depth, const Prism& prism,
-               std::vector<KroneckerTerm>& terms) {
-  const auto entry = [&](std::size_t i, std::size_t j) {
-    return metric.col(static_cast<Eigen::Index>(3 * i + j));
-  };
-  const auto is_negligible = [&](std::size_t i, std::size_t j) {
-    return (entry(i, j).array().square() <= 1e-24 * (entry(i, i).array() * entry(j, j).array()).abs()).all();
-  };
-  for (auto row = factors.begin(); row != factors.end(); ++row)
-    for (auto column = row; column != factors.end(); ++column) {
-      if (row->first_component != column->first_component && is_negligible(0, 2) && is_negligible(1, 2))
-        continue;
-      Eigen::MatrixXd of_plan =
-          Eigen::MatrixXd::Zero(row->components[0].cols(), column->components[0].cols());
-      for (std::size_t i = 0; i < row->components.size(); ++i) {
-        Eigen::MatrixXd weighted =
-            entry(row->first_component + i, column->first_component).asDiagonal() * column->components[0];
-        if (column->components.size() > 1)
-          weighted += entry(row->first_component + i, 1).asDiagonal() * column->components[1];
-        multiply(row->components[i].transpose(), weighted, of_plan, 1);
-      }
-      const Eigen::MatrixXd in_depth = of_depth[row->kind][column->kind].topLeftCorner(
-          prism.unknowns[row->part].rows(), prism.unknowns[column->part].rows());
-      if (column != row)
-        terms.push_back({column->part, row->part, of_plan.transpose(), in_depth.transpose()});
-      terms.push_back({row->part, column->part, std::move(of_plan), in_depth});
-    }
+/// Where a Part's functions of depth start in a slab's list of N, N′ and -D; -1 if the leg is 0.
+int first_in_depth(WeakForm::Integral integral, Part part, Leg leg, int bubbles) {
+  constexpr int none = -1, continuous = 0;
+  const int slope = bubbles + 2, discontinuous = slope + 1, negated = 2 * slope;
+  using Table = std::array<std::array<int, 2>, 3>;
+  return (integral == WeakForm::curls
+              ? Table{{{slope, continuous}, {negated, none}, {none, none}}}
+              : Table{{{continuous, none}, {none, discontinuous}, {continuous, slope}}})[part][leg];
 }
 
 /// Whether the lower level is the upper one moved down.
@@ -110,99 +33,253 @@ bool is_straight(const LevelSurface& upper, const LevelSurface& lower) {
   return (span.rowwise() - span.row(0)).cwiseAbs().maxCoeff() <= 1e-12 * span(0, 2);
 }
 
+/// One leg of some functions.
+struct Legs {
+  std::vector<int> columns;  ///< Of the cell's components, each once.
+  std::vector<int> plans;    ///< For each function, among those.
+  std::vector<int> depths;   ///< For each function, in the slab's list; -1 if it has no such leg.
+  Eigen::MatrixXd values;    ///< Over (point, component) and the columns.
+};
+
+/// Over (point, component) and those columns.
+template <class Columns>
+Eigen::MatrixXd leg_values(const PlanElements::Cell& cell, Leg leg, const Columns& columns) {
+  if (leg == across) return cell.components[2](Eigen::all, columns);
+  Eigen::MatrixXd values(2 * cell.weights.size(), columns.size());
+  values << cell.components[0](Eigen::all, columns), cell.components[1](Eigen::all, columns);
+  return values;
+}
+
+/// What the values of one leg are to those of another, under a metric over (point, entry).
+Eigen::MatrixXd weighted(const Eigen::Ref<const Eigen::MatrixXd>& metric, Leg row, Leg column,
+                         const Eigen::MatrixXd& values) {
+  const Eigen::Index points = metric.rows();
+  Eigen::MatrixXd found((row == along ? 2 : 1) * points, values.cols());
+  for (int i = components_of[row][0]; i < components_of[row][1]; ++i) {
+    auto own = found.middleRows(i % 2 * points, points);
+    if (column == across)
+      own = metric.col(3 * i + 2).asDiagonal() * values;
+    else
+      own = metric.col(3 * i).asDiagonal() * values.topRows(points) +
+            metric.col(3 * i + 1).asDiagonal() * values.bottomRows(points);
+  }
+  return found;
+}
+
+/// Adds of_plan(i, j) · of_depth(i, j) to the lower triangle, for the functions i and j.
+FOUCAULT_VECTOR_CLONES void add_products(const Eigen::MatrixXd& of_plan, const Eigen::MatrixXd& of_depth,
+                                         const Legs& rows, const Legs& columns, Eigen::MatrixXd& sum) {
+  const Eigen::Index count = sum.rows();
+  // Spread over the rows once, so that each column is one product of two vectors.
+  const Eigen::MatrixXd plan = of_plan(rows.plans, Eigen::all);
+  Eigen::MatrixXd depth(count, of_depth.cols());
+  std::vector<bool> is_spread(of_depth.cols());
+  for (Eigen::Index j = 0; j < count; ++j) {
+    const int own = columns.depths[j];
+    if (own < 0) continue;
+    for (Eigen::Index i = j; i < count && !is_spread[own]; ++i)
+      depth(i, own) = rows.depths[i] < 0 ? 0 : of_depth(rows.depths[i], own);
+    is_spread[own] = true;
+    const double* __restrict one = &plan(0, columns.plans[j]);
+    const double* __restrict other = &depth(0, own);
+    double* __restrict to = &sum(0, j);
+    for (Eigen::Index i = j; i < count; ++i) to[i] += one[i] * other[i];
+  }
+}
+
 }  // namespace
+
+WeakForm::DepthMoments WeakForm::moments_of(const DepthBasis& basis, const Stack::Slab& slab, double bore,
+                                            bool is_straight) {
+  // A tube's metric is made of the radius and its inverse.
+  const bool is_radial = bore > 0 && slab.is_outer;
+  const auto spanning = [&](Eigen::Index k, double zeta) {
+    return is_radial
+               ? std::pow(1 + std::lerp(slab.usual.top, slab.usual.bottom, zeta) / bore, k == 0 ? 1 : -1)
+               : std::pow(zeta, k);
+  };
+  using Nodes = std::vector<double>;
+  DepthMoments moments{is_radial                                ? Nodes{0, 1}
+                       : bore == 0 && is_straight               ? Nodes{0.5}
+                       : bore > 0 && slab.thickest > 0.2 * bore ? Nodes{0, 0.17, 0.5, 0.83, 1}
+                                                                : Nodes{0, 0.5, 1}};
+  const auto count = std::ssize(moments.nodes);
+  const Eigen::MatrixXd at_nodes = Eigen::MatrixXd::NullaryExpr(
+      count, count, [&](auto i, auto k) { return spanning(k, moments.nodes[i]); });
+  const Eigen::MatrixXd at_rule = Eigen::MatrixXd::NullaryExpr(
+      basis.nodes.size(), count, [&](auto i, auto k) { return spanning(k, basis.nodes[i]); });
+  const Eigen::MatrixXd weights = basis.weights.asDiagonal() * foucault::times(at_rule, at_nodes.inverse());
+  const DepthBasis::Values own = basis.at(basis.nodes);
+  Eigen::MatrixXd list(basis.nodes.size(), 3 * own.continuous.cols() - 1);
+  list << own.continuous, own.slopes, -own.discontinuous;
+  for (Eigen::Index node = 0; node < count; ++node) {
+    moments.weights.push_back(weights.col(node).sum());
+    moments.products.push_back(transposed_times(list, weights.col(node).asDiagonal() * list));
+  }
+  return moments;
+}
 
 WeakForm::WeakForm(const Space& space, const Stack& stack, const LevelSurfaces& levels) : space_(space) {
   const double bore = stack.scene().setup.specimen.tube_inner_radius;
-  std::vector<std::array<DepthMoments, 2>> moments;
   for (std::size_t slab = 0; slab < space.bases.size(); ++slab)
-    moments.push_back(moments_of(space.bases[slab], stack.slabs()[slab], bore));
-  std::vector<Factor> curls;
-  std::vector<Factor> values;
+    moments_.push_back({moments_of(space.bases[slab], stack.slabs()[slab], bore, false),
+                        moments_of(space.bases[slab], stack.slabs()[slab], bore, true)});
   for (const Prism& prism : space.prisms) {
     const PlanElements::Cell& cell = space.plan.cells[prism.cell];
-    if (prism.slab == 0) std::tie(curls, values) = std::pair(curl_factors(cell), value_factors(cell));
     const LevelSurface& upper = levels[prism.cell][prism.slab];
     const LevelSurface& lower = levels[prism.cell][prism.slab + 1];
+    Geometry& own = geometries_.emplace_back(
+        Geometry{&moments_[prism.slab][prism.is_outer || is_straight(upper, lower) ? 1 : 0], false});
+    if (prism.is_dark) continue;
     const PrismMap map(upper, lower, space.plan.shape, cell.shape_x, cell.shape_z, bore);
-    const DepthMoments& own =
-        moments[prism.slab][stack.slabs()[prism.slab].is_outer || is_straight(upper, lower) ? 0 : 1];
-    const bool conducts =
-        std::ranges::any_of(prism.materials, [](const Material& each) { return each.conductivity > 0; });
-    Integrals& integrals = integrals_.emplace_back();
-    for (std::size_t node = 0; node < own.nodes.size(); ++node) {
-      Metric of_curls(cell.weights.size(), 9);
-      Metric of_values(cell.weights.size(), 9);
+    for (const double zeta : own.moments->nodes) {
+      auto& [of_curls, of_values] = own.metrics.emplace_back(
+          std::array{Metric(cell.weights.size(), 9), Metric(cell.weights.size(), 9)});
       for (Eigen::Index point = 0; point < cell.weights.size(); ++point) {
-        const Eigen::Matrix3d jacobian = map.jacobian(point, own.nodes[node]);
+        const Eigen::Matrix3d jacobian = map.jacobian(point, zeta);
         const double volume = jacobian.determinant();
         if (!(volume > 0)) throw Error("a leaning wall comes too near another body to be meshed");
         const Eigen::Matrix3d inverse = jacobian.inverse();
-        of_curls.row(point) =
-            (jacobian.transpose() * jacobian * (cell.weights[point] / volume)).eval().reshaped().transpose();
+        Eigen::Matrix3d turned;
+        turned << jacobian.col(1), -jacobian.col(0), jacobian.col(2);
+        const Eigen::Matrix3d squared = turned.transpose() * turned;
+        own.is_sheared = own.is_sheared || squared.col(2).head<2>().squaredNorm() > 1e-24 * squared(2, 2);
+        of_curls.row(point) = squared.reshaped().transpose() * (cell.weights[point] / volume);
         of_values.row(point) =
-            (inverse * inverse.transpose() * (cell.weights[point] * volume)).eval().reshaped().transpose();
+            (inverse * inverse.transpose()).eval().reshaped().transpose() * (cell.weights[point] * volume);
       }
-      add_terms(curls, of_curls, own.products[node], prism, integrals.curls);
-      if (conducts) add_terms(values, of_values, own.products[node], prism, integrals.values);
     }
   }
 }
 
-Eigen::MatrixXcd WeakForm::times(const Coefficients& coefficients, const Eigen::MatrixXcd& fields) const {
-  Eigen::MatrixXcd product = Eigen::MatrixXcd::Zero(fields.rows(), fields.cols());
-  add_product(coefficients, fields, product);
-  return product;
+Eigen::MatrixXd WeakForm::in_volume(std::size_t index, Integral integral,
+                                    std::span<const ShapeFunction> functions) const {
+  const Prism& prism = space_.prisms[index];
+  const PlanElements::Cell& cell = space_.plan.cells[prism.cell];
+  std::array<Legs, 2> legs;
+  for (const Leg leg : {along, across}) {
+    Legs& own = legs[leg];
+    std::vector<int> place_of(cell.components[0].cols(), -1);
+    for (const auto [part, depth, plan] : functions) {
+      const int first = prism.is_outer && part != scalar
+                            ? -1
+                            : first_in_depth(integral, part, leg, space_.bases[prism.slab].bubbles());
+      const auto column = static_cast<int>(space_.first_column(part)) + plan;
+      if (first >= 0 && place_of[column] < 0) {
+        place_of[column] = static_cast<int>(own.columns.size());
+        own.columns.push_back(column);
+      }
+      own.plans.push_back(first < 0 ? 0 : place_of[column]);
+      own.depths.push_back(first < 0 ? -1 : first + depth);
+    }
+    own.values = leg_values(cell, leg, own.columns);
+  }
+
+  const Geometry& geometry = geometries_[index];
+  Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(std::ssize(functions), std::ssize(functions));
+  for (std::size_t node = 0; node < geometry.metrics.size(); ++node)
+    for (const auto& [row, column] : {std::pair(along, along), {across, across}, {across, along}}) {
+      if ((row != column && !geometry.is_sheared) || legs[row].columns.empty() ||
+          legs[column].columns.empty())
+        continue;
+      const Eigen::MatrixXd of_plan = transposed_times(
+          legs[row].values, weighted(geometry.metrics[node][integral], row, column, legs[column].values));
+      add_products(of_plan, geometry.moments->products[node], legs[row], legs[column], sum);
+      if (row != column)
+        add_products(of_plan.transpose(), geometry.moments->products[node], legs[column], legs[row], sum);
+    }
+  return sum;
 }
 
-void WeakForm::add_product(const Coefficients& coefficients, const Eigen::MatrixXcd& fields,
-                           Eigen::MatrixXcd& sum) const {
-  // A part is held over (depth, real or imaginary column, plan), so that each factor of a term is one
-  // product.
-  using View = Eigen::Map<Eigen::MatrixXd>;
-  const Eigen::Index columns = fields.cols();
-  std::array<Eigen::MatrixXd, 2> given;
-  std::array<Eigen::MatrixXd, 2> found;
-  Eigen::MatrixXd halfway;
-  const auto for_each_entry = [&](const Eigen::MatrixXi& unknowns, Eigen::MatrixXd& part, const auto& visit) {
-    const Eigen::Index depths = unknowns.rows();
-    for (Eigen::Index column = 0; column < columns; ++column)
-      for (Eigen::Index k = 0; k < unknowns.cols(); ++k) {
-        double* real = &part(2 * column * depths, k);
-        for (Eigen::Index i = 0; i < depths && unknowns(i, k) >= 0; ++i)
-          visit(unknowns(i, k), column, real[i], real[depths + i]);
-      }
+Eigen::MatrixXd WeakForm::matrix(std::size_t index, Integral integral,
+                                 std::span<const ShapeFunction> functions) const {
+  const Prism& prism = space_.prisms[index];
+  if (!prism.is_outer) return in_volume(index, integral, functions);
+  Eigen::MatrixXd sum = -in_volume(index, values, functions);
+  const PlanElements::Cell& cell = space_.plan.cells[prism.cell];
+  const auto normal = [&](const ShapeFunction& own) {
+    return cell.components[2].col(space_.first_column(own.part) + own.plan);
   };
-  for (std::size_t index = 0; index < space_.prisms.size(); ++index) {
-    const Prism& prism = space_.prisms[index];
-    const Factors factors = coefficients(prism);
-    if (factors.curls == 0.0 && factors.values == 0.0) continue;
-    for (const Part part : {lateral, upright}) {
-      given[part].setZero(2 * columns * prism.unknowns[part].rows(), prism.unknowns[part].cols());
-      for_each_entry(prism.unknowns[part], given[part],
-                     [&](int unknown, Eigen::Index column, double& real, double& imaginary) {
-                       real = fields(unknown, column).real();
-                       imaginary = fields(unknown, column).imag();
-                     });
-    }
-    for (const auto& integral :
-         {std::pair(factors.curls, &integrals_[index].curls), {factors.values, &integrals_[index].values}}) {
-      if (integral.first == 0.0) continue;
-      for (const Part part : {lateral, upright}) found[part].setZero(given[part].rows(), given[part].cols());
-      for (const KroneckerTerm& term : *integral.second) {
-        halfway.resize(given[term.column].rows(), term.of_plan.rows());
-        multiply(given[term.column], term.of_plan.transpose(), halfway);
-        const Eigen::Index lines = 2 * columns * term.of_plan.rows();
-        multiply(term.of_depth, View(halfway.data(), term.of_depth.cols(), lines),
-                 View(found[term.row].data(), term.of_depth.rows(), lines), 1);
-      }
-      for (const Part part : {lateral, upright})
-        for_each_entry(prism.unknowns[part], found[part],
-                       [&](int unknown, Eigen::Index column, double real, double imaginary) {
-                         sum(unknown, column) += integral.first * Complex(real, imaginary);
-                       });
+  for (Eigen::Index i = 0; i < sum.rows(); ++i)
+    for (Eigen::Index j = 0; j < sum.rows() && functions[i].part == lateral; ++j)
+      if (functions[j].part == scalar && functions[j].depth == functions[i].depth)
+        sum(std::max(i, j), std::min(i, j)) =
+            normal(functions[i]).cwiseProduct(normal(functions[j])).dot(cell.weights);
+  return sum;
+}
+
+PrismFields WeakForm::times(std::size_t index, Factors factors, const PrismFields& fields,
+                            Eigen::Index count) const {
+  const Prism& prism = space_.prisms[index];
+  const PlanElements::Cell& cell = space_.plan.cells[prism.cell];
+  const Geometry& geometry = geometries_[index];
+  const int bubbles = space_.bases[prism.slab].bubbles();
+  const auto depths_of = [&](Part part) -> Eigen::Index { return bubbles + (part == upright ? 1 : 2); };
+  struct Side {
+    Part part;
+    Leg leg;
+    int first;
+    Eigen::MatrixXd values;
+  };
+  PrismFields found;
+  for (const Part part : all_parts)
+    found[part].setZero(count * depths_of(part), std::ssize(space_.modes(part)));
+  for (const auto& [integral, factor] : {std::pair(curls, factors.curls), {values, factors.values}}) {
+    if (factor == 0.0) continue;
+    std::vector<Side> sides;
+    for (const Part part : all_parts)
+      for (const Leg leg : {along, across})
+        if (const int first = first_in_depth(integral, part, leg, bubbles); first >= 0)
+          sides.push_back(
+              {part, leg, first,
+               leg_values(cell, leg, Eigen::seqN(space_.first_column(part), found[part].cols()))});
+    for (const Side& column : sides) {
+      if (fields[column.part].size() == 0) continue;
+      const Eigen::MatrixXcd given = factor * fields[column.part];
+      for (std::size_t node = 0; node < geometry.metrics.size(); ++node)
+        for (const Side& row : sides) {
+          if (row.leg != column.leg && !geometry.is_sheared) continue;
+          const auto of_depth = geometry.moments->products[node].block(
+              column.first, row.first, depths_of(column.part), depths_of(row.part));
+          Eigen::MatrixXcd halfway(found[row.part].rows(), given.cols());
+          for (Eigen::Index k = 0; k < given.cols(); ++k)
+            multiply(Eigen::Map<const Eigen::MatrixXcd>(&given(0, k), count, of_depth.rows()), of_depth,
+                     Eigen::Map<Eigen::MatrixXcd>(&halfway(0, k), count, of_depth.cols()));
+          multiply(
+              halfway,
+              transposed_times(weighted(geometry.metrics[node][integral], row.leg, column.leg, column.values),
+                               row.values),
+              found[row.part], 1);
+        }
     }
   }
+  return found;
+}
+
+Eigen::MatrixX2d WeakForm::energies(std::size_t index, Part part, Factors factors) const {
+  const Prism& prism = space_.prisms[index];
+  const Geometry& geometry = geometries_[index];
+  const auto& components = space_.plan.cells[prism.cell].components;
+  const Eigen::Index count = std::ssize(space_.modes(part));
+  Eigen::MatrixX2d sum = Eigen::MatrixX2d::Zero(count, 2);
+  if (prism.is_outer) factors = {0, part == scalar ? 1 : 0};
+  for (const auto& [integral, factor] : {std::pair(curls, factors.curls), {values, factors.values}})
+    for (const Leg leg : {along, across}) {
+      const int first = first_in_depth(integral, part, leg, 0);
+      if (first < 0 || factor == 0.0) continue;
+      for (int i = components_of[leg][0]; i < components_of[leg][1]; ++i) {
+        Eigen::VectorXd metric = Eigen::VectorXd::Zero(components[i].rows());
+        for (std::size_t node = 0; node < geometry.metrics.size(); ++node)
+          metric += geometry.moments->weights[node] * geometry.metrics[node][integral].col(4 * i);
+        sum.col(first == 0 || part == upright ? 1 : 0) +=
+            std::abs(factor) * components[i]
+                                   .middleCols(space_.first_column(part), count)
+                                   .cwiseAbs2()
+                                   .transpose()
+                                   .lazyProduct(metric);
+      }
+    }
+  return sum;
 }
 
 }  // namespace foucault::solid

@@ -1,0 +1,178 @@
+#include "foucault/fem/solid/system/merge_tree.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <queue>
+#include <utility>
+
+namespace foucault::solid {
+namespace {
+
+/// Unknowns that lie in the same elements.
+struct Bundle {
+  std::vector<int> unknowns;
+  std::vector<int> holders;  ///< The parts that hold it now.
+
+  [[nodiscard]] double size() const { return static_cast<double>(unknowns.size()); }
+};
+
+struct Substructure {
+  std::vector<int> border;  ///< Bundles.
+  std::vector<int> pivots;
+  std::vector<int> elements;
+  std::vector<int> children;
+  double border_size = 0;
+  double pivot_size = 0;
+  bool is_merged = false;
+};
+
+std::vector<Bundle> bundles_of(const std::vector<ElementPattern>& elements, int unknowns) {
+  // Each element parts the unknowns that it holds from the rest of their bundles.
+  std::vector<Bundle> all(1);
+  std::vector<int> bundle_of(unknowns);
+  for (int element = 0; element < std::ssize(elements); ++element) {
+    std::map<int, int> parted;
+    for (const int unknown : elements[element].unknowns) {
+      const auto [entry, is_new] = parted.try_emplace(bundle_of[unknown], static_cast<int>(all.size()));
+      if (is_new) {
+        all.push_back(all[bundle_of[unknown]]);
+        all.back().holders.push_back(element);
+      }
+      bundle_of[unknown] = entry->second;
+    }
+  }
+  for (int unknown = 0; unknown < unknowns; ++unknown) all[bundle_of[unknown]].unknowns.push_back(unknown);
+  std::erase_if(all, [](const Bundle& bundle) { return bundle.unknowns.empty(); });
+  return all;
+}
+
+/// A merge is charged for its matrix, less this share of the two that it replaces. At 1 and above, one part
+/// grows like a snowball and the work is many times greater; from 0.4 to 0.9 it hardly changes.
+constexpr double thrift = 0.8;
+
+/// Joins the two neighbours that are cheapest to join, again and again.
+class Agglomeration {
+ public:
+  Agglomeration(const std::vector<ElementPattern>& elements, std::vector<Bundle> bundles)
+      : bundles_(std::move(bundles)), parts_(elements.size()) {
+    for (int i = 0; i < std::ssize(bundles_); ++i)
+      for (const int holder : bundles_[i].holders) place(i, parts_[holder]);
+    for (int i = 0; i < std::ssize(elements); ++i) {
+      parts_[i].elements = {i};
+      offer_merges(i);
+    }
+    while (!offers_.empty()) {
+      const auto [score, one, other] = offers_.top();
+      offers_.pop();
+      if (!parts_[one].is_merged && !parts_[other].is_merged) merge(one, other);
+    }
+    Substructure root;
+    for (int i = 0; i < std::ssize(parts_); ++i)
+      if (!parts_[i].is_merged) root.children.push_back(i);
+    parts_.push_back(std::move(root));
+  }
+
+  /// Appends the nodes of the whole, with unknowns in place of the ranks in their fronts.
+  void write(std::vector<MergeTree::Node>& nodes, std::vector<int>& rank) {
+    int ranked = 0;
+    write(parts_.back(), nodes, rank, ranked);
+  }
+
+ private:
+  using Offer = std::tuple<double, int, int>;
+
+  void place(int bundle, Substructure& part) const {
+    const bool is_inside = bundles_[bundle].holders.size() == 1;
+    (is_inside ? part.pivots : part.border).push_back(bundle);
+    (is_inside ? part.pivot_size : part.border_size) += bundles_[bundle].size();
+  }
+
+  void offer_merges(int own) {
+    std::map<int, double> saved;  // of the two borders
+    for (const int bundle : parts_[own].border)
+      for (const int other : bundles_[bundle].holders)
+        if (other < own)
+          saved[other] += bundles_[bundle].size() * (bundles_[bundle].holders.size() == 2 ? 2 : 1);
+    for (const auto& [other, size] : saved) {
+      const double first = parts_[own].border_size, second = parts_[other].border_size;
+      offers_.emplace(std::pow(first + second - size, 2) - thrift * (first * first + second * second), own,
+                      other);
+    }
+  }
+
+  void merge(int one, int other) {
+    const int joined = static_cast<int>(parts_.size());
+    Substructure whole{.children = {one, other}};
+    for (const int child : whole.children) {
+      parts_[child].is_merged = true;
+      for (const int bundle : parts_[child].border) {
+        std::vector<int>& holders = bundles_[bundle].holders;
+        if (holders.back() == joined) continue;
+        std::erase_if(holders, [&](int holder) { return holder == one || holder == other; });
+        holders.push_back(joined);
+        place(bundle, whole);
+      }
+    }
+    parts_.push_back(std::move(whole));
+    offer_merges(joined);
+  }
+
+  /// A child with few pivots is cheaper to eliminate within its parent's front than to copy into it.
+  void absorb_children(Substructure& part) {
+    constexpr double flops_per_copy = 12;  // in units of those that a pivot spends on an entry
+    std::vector<int> waiting = std::exchange(part.children, {});
+    while (!waiting.empty()) {
+      const Substructure& child = parts_[waiting.back()];
+      const double front = part.pivot_size + part.border_size;
+      const double border = child.border_size;
+      if (child.pivot_size *
+              (std::pow(front + child.pivot_size / 2, 2) - std::pow(border + child.pivot_size / 2, 2)) >
+          flops_per_copy * border * border) {
+        part.children.push_back(waiting.back());
+        waiting.pop_back();
+        continue;
+      }
+      waiting.pop_back();
+      waiting.insert(waiting.end(), child.children.begin(), child.children.end());
+      part.elements.insert(part.elements.end(), child.elements.begin(), child.elements.end());
+      part.pivots.insert(part.pivots.begin(), child.pivots.begin(), child.pivots.end());
+      part.pivot_size += child.pivot_size;
+    }
+  }
+
+  void write(Substructure& part, std::vector<MergeTree::Node>& nodes, std::vector<int>& rank, int& ranked) {
+    absorb_children(part);
+    MergeTree::Node node{.elements = part.elements, .pivots = static_cast<int>(part.pivot_size)};
+    for (const int child : part.children) {
+      write(parts_[child], nodes, rank, ranked);
+      node.children.push_back(static_cast<int>(nodes.size()) - 1);
+    }
+    for (const auto* own : {&part.pivots, &part.border})
+      for (const int bundle : *own)
+        node.front.insert(node.front.end(), bundles_[bundle].unknowns.begin(),
+                          bundles_[bundle].unknowns.end());
+    for (int i = 0; i < node.pivots; ++i) rank[node.front[i]] = ranked++;
+    nodes.push_back(std::move(node));
+  }
+
+  std::vector<Bundle> bundles_;
+  std::vector<Substructure> parts_;
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers_;
+};
+
+}  // namespace
+
+MergeTree::MergeTree(const std::vector<ElementPattern>& elements, int unknowns) : rank(unknowns) {
+  Agglomeration(elements, bundles_of(elements, unknowns)).write(nodes, rank);
+  for (Node& node : nodes) {
+    for (int& unknown : node.front) unknown = rank[unknown];
+    std::ranges::sort(node.front);
+    for (const auto& [own, elements_own] :
+         {std::pair(&Node::is_loaded, &ElementPattern::is_loaded), {&Node::varies, &ElementPattern::varies}})
+      node.*own = std::ranges::any_of(node.elements, [&](int i) { return elements[i].*elements_own; }) ||
+                  std::ranges::any_of(node.children, [&](int i) { return nodes[i].*own; });
+  }
+}
+
+}  // namespace foucault::solid
