@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/dealii.cmake)
 # Complex products without the checks for infinities that C requires, which halve their speed.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 
-foreach(part core drives section plate solid crack)
+foreach(part core probe drives section plate solid crack)
   add_subdirectory(${part})
 endforeach()
 

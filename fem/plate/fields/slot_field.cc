@@ -42,14 +42,15 @@ LatticeField solved_field(const Setup& setup, const SlotPlan& plan, SurfacePoint
                           const Lattice& lattice, WindingCache& cache) {
   const Frequency frequency = setup.drive.frequencies().front();
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
+  const ProbeNetwork network(setup);
   Receivers receivers(setup, frequency, plan.layout.angle, plan.layout.top(), cache);
   const std::vector<Eigen::MatrixXcd> incident =
       Projector(setup, frequency, plan.recipe, classes)
-          .project(receivers, std::array{plan.layout.local(probe)});
+          .project(receivers, network.sources(), std::array{plan.layout.local(probe)});
   LatticeField sum = LatticeField::Zero(lattice.index({0, 0, lattice.count(across)}), 6);
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const SlotSystem::Solution solution =
-        SlotSystem(classes[i], frequency).solve(driving_fields(setup, incident[i]));
+        SlotSystem(classes[i], frequency).solve(driving_fields(network, incident[i]));
     LatticeField field = scattered_field(classes[i], frequency, solution.loads, lattice);
     fill_boxes(classes[i], frequency, solution.total, lattice, field);
     sum += field;

@@ -130,6 +130,12 @@ double SlotLayout::top() const {
   return depth;
 }
 
+double SlotLayout::bottom() const {
+  double depth = 0;
+  for (const Box& box : boxes) depth = std::max(depth, breaks[down][box.segments[down] + 1].position);
+  return depth;
+}
+
 double SlotLayout::thinnest_skin(const Frequency& frequency) const {
   double skin = infinity;
   for (const Box& box : boxes)

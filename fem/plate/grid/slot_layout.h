@@ -41,6 +41,8 @@ struct SlotLayout {
   [[nodiscard]] bool holds_boxes(int axis, int segment) const;
   /// The depth of the nearest box.
   [[nodiscard]] double top() const;
+  /// That of the far face of the farthest.
+  [[nodiscard]] double bottom() const;
   /// In the boxes, filled or not.
   [[nodiscard]] double thinnest_skin(const Frequency& frequency) const;
   /// Whether one grid's recipes fit the other.

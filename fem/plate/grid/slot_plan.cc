@@ -5,7 +5,7 @@
 #include <set>
 
 #include "foucault/fem/core/layer_wave.h"
-#include "foucault/fem/plate/incident/winding.h"
+#include "foucault/fem/plate/incident/side_view.h"
 
 namespace foucault::plate {
 namespace {
@@ -92,19 +92,35 @@ struct ProbeWavenumbers {
   double sharpest = 0;  ///< Of any one channel's own, such as a small sensor's, for samples and edges.
 };
 
-ProbeWavenumbers probe_wavenumbers(const Setup& setup, const Frequency& frequency, double depth,
+ProbeWavenumbers probe_wavenumbers(const Setup& setup, const Frequency& frequency, const SlotLayout& layout,
                                    double share) {
-  const auto [size, finest] = probe_scales(setup, depth);
-  const double lowest = lowest_wavenumber_times_size / size;
-  const double span = std::log(highest_wavenumber_times_finest / finest / lowest);
+  const std::vector<SideView> views = side_views(setup);
+  const auto depth_under = [&](const SideView& view) {
+    return view.own_depth(view.is_far ? layout.bottom() : layout.top());
+  };
+  double lowest = infinity;
+  double highest_sampled = 0;
+  for (const SideView& view : views) {
+    const auto [size, finest] = view.scales(depth_under(view));
+    lowest = std::min(lowest, lowest_wavenumber_times_size / size);
+    highest_sampled = std::max(highest_sampled, highest_wavenumber_times_finest / finest);
+  }
+  const double span = std::log(highest_sampled / lowest);
   const Eigen::ArrayXd k = lowest * Eigen::ArrayXd::LinSpaced(wavenumbers_per_neper * span, 0, span).exp();
-  const Eigen::ArrayXd passed = k.unaryExpr([&](double wavenumber) {
-    return std::abs(LayerWave(setup, frequency.lowest_hz, wavenumber).at(depth).potential);
-  });
   std::vector<Eigen::ArrayXd> amplitudes;
-  for (const Channel& channel : channels_of(setup)) {
-    const Winding winding = winding_of(setup.probe, channel);
-    amplitudes.emplace_back(winding.spectrum(k).abs() * winding.heights.fade(k) * passed);
+  std::vector<Eigen::ArrayXd> driven;
+  for (const SideView& view : views) {
+    const Eigen::ArrayXd passed = k.unaryExpr([&](double wavenumber) {
+      return std::abs(LayerWave(view.setup, frequency.lowest_hz, wavenumber).at(depth_under(view)).potential);
+    });
+    // The elements of an array are alike.
+    std::vector<std::pair<Winding, bool>> seen;
+    for (const SideView::Part& part : view.parts) {
+      if (std::ranges::count(seen, std::pair(part.winding, part.is_driven)) > 0) continue;
+      seen.emplace_back(part.winding, part.is_driven);
+      amplitudes.emplace_back(part.winding.spectrum(k).abs() * part.winding.heights.fade(k) * passed);
+      if (part.is_driven) driven.push_back(amplitudes.back());
+    }
   }
   const auto tail_of = [&](const Eigen::ArrayXd& spectrum) {
     double left = share * spectrum.sum();
@@ -115,9 +131,8 @@ ProbeWavenumbers probe_wavenumbers(const Setup& setup, const Frequency& frequenc
   ProbeWavenumbers highest;
   for (const Eigen::ArrayXd& amplitude : amplitudes) {
     highest.sharpest = std::max(highest.sharpest, tail_of(amplitude.square()));
-    for (std::size_t coil = 0; coil < setup.probe.coils.size(); ++coil)
-      if (setup.probe.coils[coil].current != 0)
-        highest.coupling = std::max(highest.coupling, tail_of(amplitudes[coil] * amplitude));
+    for (const Eigen::ArrayXd& drive : driven)
+      highest.coupling = std::max(highest.coupling, tail_of(drive * amplitude));
   }
   return highest;
 }
@@ -144,7 +159,7 @@ class Grading {
         frequency_(frequency),
         level_(level),
         skin_(layout.thinnest_skin(frequency)),
-        probe_(probe_wavenumbers(setup, frequency, layout.top(), unresolved_share.at(level))),
+        probe_(probe_wavenumbers(setup, frequency, layout, unresolved_share.at(level))),
         steepest_(
             std::max({edge_rate_times_size.at(level) / layout.smallest,
                       edge_rate_times_skin.at(level) / skin_, edge_rate_per_wavenumber * probe_.sharpest})) {}

@@ -42,7 +42,8 @@ Receivers::Receivers(const Setup& setup, const Frequency& frequency, double angl
   std::vector<Winding> windings;
   for (const Channel& channel : channels_of(setup)) {
     const Winding winding = winding_of(probe, channel);
-    const double blur = finest_detail(probe, channel);
+    const double blur =
+        channel.is_coil() ? finest_detail(winding) : finest_detail(probe, probe.sensors[channel.part]);
     const std::size_t field = std::ranges::find(windings, winding) - windings.begin();
     if (field == windings.size()) {
       windings.push_back(winding);

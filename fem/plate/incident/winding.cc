@@ -129,22 +129,12 @@ Winding winding_of(const Probe& probe, const Channel& channel) {
                            : winding_of(probe, probe.sensors[channel.part]);
 }
 
-double finest_detail(const Probe& probe, const Channel& channel) {
-  if (!channel.is_coil())
-    return std::max(probe.sensors[channel.part].height / 50, probe.coils.front().outer_radius / 1000);
-  const Coil& coil = probe.coils[channel.part];
-  return std::max(winding_of(probe, coil).section_size(), coil.outer_radius / 10) / 100;
+double finest_detail(const Winding& winding) {
+  return std::max(winding.section_size(), winding.outer_radius / 10) / 100;
 }
 
-ProbeScales probe_scales(const Setup& setup, double depth) {
-  ProbeScales scales{0, infinity};
-  for (const Channel& channel : channels_of(setup)) {
-    const Winding winding = winding_of(setup.probe, channel);
-    scales.size = std::max(scales.size, winding.outer_radius + winding.heights.high + depth);
-    scales.finest =
-        std::min(scales.finest, std::max(winding.heights.low + depth, finest_detail(setup.probe, channel)));
-  }
-  return scales;
+double finest_detail(const Probe& probe, const Sensor& sensor) {
+  return std::max(sensor.height / 50, probe.coils.front().outer_radius / 1000);
 }
 
 Eigen::ArrayXd bessel_j(int order, const Eigen::ArrayXd& x) {

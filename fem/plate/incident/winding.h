@@ -51,15 +51,9 @@ Winding winding_of(const Probe& probe, const Sensor& sensor);
 /// The winding that stands for a channel.
 Winding winding_of(const Probe& probe, const Channel& channel);
 
-/// The finest detail of a channel's field that is kept where it touches the plate.
-double finest_detail(const Probe& probe, const Channel& channel);
-
-/// The longest and the shortest length over which the probe's field varies at a depth.
-struct ProbeScales {
-  double size = 0;
-  double finest = 0;
-};
-ProbeScales probe_scales(const Setup& setup, double depth);
+/// The finest detail of a field that is kept where its source touches the plate.
+double finest_detail(const Winding& winding);
+double finest_detail(const Probe& probe, const Sensor& sensor);
 
 /// The Bessel function of the first kind.
 Eigen::ArrayXd bessel_j(int order, const Eigen::ArrayXd& x);

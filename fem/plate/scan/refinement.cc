@@ -13,6 +13,9 @@ namespace {
 
 constexpr int last_level = 10;
 
+/// The share of the tolerance that may go to the cores' echoes.
+constexpr double echo_share = 0.25;
+
 /// Past this, the dense system of slots that share a grid costs more than the general solver.
 constexpr double most_shared_unknowns = 5000;
 
@@ -36,26 +39,22 @@ Problem part_way(const Problem& from, Problem to, double fraction) {
 
 }  // namespace
 
-Refinement::Refinement(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache)
+Refinement::Refinement(Problem problem, std::span<const Complex> base, double tolerance, Lights& lights)
     : problem_(std::move(problem)),
       frequency_(problem_.setup.drive.frequencies().front()),
       base_(base.begin(), base.end()),
       tolerance_(tolerance),
-      cache_(cache) {}
+      lights_(lights) {}
 
 const SlotPlan& Refinement::plan(int level) {
   if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_, level));
   return plans_.at(level);
 }
 
-double Refinement::error_at(const Scans& scans, int level) {
-  const Eigen::MatrixXcd& fine = scans.at(level);
-  const Response reference{base_, {fine.data(), fine.data() + fine.size()}};
-  const auto gap_to = [&](const Eigen::MatrixXcd& other) {
-    return scan_error(problem_.setup, {other.data(), reference.delta.size()}, reference);
-  };
-  // Two grids may be equally wrong by chance, so a third is asked too.
-  return std::max(gap_to(scans.at(level - 1)), gap_to(scans.at(level - 2)) / 3);
+double Refinement::error_of(const Eigen::MatrixXcd& difference, const Eigen::MatrixXcd& delta) const {
+  const Eigen::MatrixXcd other = delta + difference;
+  return scan_error(problem_.setup, {other.data(), base_.size()},
+                    {base_, {delta.data(), delta.data() + delta.size()}});
 }
 
 void Refinement::require_room(int level, double error_so_far) {
@@ -75,19 +74,42 @@ void Refinement::require_room(int level, double error_so_far) {
         so_far);
 }
 
-void Refinement::scan_level(int level, std::span<const double> shifts, std::span<const std::size_t> open,
-                            std::vector<Scans>& scans) {
-  if (unknowns_.contains(level)) return;
+void Refinement::scan_level(int level, bool with_echoes, std::span<const double> shifts,
+                            std::vector<std::size_t> open, std::vector<Scans>& scans) {
+  std::erase_if(
+      open, [&](std::size_t i) { return (with_echoes ? scans[i].echoes : scans[i].deltas).contains(level); });
+  if (open.empty()) return;
   const Setup& setup = problem_.setup;
   std::vector<SurfacePoint> places;
   for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
-  if (!receivers_)
-    receivers_.emplace(setup, frequency_, plan(level).layout.angle, plan(level).layout.top(), cache_);
-  const SlotScan scan = scan_slots(setup, frequency_, plan(level), *receivers_, places);
+  if (!light_) light_ = lights_.light(setup, frequency_, plan(level).layout.angle, plan(level).layout.top());
+  const SlotScan scan = scan_slots(setup, frequency_, plan(level),
+                                   with_echoes ? *light_ : Light{light_->field, ProbeNetwork(setup)}, places);
   unknowns_[level] = scan.unknowns;
   const std::size_t positions = setup.scan.x_mm.size();
-  for (std::size_t i = 0; i < open.size(); ++i)
-    scans[open[i]][level] = scan.delta.middleCols(i * positions, positions);
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    scans[open[i]].deltas[level] = scan.delta.middleCols(i * positions, positions);
+    if (with_echoes) scans[open[i]].echoes[level] = scan.echoes.middleCols(i * positions, positions);
+  }
+}
+
+std::vector<double> Refinement::refine_echoes(int level, std::span<const double> shifts,
+                                              std::vector<std::size_t> open, std::vector<Scans>& scans) {
+  std::vector<double> errors(shifts.size());
+  for (int coarse = scans[open.front()].echoes.begin()->first; !open.empty(); ++coarse) {
+    std::erase_if(open, [&](std::size_t i) {
+      if (scans[i].echoes.rbegin()->first > coarse) return false;
+      // An echo passes the slots twice, so it errs twice as much as the signal on its grid.
+      const Eigen::MatrixXcd& fine = scans[i].deltas.at(level);
+      errors[i] =
+          2 * error_of(scans[i].echoes.at(coarse), fine) * error_of(scans[i].deltas.at(coarse) - fine, fine);
+      return errors[i] <= echo_share * tolerance_;
+    });
+    std::vector<std::size_t> behind = open;
+    std::erase_if(behind, [&](std::size_t i) { return scans[i].echoes.rbegin()->first > coarse; });
+    scan_level(coarse + 1, true, shifts, behind, scans);
+  }
+  return errors;
 }
 
 std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts) {
@@ -102,16 +124,28 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   std::vector<Scans> scans(shifts.size());
   std::vector<std::size_t> open(shifts.size());
   std::iota(open.begin(), open.end(), 0);
+  const auto result_of = [&](std::size_t i) {
+    const auto& [echo_level, echoes] = *scans[i].echoes.rbegin();
+    return Result{scans[i].deltas.at(level) + echoes, 0, unknowns_[level], level, echo_level};
+  };
   if (frequency_.shared) {
-    scan_level(level, shifts, open, scans);
-    for (const std::size_t i : open) results[i] = {scans[i].at(level), 0, unknowns_[level], level};
+    scan_level(has_hankel_probe(problem_.setup) ? level : level - 1, true, shifts, open, scans);
+    scan_level(level, false, shifts, open, scans);
+    std::ranges::transform(open, results.begin(), result_of);
     return results;
   }
+  scan_level(level - 2, true, shifts, open, scans);
   for (;; ++level) {
-    for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, shifts, open, scans);
+    for (int needed = level - 1; needed <= level; ++needed) scan_level(needed, false, shifts, open, scans);
+    const std::vector<double> echo_errors = refine_echoes(level, shifts, open, scans);
     double worst = 0;
     for (const std::size_t i : open) {
-      results[i] = {scans[i].at(level), error_at(scans[i], level), unknowns_[level], level};
+      results[i] = result_of(i);
+      const auto gap_to = [&](int other) {
+        return error_of(scans[i].deltas.at(other) - scans[i].deltas.at(level), results[i].delta);
+      };
+      // Two grids may be equally wrong by chance, so a third is asked too.
+      results[i].error = std::max(gap_to(level - 1), gap_to(level - 2) / 3) + echo_errors[i];
       worst = std::max(worst, results[i].error);
     }
     if (worst <= tolerance_) return results;
@@ -122,32 +156,39 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   }
 }
 
-Eigen::MatrixXcd Refinement::scan_stretched(const Problem& problem, const SlotPlan& model) {
-  const SlotPlan stretched{lay_out_slots(problem), model.recipe};
-  const Frequency frequency = problem.setup.drive.frequencies().front();
+Eigen::MatrixXcd Refinement::scan_stretched(const Problem& problem, const Plans& models) {
+  const Setup& setup = problem.setup;
+  const SlotLayout layout = lay_out_slots(problem);
+  const Frequency frequency = setup.drive.frequencies().front();
   std::vector<SurfacePoint> places;
-  add_places(problem.setup.scan, 0, places);
-  Receivers receivers(problem.setup, frequency, stretched.layout.angle, stretched.layout.top(), cache_);
-  return scan_slots(problem.setup, frequency, stretched, receivers, places).delta;
+  add_places(setup.scan, 0, places);
+  const Light light = lights_.light(setup, frequency, layout.angle, layout.top());
+  Eigen::MatrixXcd delta =
+      scan_slots(setup, frequency, {layout, models.fine.recipe}, {light.field, ProbeNetwork(setup)}, places)
+          .delta;
+  if (light.network.modes() > 0)
+    delta += scan_slots(setup, frequency, {layout, models.for_echoes.recipe}, light, places).echoes;
+  return delta;
 }
 
 Eigen::MatrixXcd Refinement::solve_nearby(const Problem& nearby, const Result& centre) {
   const auto afresh = [&] {
-    return Refinement(nearby, base_, tolerance_, cache_).solve(std::array{0.0}).front().delta;
+    return Refinement(nearby, base_, tolerance_, lights_).solve(std::array{0.0}).front().delta;
   };
-  const auto fits = [](const Problem& problem, const SlotPlan& model) {
-    return lay_out_slots(problem).same_pattern(model.layout);
+  const auto fits = [](const Problem& problem, const Plans& models) {
+    return lay_out_slots(problem).same_pattern(models.fine.layout);
   };
   if (centre.unknowns == 0) return afresh();
   if (nearby == problem_) return centre.delta;
-  const SlotPlan& model = plan(centre.level);
+  const Plans model{plan(centre.level), plan(centre.echo_level)};
   if (fits(nearby, model)) return scan_stretched(nearby, model);
   // Faces that met have parted, or a symmetry is gone. A difference between two grids would be mostly their
   // errors, so take the second half of the step on the new grid, and count it twice.
-  const SlotPlan own = plan_slots(nearby, frequency_, centre.level);
+  const Plans own{plan_slots(nearby, frequency_, centre.level),
+                  plan_slots(nearby, frequency_, centre.echo_level)};
   const Problem start = part_way(problem_, nearby, 0);
   const Problem half = part_way(problem_, nearby, 0.5);
-  if (own.layout.boxes.empty() || !fits(start, model) || !fits(half, own)) return afresh();
+  if (own.fine.layout.boxes.empty() || !fits(start, model) || !fits(half, own)) return afresh();
   return scan_stretched(start, model) + 2 * (scan_stretched(nearby, own) - scan_stretched(half, own));
 }
 

@@ -68,7 +68,7 @@ Eigen::ArrayXXd excitations(const Setup& setup, const std::vector<Complex>& base
   const std::vector<Channel> channels = channels_of(setup);
   for (std::size_t i = 0; i < channels.size(); ++i) {
     peaks[i] = std::max({peaks[i], faintest_signal * std::abs(base[i]), 1e-300});
-    if (channels[i].quantity == Channel::Quantity::bz)
+    if (channels[i].quantity == Channel::Quantity::bz && setup.probe.slots.empty())
       peaks.segment<3>(i - 2) = peaks.segment<3>(i - 2).maxCoeff();
   }
   Eigen::ArrayXXd result(total.cols(), alone.size());
@@ -79,14 +79,14 @@ Eigen::ArrayXXd excitations(const Setup& setup, const std::vector<Complex>& base
 
 }  // namespace
 
-SlotGroups::SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache)
-    : problem_(std::move(problem)), base_(base.begin(), base.end()), tolerance_(tolerance), cache_(cache) {}
+SlotGroups::SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, Lights& lights)
+    : problem_(std::move(problem)), base_(base.begin(), base.end()), tolerance_(tolerance), lights_(lights) {}
 
 SlotGroups::Solved& SlotGroups::solved(const Group& group, std::span<const double> shifts) {
   if (!solved_.contains(group)) {
     // A part of the slots gets half of the tolerance. The rest is for the coupling that is left out.
     Refinement refinement(with_only(problem_, group), base_,
-                          tolerance_ / (group.size() < problem_.slots.size() ? 2 : 1), cache_);
+                          tolerance_ / (group.size() < problem_.slots.size() ? 2 : 1), lights_);
     std::vector<Result> results = refinement.solve(shifts);
     solved_.emplace(group, Solved{std::move(refinement), std::move(results)});
   }

@@ -15,7 +15,7 @@ class SlotGroups {
   using Result = Refinement::Result;
 
   /// The problem has one frequency. `base` holds its sound readings.
-  SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, WindingCache& cache);
+  SlotGroups(Problem problem, std::span<const Complex> base, double tolerance, Lights& lights);
 
   /// One result for each shift of the slots along x.
   std::vector<Result> solve(std::span<const double> shifts);
@@ -40,7 +40,7 @@ class SlotGroups {
   Problem problem_;
   std::vector<Complex> base_;
   double tolerance_;
-  WindingCache& cache_;
+  Lights& lights_;
   std::map<Group, Solved> solved_;
 };
 

@@ -16,7 +16,7 @@ void drop_rounding(std::vector<Eigen::MatrixXcd>& classes) {
     double whole = 0;
     for (const Eigen::MatrixXcd& fields : classes) whole += fields.col(column).squaredNorm();
     for (Eigen::MatrixXcd& fields : classes)
-      if (fields.col(column).squaredNorm() < 1e-18 * whole) fields.col(column).setZero();
+      if (fields.col(column).squaredNorm() < 1e-14 * whole) fields.col(column).setZero();
   }
 }
 
@@ -30,47 +30,63 @@ Eigen::MatrixXcd loads_from(const SlotSystem& system, const Eigen::MatrixXcd& dr
 
 }  // namespace
 
-Eigen::MatrixXcd driving_fields(const Setup& setup, const Eigen::MatrixXcd& channel_fields) {
-  const Eigen::Index channels = std::ssize(channels_of(setup));
-  Eigen::MatrixXcd fields = Eigen::MatrixXcd::Zero(channel_fields.rows(), channel_fields.cols() / channels);
-  for (Eigen::Index coil = 0; coil < std::ssize(setup.probe.coils); ++coil)
-    if (const double current = setup.probe.coils[coil].current; current != 0)
-      fields += current * channel_fields(Eigen::all, Eigen::seqN(coil, fields.cols(), channels));
+Eigen::MatrixXcd driving_fields(const ProbeNetwork& network, const Eigen::MatrixXcd& source_fields) {
+  const Eigen::Index places = source_fields.cols() / network.sources();
+  const Eigen::Index excitations = std::ssize(network.excitations());
+  Eigen::MatrixXcd fields = Eigen::MatrixXcd::Zero(source_fields.rows(), places * excitations);
+  for (Eigen::Index i = 0; i < excitations; ++i)
+    for (const Term& term : network.excitations()[i])
+      fields(Eigen::all, Eigen::seqN(i, places, excitations)) +=
+          term.weight * source_fields(Eigen::all, Eigen::seqN(term.index, places, network.sources()));
   return fields;
 }
 
-SlotScan scan_slots(const Setup& setup, const Frequency& frequency, const SlotPlan& plan,
-                    IncidentField& incident, std::span<const SurfacePoint> places) {
+SlotScan scan_slots(const Setup& setup, const Frequency& frequency, const SlotPlan& plan, const Light& light,
+                    std::span<const SurfacePoint> places) {
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
   const Projector projector(setup, frequency, plan.recipe, classes);
-  const Eigen::Index channels = std::ssize(channels_of(setup));
-  SlotScan scan{Eigen::MatrixXcd::Zero(channels, places.size()), classes.front().unknowns().size()};
+  const ProbeNetwork& network = light.network;
+  const Eigen::Index sources = network.sources();
+  const Eigen::Index excitations = std::ssize(network.excitations());
+  const Eigen::MatrixXcd zeros = Eigen::MatrixXcd::Zero(network.channels(), std::ssize(places));
+  SlotScan scan{zeros, zeros, classes.front().unknowns().size()};
 
   // Very long scans go in batches, each factorised again, to bound the memory of their fields.
   const std::size_t columns = std::clamp<std::size_t>((3 << 20) / scan.unknowns, 1024, 4096);
-  const std::size_t batch = 1 + columns / channels;
+  const std::size_t batch = 1 + columns / sources;
   for (std::size_t first = 0; first < places.size(); first += batch) {
     std::vector<SurfacePoint> local;
     for (const SurfacePoint& place : places.subspan(first, std::min(batch, places.size() - first)))
       local.push_back(plan.layout.local(place));
-    std::vector<Eigen::MatrixXcd> received = projector.project(incident, local);
+    std::vector<Eigen::MatrixXcd> received = projector.project(*light.field, sources, local);
     std::vector<Eigen::MatrixXcd> driving;
     driving.reserve(received.size());
-    for (const Eigen::MatrixXcd& fields : received) driving.push_back(driving_fields(setup, fields));
+    for (const Eigen::MatrixXcd& fields : received) driving.push_back(driving_fields(network, fields));
     drop_rounding(received);
     drop_rounding(driving);
+    Eigen::MatrixXcd linkages = Eigen::MatrixXcd::Zero(sources, excitations * std::ssize(local));
     for (std::size_t symmetry = 0; symmetry < classes.size(); ++symmetry) {
       if (driving[symmetry].isZero(0)) continue;
       const Eigen::MatrixXcd loads = loads_from(SlotSystem(classes[symmetry], frequency), driving[symmetry]);
-      for (Eigen::Index column = 0; column < received[symmetry].cols(); ++column)
-        scan.delta(column % channels, first + column / channels) +=
-            received[symmetry].col(column).cwiseProduct(loads.col(column / channels)).sum();
+      for (Eigen::Index place = 0; place < std::ssize(local); ++place)
+        multiply(received[symmetry].middleCols(place * sources, sources).transpose(),
+                 loads.middleCols(place * excitations, excitations),
+                 linkages.middleCols(place * excitations, excitations), 1);
+    }
+    // Each class was solved on its own half or quarter of space.
+    linkages *= -(classes.size() / mu0);
+    for (Eigen::Index place = 0; place < std::ssize(local); ++place) {
+      const auto own = linkages.middleCols(place * excitations, excitations);
+      scan.delta.col(first + place) = network.fluxes(own);
+      if (network.modes() > 0)
+        scan.echoes.col(first + place) = network.change(own) - scan.delta.col(first + place);
     }
   }
-  // Each class was solved on its own half or quarter of space.
-  Eigen::Index row = 0;
-  for (const Channel& channel : channels_of(setup))
-    scan.delta.row(row++) *= -(classes.size() / mu0) * reading_per_flux(setup.probe, channel, frequency);
+  for (Eigen::Index row = 0; const Channel& channel : channels_of(setup)) {
+    const Complex factor = reading_per_flux(setup.probe, channel, frequency);
+    scan.delta.row(row) *= factor;
+    scan.echoes.row(row++) *= factor;
+  }
   return scan;
 }
 

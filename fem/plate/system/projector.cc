@@ -4,7 +4,7 @@
 
 #include "foucault/fem/core/layer_wave.h"
 #include "foucault/fem/core/skeleton.h"
-#include "foucault/fem/plate/incident/winding.h"
+#include "foucault/fem/plate/incident/side_view.h"
 #include "foucault/support/dense/products.h"
 
 namespace foucault::plate {
@@ -58,20 +58,30 @@ Eigen::MatrixXd lateral_projection(const SlotGrid& grid, const GridRecipe& recip
   return matrix;
 }
 
-/// Wavenumbers that span the probe's field, each with a bound on its amplitude at the surface.
-std::vector<std::pair<double, double>> probing_waves(const Setup& setup, double top) {
-  const auto [size, finest] = probe_scales(setup, top);
-  std::vector<std::pair<double, double>> waves;
-  for (double k = 1e-2 / size; k * finest < 24; k *= 1.3)
-    waves.emplace_back(k, std::exp(-k * (finest - top)));
-  return waves;
+/// Over (wave, depth): waves that span the field of the parts on one side, each with a bound on its
+/// amplitude.
+Eigen::MatrixXcd probing_waves(const SideView& view, const Frequency& frequency,
+                               std::span<const double> depths) {
+  const double top = view.own_depth(view.is_far ? depths.back() : depths.front());
+  const auto [size, finest] = view.scales(top);
+  std::vector<double> wavenumbers;
+  for (double k = 1e-2 / size; k * finest < 24; k *= 1.3) wavenumbers.push_back(k);
+  Eigen::MatrixXcd profiles(wavenumbers.size(), depths.size());
+  for (std::size_t i = 0; i < wavenumbers.size(); ++i) {
+    const LayerWave wave(view.setup, frequency, wavenumbers[i]);
+    for (std::size_t j = 0; j < depths.size(); ++j)
+      profiles(i, j) =
+          std::exp(-wavenumbers[i] * (finest - top)) * wave.at(view.own_depth(depths[j])).potential;
+  }
+  // Fields that have faded below 1e-50 are left out before their squares underflow.
+  return profiles / std::max(profiles.col(view.is_far ? profiles.cols() - 1 : 0).norm(), 1e-42);
 }
 
 }  // namespace
 
 Projector::Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
                      const std::vector<SlotGrid>& classes)
-    : classes_(classes), channels_(channels_of(setup).size()) {
+    : classes_(classes) {
   const std::vector<double> us = sample_positions(classes.front().layout(), recipe, along);
   const std::vector<double> ws = sample_positions(classes.front().layout(), recipe, across);
   for (const double w : ws)
@@ -101,24 +111,21 @@ void Projector::choose_depths(const Setup& setup, const Frequency& frequency) {
     functions.bottomRows(piece.shape.nodes.size()) = piece.projection(continuous);
   }
 
-  const auto waves = probing_waves(setup, nodes.front());
-  Eigen::MatrixXcd profiles(waves.size(), nodes.size());
-  for (std::size_t i = 0; i < waves.size(); ++i) {
-    const LayerWave wave(setup, frequency, waves[i].first);
-    for (std::size_t j = 0; j < nodes.size(); ++j)
-      profiles(i, j) = waves[i].second * wave.at(nodes[j]).potential;
+  Eigen::MatrixXcd profiles(0, nodes.size());
+  for (const SideView& view : side_views(setup)) {
+    const Eigen::MatrixXcd own = probing_waves(view, frequency, nodes);
+    profiles.conservativeResize(profiles.rows() + own.rows(), Eigen::NoChange);
+    profiles.bottomRows(own.rows()) = own;
   }
-  // Fields that have faded below 1e-50 are left out before their squares underflow.
-  const double allowed = std::max(1e-8 * profiles.col(0).norm(), 1e-50);
   const Skeleton skeleton =
-      column_skeleton(std::move(profiles), Eigen::VectorXd::Constant(nodes.size(), allowed));
+      column_skeleton(std::move(profiles), Eigen::VectorXd::Constant(nodes.size(), 1e-8));
   for (const Eigen::Index node : skeleton.columns) depths_.push_back(nodes[node]);
   down_ = times(skeleton.mixture, projection).transpose();
 }
 
-std::vector<Eigen::MatrixXcd> Projector::project(IncidentField& field,
+std::vector<Eigen::MatrixXcd> Projector::project(IncidentField& field, Eigen::Index sources,
                                                  std::span<const SurfacePoint> places) const {
-  const Eigen::Index total = places.size() * channels_;
+  const Eigen::Index total = places.size() * sources;
   std::vector<Eigen::MatrixXcd> columns;
   for (const SlotGrid& grid : classes_)
     columns.emplace_back(Eigen::MatrixXcd::Zero(grid.unknowns().size(), total));
@@ -133,11 +140,11 @@ std::vector<Eigen::MatrixXcd> Projector::project(IncidentField& field,
     const Eigen::Index count = std::min(batch, total - first);
     for (Eigen::MatrixXcd& part : samples) part.resize(depths * count, points_.size());
     for (Eigen::Index i = 0; i < count; ++i) {
-      const SurfacePoint probe = places[(first + i) / channels_];
+      const SurfacePoint probe = places[(first + i) / sources];
       std::ranges::transform(points_, offsets.begin(), [&](SurfacePoint point) {
         return SurfacePoint{point.x - probe.x, point.z - probe.z};
       });
-      field.evaluate((first + i) % channels_, offsets, depths_, {values[0], values[1]});
+      field.evaluate((first + i) % sources, offsets, depths_, {values[0], values[1]});
       for (int part = 0; part < 2; ++part)
         samples[part].middleRows(i * depths, depths) =
             Eigen::Map<const Eigen::MatrixXcd>(values[part].data(), depths, std::ssize(points_));

@@ -17,8 +17,8 @@ class Projector {
   Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
             const std::vector<SlotGrid>& classes);
 
-  /// For each symmetry class, its part of each field as a column, over (place, channel).
-  [[nodiscard]] std::vector<Eigen::MatrixXcd> project(IncidentField& field,
+  /// For each symmetry class, its part of each field as a column, over (place, source).
+  [[nodiscard]] std::vector<Eigen::MatrixXcd> project(IncidentField& field, Eigen::Index sources,
                                                       std::span<const SurfacePoint> places) const;
 
  private:
@@ -30,7 +30,6 @@ class Projector {
                          Eigen::Ref<Eigen::MatrixXcd> columns) const;
 
   const std::vector<SlotGrid>& classes_;
-  std::size_t channels_;
   std::vector<SurfacePoint> points_;
   std::vector<double> depths_;
   std::vector<Lateral> along_;  ///< For each class.

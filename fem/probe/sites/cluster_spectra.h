@@ -1,0 +1,18 @@
+#pragma once
+
+#include "foucault/fem/probe/sites/cluster_sources.h"
+#include "foucault/fem/probe/surface/wall.h"
+
+namespace foucault::probes {
+
+/// The flux density that a cluster's sources send through its surface in free space, as waves. That is all
+/// that the layers feel of them.
+struct ClusterSpectra {
+  /// Other parts of the probe lie up to `span` away.
+  ClusterSpectra(const Cluster& cluster, const Surface& surface, const ClusterSources& sources, double span);
+
+  SurfaceWaves waves;
+  Eigen::MatrixXd spectra;  ///< Over (wave, source).
+};
+
+}  // namespace foucault::probes

@@ -1,0 +1,94 @@
+#include "foucault/fem/probe/surface/wave_table.h"
+
+#include "foucault/support/dense/products.h"
+#include "foucault/support/vector_clones.h"
+
+namespace foucault::probes {
+namespace {
+
+constexpr int stencil_nodes = LobattoPanels::degree + 1;
+
+/// sum = Σ weightᵢ times the run of `count` numbers that starts at first + i stride.
+FOUCAULT_VECTOR_CLONES void weigh_runs(const double* first, Eigen::Index stride, Eigen::Index count,
+                                       const double* weights, double* sum) {
+#pragma omp simd
+  for (Eigen::Index i = 0; i < count; ++i) {
+    double value = 0;
+#pragma GCC unroll 9
+    for (int node = 0; node < stencil_nodes; ++node) value += weights[node] * first[node * stride + i];
+    sum[i] = value;
+  }
+}
+
+FOUCAULT_VECTOR_CLONES void scale_columns(const Eigen::MatrixXcd& matrix, const Eigen::VectorXcd& factors,
+                                          Complex* scaled) {
+  for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
+    const Complex factor = factors[column];
+    const Complex* from = &matrix(0, column);
+    Complex* to = scaled + column * matrix.rows();
+    for (Eigen::Index row = 0; row < matrix.rows(); ++row) to[row] = from[row] * factor;
+  }
+}
+
+}  // namespace
+
+WaveTable::WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials,
+                     const Eigen::VectorXcd& spectrum)
+    : waves_(waves),
+      potentials_(potentials),
+      spectrum_(spectrum),
+      depths_(potentials[0].rows()),
+      components_(potentials[2].size() > 0 ? 3 : 2),
+      strips_(waves.z.panels.panels()) {}
+
+const Eigen::MatrixXcd& WaveTable::strip(Eigen::Index panel) {
+  Eigen::MatrixXcd& known = strips_[panel];
+  if (known.size() > 0) return known;
+  const Eigen::Index nodes = waves_.x.values.rows();
+  known.resize(components_ * depths_, nodes * stencil_nodes);
+  Eigen::MatrixXcd weighted(depths_ * waves_.x.waves(), waves_.z.waves());
+  for (int component = 0; component < components_; ++component) {
+    scale_columns(potentials_[component], spectrum_, weighted.data());
+    const Eigen::MatrixXd& along_z = component == 1 ? waves_.z.values : waves_.z.slopes;
+    const Eigen::MatrixXd& along_x = component == 0 ? waves_.x.values : waves_.x.slopes;
+    const Eigen::MatrixXcd lines =
+        times_transposed(weighted, along_z.middleRows(LobattoPanels::degree * panel, stencil_nodes));
+    for (int line = 0; line < stencil_nodes; ++line)
+      multiply(Eigen::MatrixXcd::Map(lines.col(line).data(), depths_, waves_.x.waves()), along_x.transpose(),
+               known.block(component * depths_, line * nodes, depths_, nodes));
+  }
+  return known;
+}
+
+void WaveTable::add(Complex weight, SurfacePoint origin, std::span<const SurfacePoint> points,
+                    IncidentField::Values values) {
+  const Eigen::Index run = 2 * components_ * depths_;
+  const Eigen::Index nodes = waves_.x.values.rows();
+  const double period = waves_.z.period();
+  const std::array outputs{values.x, values.z, values.down};
+  // Neighbours in the list often lie on one line along x, and then share the sum across it.
+  Eigen::VectorXd on_line(run * stencil_nodes);
+  Eigen::VectorXcd sum(components_ * depths_);
+  LobattoPanels::Stencil across{};
+  Eigen::Index line_panel = -1;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (i == 0 || points[i].z != points[i - 1].z) {
+      const double z = points[i].z - origin.z;
+      across = waves_.z.panels.stencil(period > 0 ? std::remainder(z, period) : z);
+      line_panel = -1;
+    }
+    const LobattoPanels::Stencil along = waves_.x.panels.stencil(points[i].x - origin.x);
+    if (along.panel != line_panel)
+      weigh_runs(
+          reinterpret_cast<const double*>(&strip(across.panel)(0, LobattoPanels::degree * along.panel)),
+          run * nodes, on_line.size(), across.weights.data(), on_line.data());
+    line_panel = along.panel;
+    weigh_runs(on_line.data(), run, run, along.weights.data(), reinterpret_cast<double*>(sum.data()));
+    for (int component = 0; component < components_; ++component)
+      if (!outputs.at(component).empty())
+        Eigen::VectorXcd::Map(&outputs.at(component)[i * depths_], depths_) +=
+            weight * sum.segment(component * depths_, depths_);
+  }
+}
+
+}  // namespace foucault::probes
