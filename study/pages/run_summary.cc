@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "foucault/inverse/output/json.h"
+#include "foucault/report/text_table.h"
 #include "foucault/study/pages/learning_tables.h"
 #include "foucault/study/pages/published.h"
 #include "foucault/study/pages/test_answers.h"
-#include "foucault/study/pages/text_table.h"
 
 namespace foucault::study {
 namespace {

@@ -1,12 +1,12 @@
-#include "foucault/study/pages/text_table.h"
+#include "foucault/report/text_table.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace foucault::study {
+namespace foucault::report {
 
-std::string table_text(const report::Table& table) {
+std::string table_text(const Table& table) {
   std::vector<std::vector<std::string>> lines{table.header};
   lines.insert(lines.end(), table.rows.begin(), table.rows.end());
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
@@ -23,4 +23,15 @@ std::string table_text(const report::Table& table) {
   return text;
 }
 
-}  // namespace foucault::study
+std::string wrapped(std::string text) {
+  constexpr std::size_t width = 100;
+  for (std::size_t start = 0; start + width < text.size();) {
+    const std::size_t blank = text.rfind(' ', start + width);
+    if (blank == std::string::npos || blank < start) break;
+    text[blank] = '\n';
+    start = blank + 1;
+  }
+  return text + '\n';
+}
+
+}  // namespace foucault::report
