@@ -8,6 +8,7 @@
 
 #include "foucault/inspection/scenario.h"
 #include "foucault/report/array_scans.h"
+#include "foucault/report/parameter_study.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
@@ -118,10 +119,22 @@ Page signals_page(const Signals& signals) {
     page.section("Set-up");
     add_setup(page, scenario, scenario.draw(0));
   }
-  page.section("Signals");
-  add_signal_figures(page, signals);
+  add_signal_sections(page, signals);
   add_signal_details(page, signals);
   return page;
+}
+
+void add_signal_sections(Page& page, const Signals& signals) {
+  const std::optional<ParameterStudy> study = parameter_study(signals);
+  if (study) {
+    page.section("Parameter study");
+    add_parameter_study(page, *study, signals);
+  }
+  page.section("Signals");
+  if (study && study->sweeps.size() > 1)
+    add_signal_figures(page, named_cases(*study, signals));
+  else
+    add_signal_figures(page, signals);
 }
 
 void add_signal_figures(Page& page, const Signals& signals) {

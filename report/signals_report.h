@@ -12,6 +12,9 @@ Page signals_page(const Signals& signals);
 /// cases, channels and frequencies. Their size does not grow with the database.
 void add_signal_figures(Page& page, const Signals& signals);
 
+/// Adds those figures as a section, after one on the parameter study if the signals are one.
+void add_signal_sections(Page& page, const Signals& signals);
+
 /// Adds the numbers of cases, frequencies, positions and channels as key figures, and the origin.
 void add_signal_summary(Page& page, const Signals& signals);
 

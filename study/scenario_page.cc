@@ -6,6 +6,7 @@
 
 #include "foucault/fem/field_pictures.h"
 #include "foucault/fem/simulate.h"
+#include "foucault/report/parameter_study.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/signals_report.h"
@@ -21,6 +22,9 @@ namespace {
 constexpr std::size_t most_tables_shown = 12;
 constexpr std::size_t cases_solved_in_2d = 12;
 constexpr std::size_t cases_solved_in_3d = 2;
+/// A parameter study says nothing unless all of it is solved.
+constexpr std::size_t study_cases_solved_in_2d = 500;
+constexpr std::size_t study_cases_solved_in_3d = 30;
 
 /// For each [[case]] table shown, some of its cases: at least one, and its share of those to solve.
 std::vector<std::vector<Case>> shown_cases(const Scenario& scenario) {
@@ -107,7 +111,12 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
 report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
   const auto shown = shown_cases(scenario);
   const Case& first = shown.front().front();
-  const Signals signals = signals_of_shown(scenario, shown);
+  const std::size_t most_of_study = scenario.is_3d() ? study_cases_solved_in_3d : study_cases_solved_in_2d;
+  const bool is_solved_whole =
+      scenario.case_count() <= (report::is_parameter_study(scenario) ? most_of_study : 0) ||
+      scenario.case_count() <= (scenario.is_3d() ? cases_solved_in_3d : cases_solved_in_2d);
+  const Signals signals =
+      is_solved_whole ? simulate(scenario, {progress}) : signals_of_shown(scenario, shown);
   report::Page page(source_name(signals), signals.cases.size() == scenario.case_count()
                                               ? "Simulated signals"
                                               : fmt::format("Simulated signals of {} of its {} cases",
@@ -117,8 +126,15 @@ report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
   report::add_setup(page, scenario, first);
   add_flux_picture(page, first.inspection, first_defect_x(first.inspection), progress);
   add_defects_of_tables(page, shown);
-  page.section("Signals");
-  report::add_signal_figures(page, signals);
+  if (signals.cases.size() == scenario.case_count()) {
+    report::add_signal_sections(page, signals);
+  } else {
+    page.section("Signals");
+    if (report::is_parameter_study(scenario))
+      page.warning(
+          "This parameter study is too large to solve for a report. Simulate it, and report on its signals.");
+    report::add_signal_figures(page, signals);
+  }
   report::add_signal_details(page, signals);
   return page;
 }
