@@ -20,7 +20,7 @@ include(GNUInstallDirs)
 include(cmake/library.cmake)
 
 # In dependency order: a folder includes only those before it.
-set(library_folders support signals learning inspection fem hardware inverse report study)
+set(library_folders support signals learning inspection fem hardware inverse report indications detection study)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/foucault)
 foreach(folder IN LISTS library_folders ITEMS cli)
   # Headers are included as foucault/FOLDER/NAME.h, here as where they are installed.

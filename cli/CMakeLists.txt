@@ -4,7 +4,7 @@ find_package(Boost REQUIRED COMPONENTS program_options)
 # foucault hands the commands in solver/ over to foucault-solver.
 file(GLOB shared_sources CONFIGURE_DEPENDS *.cc)
 add_library(foucault_cli STATIC ${shared_sources})
-target_link_libraries(foucault_cli PUBLIC foucault::hardware PRIVATE foucault::report Boost::program_options nlohmann_json::nlohmann_json)
+target_link_libraries(foucault_cli PUBLIC foucault::hardware foucault::indications PRIVATE foucault::detection foucault::report Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(foucault_cli PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB solver_sources CONFIGURE_DEPENDS solver/*.cc)

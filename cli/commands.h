@@ -17,6 +17,8 @@ Command compare_command();
 Command acquire_command();
 Command virtual_bench_command();
 Command invert_command();
+Command indications_command();
+Command pod_command();
 Command report_command();
 Command scenario_report_command();
 Command new_command();

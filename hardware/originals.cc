@@ -43,6 +43,8 @@ Content content_of_text(const std::filesystem::path& file) {
   if (start.starts_with("# foucault scan journal")) return {"the journal of a scan that broke off"};
   if (start.starts_with("<!DOCTYPE html>") && contains(start, R"(<div class="brand">foucault</div>)"))
     return {"a report", Product::page};
+  if (start.starts_with("case,kind,x_mm,z_mm,length_mm,") && start.find(",side,doubts\n") < start.find('\n'))
+    return {"a list of indications", Product::page};
   if (start.starts_with('<') && contains(start, "<VTKFile") && contains(start, R"(Name="loss_density")"))
     return {"simulated fields", Product::fields};
   if (start.starts_with('{') && contains(start, R"("simulate_s")") && contains(start, R"("learn_s")"))

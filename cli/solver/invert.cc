@@ -12,6 +12,7 @@
 #include "foucault/hardware/read.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/study/inversion/inversion_output.h"
+#include "foucault/study/invert_indications.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
 
@@ -63,7 +64,10 @@ int run_invert(const Arguments& arguments) {
   std::optional<OutputFile> page;  // opened first, so that an unwritable folder shows before the work
   if (arguments.has("output")) page.emplace(page_file(arguments));
 
-  const Inversion inversion = invert(scenario, import_files(plan, progress), options, progress);
+  Signals signals = import_files(plan, progress);
+  const Inversion inversion = arguments.has("indications")
+                                  ? invert_indications(scenario, std::move(signals), options, {}, progress)
+                                  : invert(scenario, std::move(signals), options, progress);
   fmt::print("{}", arguments.has("json") ? inversion_json(inversion) : inversion_text(inversion));
   if (page) {
     page->append(inversion_page(inversion).html());
@@ -88,6 +92,7 @@ Command invert_command() {
       with_measurement_options(
           {{"calibrate", "FILE:KEY=VALUE,...",
             "a standard or a notch, and its own numbers or STANDARD.toml; may be repeated"},
+           {"indications", "", "fit each indication of long pulls or rasters, as 'indications' finds them"},
            {"component", "real|imaginary", "fit only the resistance, or only the reactance"},
            {"repeats", "mean|each", "how to fit a specimen's repeats (default: mean for measured sweeps)"},
            {"start", "MODEL", "take the first guesses from a trained model"},

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
       {"compare", "", compare_command},
       {"virtual-bench", "", virtual_bench_command},
       {"invert", "", invert_command},
+      {"pod", "", pod_command},
       {"report", "", scenario_report_command},
   };
   return dispatch(commands, argc, argv);

@@ -25,23 +25,8 @@ std::string estimator_text(const Estimator& estimator, const EstimatorSummary& s
   return text;
 }
 
-/// To the second digit of the interval's half-width. A lopsided interval shows both its ends.
 std::string estimate_text(const Estimate& estimate, std::string_view source) {
-  const std::string name = fmt::format("  {}{} ", estimate.name, source);
-  if (std::isnan(estimate.low)) return name + fmt::format("{:.2f}", estimate.value);
-  const double below = estimate.value - estimate.low;
-  const double above = estimate.high - estimate.value;
-  const double half_width = std::max(below, above);
-  const int decimals =
-      half_width > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), -15, 9) : 3;
-  const double unit = std::pow(10.0, -decimals);
-  const auto rounded = [&](double value) {
-    return fmt::format("{:.{}f}", std::round(value / unit) * unit + 0.0, std::max(decimals, 0));
-  };
-  if (std::abs(above - below) <= 0.5 * unit)
-    return name + rounded(estimate.value) + " ± " + rounded(half_width);
-  return name +
-         fmt::format("{} ({} to {})", rounded(estimate.value), rounded(estimate.low), rounded(estimate.high));
+  return fmt::format("  {}{} {}", estimate.name, source, interval_text(estimate));
 }
 
 std::string reasons_text(const Answer& answer) {
@@ -58,6 +43,21 @@ std::string confidence_text(double confidence) {
 }
 
 }  // namespace
+
+std::string interval_text(const Estimate& estimate) {
+  if (std::isnan(estimate.low)) return fmt::format("{:.2f}", estimate.value);
+  const double below = estimate.value - estimate.low;
+  const double above = estimate.high - estimate.value;
+  const double half_width = std::max(below, above);
+  const int decimals =
+      half_width > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), -15, 9) : 3;
+  const double unit = std::pow(10.0, -decimals);
+  const auto rounded = [&](double value) {
+    return fmt::format("{:.{}f}", std::round(value / unit) * unit + 0.0, std::max(decimals, 0));
+  };
+  if (std::abs(above - below) <= 0.5 * unit) return rounded(estimate.value) + " ± " + rounded(half_width);
+  return fmt::format("{} ({} to {})", rounded(estimate.value), rounded(estimate.low), rounded(estimate.high));
+}
 
 std::string targets_text(const Estimator& estimator) {
   std::string text = estimator.classes.empty() ? "" : label_target;

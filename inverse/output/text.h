@@ -5,6 +5,8 @@
 // Results in words, for a terminal or a report.
 namespace foucault::inverse {
 
+/// Such as "1.20 ± 0.15", to the second digit of the half-width. A lopsided interval shows both its ends.
+std::string interval_text(const Estimate& estimate);
 /// Such as "x_mm" or "depth_mm, width_mm" or "label".
 std::string targets_text(const Estimator& estimator);
 /// Such as "baseline = offset, shrinkage = 0.3".

@@ -1,0 +1,1 @@
+foucault_library(detection PUBLIC foucault::inverse foucault::report)

@@ -1,0 +1,1 @@
+foucault_library(indications PUBLIC foucault::inverse foucault::report)
