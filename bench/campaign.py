@@ -14,6 +14,7 @@ from pathlib import Path
 import tomli_w
 
 from common import FOUCAULT, ONE_THREAD, freefem, scan_errors, timed
+from random_probes import with_random_probe
 from random_scenarios import random_scenario
 
 FAINTEST_SIGNAL = 1e-10  # of the base reading: the floor of a scan's peak in the definition of the tolerance
@@ -38,9 +39,10 @@ def worst_error(result: Path, reference: Path) -> float:
     return max(error[scan] / peak[scan] for scan in peak)
 
 
-def written(seed: int, folder: str, **kind: bool) -> Path:
+def written(seed: int, folder: str, probes: bool = False, **kind: bool) -> Path:
     scenario = Path(folder, f"random-{seed}.toml")
-    scenario.write_text(tomli_w.dumps(random_scenario(seed, **kind)))
+    drawn = random_scenario(seed, **kind)
+    scenario.write_text(tomli_w.dumps(with_random_probe(drawn, seed) if probes else drawn))
     return scenario
 
 
@@ -93,6 +95,7 @@ def main() -> int:
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--tolerance", type=float, default=1e-3)
     parser.add_argument("--features", action="store_true", help="give each specimen a feature")
+    parser.add_argument("--probes", action="store_true", help="draw cores, shields, tilt and far-side parts too")
     reference = parser.add_mutually_exclusive_group()
     reference.add_argument("--finer", action="store_true", help="compare with a tolerance 100 times smaller")
     reference.add_argument("--freefem", action="store_true", help="compare with FreeFEM, on scenarios it can mesh")
@@ -105,7 +108,7 @@ def main() -> int:
                 error = error_against_freefem(seed, args.tolerance)
             else:
                 measure = error_against_finer if args.finer else error_on_unrelated_mesh
-                error = measure(seed, args.tolerance, magnetic=seed % 3 == 0, feature=args.features)
+                error = measure(seed, args.tolerance, magnetic=seed % 3 == 0, feature=args.features, probes=args.probes)
         except RuntimeError as failure:
             print(f"seed {seed}: {failure}", flush=True)
             return math.inf

@@ -1,4 +1,5 @@
 """Seeded random probes for the planar and tube scenarios of random_scenarios.py."""
+import math
 import random
 
 from random_scenarios import Table, log_uniform
@@ -37,13 +38,21 @@ def reach_beyond(scenario: Table) -> float:
                      + [depth for body in bodies for _, depth in body.get("vertices_mm", [])]))
 
 
+def skins_deep(scenario: Table) -> float:
+    """Of the whole wall. No instrument hears through more than a few."""
+    per_mm = 2e-3 * math.pi * math.sqrt(1e-7 * scenario["frequencies_hz"][0])
+    return float(sum(layer["thickness_mm"] * per_mm
+                     * math.sqrt(layer["conductivity_s_per_m"] * layer["relative_permeability"])
+                     for layer in scenario["layer"]))
+
+
 def with_random_probe(scenario: Table, seed: int) -> Table:
     """Gives the driver cores, and by chance tilts the probe, turns a coil or moves parts to the far side."""
     rng = random.Random(f"probe {seed}")
     probe, is_tube = scenario["probe"], scenario["geometry"] == "tube"
     driver, radius = probe["coil"][0], probe["coil"][0]["outer_radius_mm"]
     beyond = reach_beyond(scenario) + radius * log_uniform(rng, 0.02, 0.5)
-    kind = rng.choice(["cored", "cored", "cored", "through", "beyond"])
+    kind = rng.choice(["cored", "cored", "cored", "through", "beyond"]) if skins_deep(scenario) < 8 else "cored"
     if kind == "cored" or rng.random() < 0.4:
         probe["core"] = cores_round(rng, driver, is_tube)
         probe.pop("sensor", None)  # it would lie in a core

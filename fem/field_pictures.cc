@@ -17,6 +17,8 @@
 #include <cmath>
 
 #include "foucault/fem/make_solver.h"
+#include "foucault/inspection/problem/probe_geometry.h"
+#include "foucault/inspection/problem/time_slot.h"
 #include "foucault/support/error.h"
 #include "foucault/support/files.h"
 
@@ -111,6 +113,19 @@ vtkSmartPointer<vtkPolyData> without_needless_points(vtkPolyData* lines, double 
   return filter->GetOutput();
 }
 
+/// Whether the field over a plate is the same all round a coil's axis, so that its flux lines lie in a plane.
+bool is_round_about(const Coil& driver, const Setup& setup) {
+  const auto keeps_symmetry = [&](const ProbePiece& piece) {
+    const bool is_passive =
+        piece.kind == ProbePiece::Kind::sensor ||
+        (piece.kind == ProbePiece::Kind::coil && setup.probe.coils[piece.index].current == 0);
+    return is_passive || (piece.axis == Axis::y && piece.straight == std::array{0.0, 0.0} &&
+                          piece.place.x == driver.place.x && piece.place.z == driver.place.z);
+  };
+  return setup.specimen.has_z() && setup.probe.tilt == 0 &&
+         std::ranges::all_of(pieces_of(setup), keeps_symmetry);
+}
+
 /// The least amplitude of the flux through a pick-up of a tube; infinite if there is none.
 template <class Flux>
 double faintest_pick_up(const Setup& setup, const FieldMap& fields, double probe_x, const Flux& flux) {
@@ -151,18 +166,14 @@ void write_instant(const FieldMap& fields, const std::filesystem::path& file) {
 }
 
 FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {
-  const Setup& setup = inspection.setup;
+  Inspection pictured{in_time_slot(inspection.setup, 0), inspection.defects};
+  const Setup& setup = pictured.setup;
   const Coil& driver =
       *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
-  const auto is_off_axis = [&](const Coil& coil) {
-    return coil.current != 0 && (coil.place.x != driver.place.x || coil.place.z != driver.place.z);
-  };
-  if (setup.specimen.geometry == Geometry::plate && std::ranges::any_of(setup.probe.coils, is_off_axis))
-    return {};
+  if (!has_2d_probe(setup) && !is_round_about(driver, setup)) return {};
 
   // Lines are straight between the nodes. A tube's long cells need a high order to have enough of those.
   const double picture_tolerance = setup.specimen.geometry == Geometry::tube ? 1e-5 : 1e-2;
-  Inspection pictured = inspection;
   std::erase_if(pictured.defects, [](const Body& defect) { return defect.is_3d(); });
   std::erase_if(pictured.setup.specimen.features,
                 [](const Feature& feature) { return feature.body.is_3d(); });

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "foucault/inspection/problem/probe_geometry.h"
+#include "foucault/inspection/problem/time_slot.h"
 
 namespace foucault {
 namespace {
@@ -48,8 +49,7 @@ class SlotPlan {
     for (const TimeSlot& slot : probe.slots) {
       const Placement origin = separates ? probe.coils[slot.drive.front().index].place : Placement{};
       std::vector<Coil> coils = probe.coils;
-      for (Coil& coil : coils) coil.current = 0;
-      for (const Term& term : slot.drive) coils[term.index].current = term.weight;
+      set_currents(slot, coils);
       std::vector<Coil> driven;
       for (const Coil& coil : coils)
         if (!separates || coil.current != 0) driven.push_back(seen_from(origin, coil));
@@ -190,9 +190,7 @@ class SlotSolver : public Solver {
 
   /// In the first time slot.
   FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
-    return solver_->fields(
-        inspection.setup.probe.slots.empty() ? inspection : SlotPlan(inspection, false).inspection(0),
-        frequency, x, z);
+    return solver_->fields({in_time_slot(inspection.setup, 0), inspection.defects}, frequency, x, z);
   }
 
  private:

@@ -1,7 +1,8 @@
 #include "foucault/fem/core/probe_network.h"
 
-#include <Eigen/LU>
 #include <algorithm>
+
+#include "foucault/support/dense/factorisations.h"
 
 namespace foucault {
 
@@ -30,9 +31,22 @@ Eigen::VectorXcd ProbeNetwork::fluxes(const Linkages& linkages) const {
 }
 
 Eigen::MatrixXcd ProbeNetwork::echoed(const Linkages& linkages, const Eigen::MatrixXcd& arriving) const {
-  Eigen::MatrixXcd loop = -linkages.bottomRightCorner(modes(), modes()) * echo_;
+  const auto among_modes = linkages.bottomRightCorner(modes(), modes());
+  // Most defects send back a few per cent, so that a few echoes cost far less than a factorisation.
+  constexpr int most_echoes = 16;
+  constexpr double faintest_echo = 1e-11;
+  Eigen::MatrixXcd latest = times(echo_, arriving);
+  Eigen::MatrixXcd sum = latest;
+  for (int count = 0; count < most_echoes; ++count) {
+    if ((latest.colwise().squaredNorm().array() <=
+         faintest_echo * faintest_echo * sum.colwise().squaredNorm().array())
+            .all())
+      return sum;
+    sum += latest = times(echo_, times(among_modes, latest));
+  }
+  Eigen::MatrixXcd loop = -times(among_modes, echo_);
   loop.diagonal().array() += 1;
-  return echo_ * loop.partialPivLu().solve(arriving);
+  return times(echo_, Lu<Complex>(std::move(loop)).solve(arriving));
 }
 
 Eigen::MatrixXcd ProbeNetwork::amplitudes(const Linkages& linkages) const {
@@ -41,7 +55,7 @@ Eigen::MatrixXcd ProbeNetwork::amplitudes(const Linkages& linkages) const {
 
 Eigen::VectorXcd ProbeNetwork::change(const Linkages& added) const {
   if (modes() == 0) return fluxes(added);
-  return fluxes(added.leftCols(drives()) + added.rightCols(modes()) * amplitudes(added));
+  return fluxes(added.leftCols(drives()) + times(added.rightCols(modes()), amplitudes(added)));
 }
 
 // With L for `there`, Δ for `added` and T for the echo, the difference of two sums of echoes is
@@ -49,8 +63,8 @@ Eigen::VectorXcd ProbeNetwork::change(const Linkages& added) const {
 Eigen::VectorXcd ProbeNetwork::change(const Linkages& added, const Linkages& there) const {
   if (modes() == 0) return fluxes(added);
   const Eigen::MatrixXcd first =
-      added.leftCols(drives()) + added.rightCols(modes()) * amplitudes(added + there);
-  return fluxes(first + there.rightCols(modes()) * echoed(there, first.bottomRows(modes())));
+      added.leftCols(drives()) + times(added.rightCols(modes()), amplitudes(added + there));
+  return fluxes(first + times(there.rightCols(modes()), echoed(there, first.bottomRows(modes()))));
 }
 
 }  // namespace foucault

@@ -67,6 +67,8 @@ void check_one_unit(const TimeSlot& slot, std::span<const Channel> ports, const 
 
 std::vector<TimeSlot> make_slots(const ProbeSpec& spec, const Setup& setup) {
   if (spec.channels.empty()) return {};
+  if (setup.drive.pulse && setup.drive.pulse->source)
+    throw KeyError("probe.channel", "needs given currents, and cannot go with a pulse's voltage source");
   const std::vector<Channel> ports = ports_of(setup);
   std::set<std::string> names;
   std::vector<TimeSlot> slots;

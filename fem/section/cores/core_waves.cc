@@ -32,7 +32,7 @@ class CoreWave {
         face_(family.is_beyond ? setup.specimen.wall_thickness() : 0),
         is_beyond_(family.is_beyond),
         is_odd_(family.is_odd),
-        constant_(setup.specimen.is_endless() && !family.is_odd ? 1 : 0) {}
+        constant_(setup.specimen.is_endless() && !family.is_odd ? std::exp(-wavenumber * family.gap) : 0) {}
 
   [[nodiscard]] double height_at(double depth) const {
     return (is_beyond_ ? depth > face_ : depth < face_) ? air_.fading(face_, depth) : 0;

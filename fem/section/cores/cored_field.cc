@@ -5,10 +5,8 @@
 namespace foucault::section {
 namespace {
 
-/// Of the tolerance: the error of the waves' skeleton, and the gain of an echo below which a mode is left
-/// out.
+/// The error of the waves' skeleton, over the tolerance.
 constexpr double wave_share = 0.02;
-constexpr double echo_share = 0.1;
 
 /// left · middle · leftᵀ, for a real matrix with these blocks on its diagonal.
 Eigen::MatrixXcd congruent(const std::vector<Eigen::MatrixXd>& blocks, const Eigen::MatrixXcd& middle) {
@@ -82,9 +80,11 @@ CoredField::Shared::Shared(const Setup& setup, CoreCoupling coupling, Accuracy w
       waves(waves_for(setup, coupling, wanted)),
       response(setup, windings, any_waves(), wanted) {
   const std::optional<Frequency::Shared> shared = setup.drive.frequencies().front().shared;
+  // A mode of this gain could change a signal by as much only if a body sent all of it back, and nothing
+  // else.
   if (waves)
     modes = leading_modes(setup, *waves, response.couplings(),
-                          std::min(echo_share * accuracy.tolerance, shared ? shared->noise : infinity));
+                          std::min(accuracy.tolerance, shared ? shared->noise : infinity));
 }
 
 CoredField::CoredField(const Setup& setup, CoreCoupling coupling, Accuracy accuracy, AirLinkages& in_air)

@@ -43,6 +43,21 @@ std::vector<std::vector<bool>> cluster_regions(const CoarseMesh& mesh, const std
   return clusters;
 }
 
+/// The mixture of a cluster's fields that each excitation is, with a row for each (position, excitation).
+ComplexRows excited(const FieldBasis::Cluster& cluster, const ProbeNetwork& network) {
+  ComplexRows drives =
+      ComplexRows::Zero(cluster.positions * std::ssize(network.excitations()), cluster.fields());
+  for (Eigen::Index position = 0, row = 0; position < cluster.positions; ++position) {
+    for (const std::vector<Term>& excitation : network.excitations()) {
+      for (const Term& source : excitation)
+        drives.row(row) +=
+            source.weight * cluster.mixture.col(source.index * cluster.positions + position).transpose();
+      ++row;
+    }
+  }
+  return drives;
+}
+
 }  // namespace
 
 FieldBasis::FieldBasis(std::span<const Scene> scenes, std::span<const Mesh> meshes,
@@ -96,40 +111,33 @@ ComplexRows FieldBasis::readings(const Setup& setup, const ComplexRows& coupling
         "this probe's {} fields allow {} positions a scan, not {}; split the scan or use fewer copies",
         network.sources(), most_linkages / network.linkages(), positions_);
   ComplexRows readings = ComplexRows::Zero(positions_, network.linkages());
-  for (Eigen::Index i = 0; const std::vector<Term>& excitation : network.excitations())
-    add_readings(excitation, couplings, readings.middleCols(channels_ * i++, channels_));
-  return readings;
-}
-
-void FieldBasis::add_readings(const std::vector<Term>& excitation, const ComplexRows& couplings,
-                              Eigen::Ref<ComplexRows> readings) const {
-  std::vector<ComplexRows> drives;  // by cluster: the mixture of its field
-  for (const Cluster& cluster : clusters_) {
-    ComplexRows& drive = drives.emplace_back(ComplexRows::Zero(cluster.fields(), cluster.positions));
-    for (const Term& source : excitation)
-      drive +=
-          source.weight * cluster.mixture.middleCols(source.index * cluster.positions, cluster.positions);
-  }
+  const Eigen::Index excitations = std::ssize(network.excitations());
+  std::vector<ComplexRows> drives;
+  for (const Cluster& cluster : clusters_) drives.push_back(excited(cluster, network));
   for (const Cluster& read : clusters_) {
-    ComplexRows scattered = ComplexRows::Zero(read.fields(), read.positions);
+    ComplexRows scattered = ComplexRows::Zero(read.positions * excitations, read.fields());
     for (std::size_t i = 0; i < clusters_.size(); ++i) {
       const Cluster& driven = clusters_[i];
       const Eigen::Index first = std::max(read.first_position, driven.first_position);
       const Eigen::Index count =
           std::min(read.first_position + read.positions, driven.first_position + driven.positions) - first;
       if (count > 0)
-        multiply(couplings.block(read.first_field, driven.first_field, read.fields(), driven.fields()),
-                 drives[i].middleCols(first - driven.first_position, count),
-                 scattered.middleCols(first - read.first_position, count), 1);
+        multiply(
+            drives[i].middleRows((first - driven.first_position) * excitations, count * excitations),
+            couplings.block(read.first_field, driven.first_field, read.fields(), driven.fields()).transpose(),
+            scattered.middleRows((first - read.first_position) * excitations, count * excitations), 1);
     }
-    for (Eigen::Index channel = 0; channel < channels_; ++channel)
-      readings.col(channel).segment(read.first_position, read.positions) +=
-          read.mixture.middleCols(channel * read.positions, read.positions)
-              .cwiseProduct(scattered)
-              .colwise()
-              .sum()
-              .transpose();
+    ComplexRows mixture(read.fields(), channels_);
+    for (Eigen::Index position = 0; position < read.positions; ++position) {
+      mixture = read.mixture(Eigen::all, Eigen::seqN(position, channels_, read.positions));
+      auto linkages = ComplexRows::Map(&readings(read.first_position + position, 0), excitations, channels_);
+      if (excitations == 1)  // too small for the BLAS
+        linkages += scattered.row(position).lazyProduct(mixture);
+      else
+        multiply(scattered.middleRows(position * excitations, excitations), mixture, linkages, 1);
+    }
   }
+  return readings;
 }
 
 }  // namespace foucault::section

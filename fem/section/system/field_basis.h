@@ -47,10 +47,6 @@ class FieldBasis {
   [[nodiscard]] ComplexRows readings(const Setup& setup, const ComplexRows& couplings) const;
 
  private:
-  /// Adds what each channel reads of one sum of sources.
-  void add_readings(const std::vector<Term>& excitation, const ComplexRows& couplings,
-                    Eigen::Ref<ComplexRows> readings) const;
-
   std::vector<std::pair<Setup, std::shared_ptr<const ProbeNetwork>>> networks_;
   Eigen::Index positions_;
   Eigen::Index channels_;
