@@ -13,6 +13,7 @@ Command fields_command();
 Command merge_command();
 Command import_command();
 Command channels_command();
+Command pulses_command();
 Command compare_command();
 Command acquire_command();
 Command virtual_bench_command();

@@ -38,6 +38,10 @@ Signals signals_to_compare(const std::string& file, const Signals& measured, con
   return signals;
 }
 
+const char* sample_heading(const Signals& signals) {
+  return signals.is_over_time() ? "time_s" : "frequency_hz";
+}
+
 nlohmann::ordered_json agreement_json(const Agreement& agreement) {
   return {{"rms_of_peak", agreement.rms_of_peak},
           {"max_of_peak", agreement.max_of_peak},
@@ -53,8 +57,8 @@ void print_comparison_json(const Comparison& comparison) {
   if (const auto& part = comparison.worst_part)
     json["worst_part"] = {{"rms_of_peak", part->rms_of_peak},
                           {"channel", part->channel},
-                          {"lowest_hz", part->lowest_hz},
-                          {"highest_hz", part->highest_hz}};
+                          {part->is_over_time ? "first_s" : "lowest_hz", part->lowest_hz},
+                          {part->is_over_time ? "last_s" : "highest_hz", part->highest_hz}};
   json["points_left_out"] = comparison.points_left_out;
   json["quantity"] = comparison.quantity_name();
   json["fitted"] = nlohmann::ordered_json::object();
@@ -64,7 +68,7 @@ void print_comparison_json(const Comparison& comparison) {
     nlohmann::ordered_json entry{{"case", measured.cases[curve.case_index].name},
                                  {"simulated_case", comparison.simulated.cases[curve.case_index].name},
                                  {"channel", measured.channels[curve.channel].name}};
-    if (curve.frequency) entry["frequency_hz"] = measured.frequencies_hz[*curve.frequency];
+    if (curve.frequency) entry[sample_heading(measured)] = measured.samples()[*curve.frequency];
     entry.update(agreement_json(curve.agreement));
     json["curves"].push_back(std::move(entry));
   }
@@ -88,13 +92,15 @@ void print_comparison(const Comparison& comparison) {
   for (const auto& [name, value] : comparison.fitted) fmt::print("fitted         {} = {:.5g}\n", name, value);
   for (const std::string& step : measured.history) fmt::print("measurement    {}\n", step);
   if (comparison.curves.size() == 1) return;
-  fmt::print("\n{:<24} {:<14} {:>12} {:>9} {:>9} {:>10}\n", "case", "channel", "frequency_hz", "rms_%",
-             "peak_%", "phase_deg");
+  fmt::print("\n{:<24} {:<14} {:>12} {:>9} {:>9} {:>10}\n", "case", "channel", sample_heading(measured),
+             "rms_%", "peak_%", "phase_deg");
   for (const auto& [case_index, frequency, channel, agreement] : comparison.curves)
     fmt::print(
         "{:<24} {:<14} {:>12} {:>9.3g} {:>+9.3g} {:>10}\n", measured.cases[case_index].name,
         measured.channels[channel].name,
-        frequency ? fmt::to_string(measured.frequencies_hz[*frequency]) : "sweep",
+        frequency                 ? fmt::to_string(measured.samples()[*frequency])
+        : measured.is_over_time() ? "all"
+                                  : "sweep",
         100 * agreement.rms_of_peak, 100 * agreement.peak_error,
         std::isnan(agreement.phase_error_deg) ? "-" : fmt::format("{:+.3g}", agreement.phase_error_deg));
 }

@@ -187,6 +187,10 @@ std::vector<ChannelInfo> simulated_channels(const Setup& setup) {
   return channels;
 }
 
+void sample_like(const Signals& signals, Drive& drive) {
+  (drive.pulse ? drive.pulse->times_s : drive.frequencies_hz) = signals.samples();
+}
+
 Signals signals_header(const Scenario& scenario) {
   const Setup& setup = scenario.setup();
   return {.frequencies_hz = setup.drive.frequencies_hz,

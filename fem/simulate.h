@@ -23,6 +23,9 @@ struct SimulateOptions {
 /// The channels that a set-up's simulated signals have.
 std::vector<ChannelInfo> simulated_channels(const Setup& setup);
 
+/// Makes the drive read at the frequencies or the times of signals, which must be of its kind.
+void sample_like(const Signals& signals, Drive& drive);
+
 /// What the scenario's signals have apart from their cases and readings.
 Signals signals_header(const Scenario& scenario);
 

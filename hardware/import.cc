@@ -6,6 +6,7 @@
 #include <set>
 
 #include "foucault/hardware/formats/formats.h"
+#include "foucault/hardware/formats/trace_table.h"
 #include "foucault/hardware/read.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/resample.h"
@@ -145,6 +146,8 @@ Signals import_text(Lines lines, const ImportOptions& options, const Progress& p
   const Lines start = lines.ahead_in_lower_case();
   const auto* format =
       std::ranges::find_if(formats, [&](const ImportFormat& one) { return one.recognises(start); });
+  if (format == &formats.back())
+    if (std::optional<Signals> traces = read_trace_table(lines, options, progress)) return std::move(*traces);
   ReadingCollector collector(lines.file(), options, progress);
   format->read(std::move(lines), collector);
   return collector.finish(format->name);
@@ -156,14 +159,18 @@ bool is_scenario_file(const std::filesystem::path& file) {
 
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress) {
-  if (hdf5::is_hdf5(file)) return with_named_channel(read_database(file), options);
+  const auto with_times_corrected = [&](Signals signals) {
+    correct_times(signals, options.times);
+    return signals;
+  };
+  if (hdf5::is_hdf5(file)) return with_times_corrected(with_named_channel(read_database(file), options));
   Lines lines(file);
   if (is_scenario_file(file))
     throw InputError(
         "{}: this is a scenario, and signals or a measurement belong here. 'foucault simulate' makes signals "
         "of it, and 'foucault check' describes it; where a command takes both, the scenario comes first",
         file.string());
-  return import_text(std::move(lines), options, progress);
+  return with_times_corrected(import_text(std::move(lines), options, progress));
 }
 
 Signals read_signals(const std::filesystem::path& file, const Progress& progress) {
@@ -216,7 +223,8 @@ Signals import_files(const ImportPlan& plan, const Progress& progress) {
   if (const std::size_t read = std::ranges::count_if(signals.delta, is_known); read < signals.delta.size())
     progress.warn(
         fmt::format("{}: the cases were read at only {} of the {} points of their common grid; --grid "
-                    "resamples scans to the same positions, and --name joins the files of one scan",
+                    "resamples scans to the same positions, --gates traces to the same times, and --name "
+                    "joins the files of one scan",
                     signals.source, read, signals.delta.size()));
   correct(signals, plan.corrections, progress);
   return signals;

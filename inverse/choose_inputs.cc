@@ -35,7 +35,7 @@ void check_shared_readings(const Signals& signals) {
   std::string fault;
   std::vector<double> shared_frequencies;
   std::vector<std::string> shared_channels = names_of(signals.channels);
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f) {
+  for (std::size_t f = 0; f < signals.samples().size(); ++f) {
     bool is_shared = true;
     for (std::size_t scan = 0; scan < signals.cases.size(); ++scan)
       for (std::size_t c = 0; c < channels; ++c) {
@@ -43,13 +43,16 @@ void check_shared_readings(const Signals& signals) {
         is_shared = false;
         std::erase(shared_channels, signals.channels[c].name);
         if (fault.empty())
-          fault = fmt::format("{}: case '{}' is missing {} at {:g} Hz", signals.source,
-                              signals.cases[scan].name, signals.channels[c].name, signals.frequencies_hz[f]);
+          fault = fmt::format("{}: case '{}' is missing {} at {}", signals.source, signals.cases[scan].name,
+                              signals.channels[c].name, signals.sample_name(f));
       }
-    if (is_shared) shared_frequencies.push_back(signals.frequencies_hz[f]);
+    if (is_shared) shared_frequencies.push_back(signals.samples()[f]);
   }
   if (fault.empty()) return;
-  if (!shared_frequencies.empty())
+  if (signals.is_over_time() && shared_channels.empty())
+    throw InputError("{}: the cases differ in their times. 'foucault import --gates' gives all the same",
+                     fault);
+  if (!shared_frequencies.empty() && !signals.is_over_time())
     throw InputError(
         "{}: the cases differ in their frequencies. Train on those that all have, with --set "
         "'frequencies_hz=[{}]'",
@@ -88,8 +91,8 @@ std::vector<ChannelInfo> needed_channels(const Signals& signals, const TrainingP
   std::vector<ChannelInfo> channels;
   for (const ChannelInfo& channel : signals.channels) {
     const bool keeps_parts = sizes_by_another || channel.parts != ChannelInfo::Parts::both;
-    channels.push_back(
-        {channel.name, channel.quantity, channel.extent, keeps_parts ? channel.parts : parts_for(component)});
+    channels.push_back({channel.name, channel.quantity, channel.extent,
+                        keeps_parts ? channel.parts : parts_for(component), channel.carrier_hz});
   }
   return channels;
 }
@@ -105,12 +108,12 @@ bool has_features(const Signals& signals) {
 }  // namespace
 
 ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
-  const std::vector<double> frequencies =
-      plan.frequencies_hz.empty() ? signals.frequencies_hz : plan.frequencies_hz;
+  if (!plan.frequencies_hz.empty()) require_frequencies(signals, "a choice of frequencies");
+  const std::vector<double> samples = plan.frequencies_hz.empty() ? signals.samples() : plan.frequencies_hz;
   const std::vector<ChannelInfo> channels = plan.channels.empty()
                                                 ? default_channels(signals.channels, plan.method)
                                                 : channels_called(plan.channels);
-  signals = with_readings(std::move(signals), frequencies, channels, "the training");
+  signals = with_readings(std::move(signals), samples, channels, "the training");
   check_shared_readings(signals);
   if (!plan.x_mm.values.empty()) {
     if (!signals.z_mm.empty()) throw InputError("{}: x_mm resamples line scans, not rasters", signals.source);
@@ -126,6 +129,7 @@ ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
 
   const Component component = choose_component(signals, plan);
   ModelInputs inputs{.frequencies_hz = signals.frequencies_hz,
+                     .times_s = signals.times_s,
                      .channels = needed_channels(signals, plan, component),
                      .x_mm = signals.x_mm,
                      .z_mm = signals.z_mm,

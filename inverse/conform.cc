@@ -22,6 +22,9 @@ void check_probe(const ModelInputs& inputs, const Signals& signals) {
 
 void check_parts(const ModelInputs& inputs, const Signals& signals) {
   for (std::size_t c = 0; c < inputs.channels.size(); ++c) {
+    if (!same_frequency(signals.channels[c].carrier_hz, inputs.channels[c].carrier_hz))
+      throw InputError("{}: {} is {}, and the model was trained on {}", signals.source,
+                       signals.channels[c].name, describe(signals.channels[c]), describe(inputs.channels[c]));
     const ChannelInfo::Parts read = signals.channels[c].parts;
     if (read == ChannelInfo::Parts::both || read == inputs.channels[c].parts) continue;
     const std::string_view part = component_names[read == ChannelInfo::Parts::real ? 0 : 1];
@@ -96,13 +99,11 @@ std::vector<Complex> bridged(const std::vector<double>& x, const std::vector<Com
 
 }  // namespace
 
-Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
+Signals with_readings(Signals signals, const std::vector<double>& samples,
                       const std::vector<ChannelInfo>& channels, std::string_view user) {
-  require_frequencies(signals, user);
-  if (signals.frequencies_hz == frequencies_hz && names_of(signals.channels) == names_of(channels))
-    return signals;
+  if (signals.samples() == samples && names_of(signals.channels) == names_of(channels)) return signals;
   add_named_differences(signals, names_of(channels));
-  return select_readings(signals, frequencies_hz, channels, user);
+  return select_readings(signals, samples, channels, user);
 }
 
 void check_complete(const Signals& signals, std::string_view remedy) {
@@ -113,10 +114,10 @@ void check_complete(const Signals& signals, std::string_view remedy) {
   const std::size_t channels = signals.channels.size();
   const auto first = signals.delta.begin() + static_cast<std::ptrdiff_t>(index / size * size);
   throw InputError(
-      "{}: case '{}' has no value for {} at x = {:g} mm and {:g} Hz, and {} of {} readings in all; {}",
+      "{}: case '{}' has no value for {} at x = {:g} mm and {}, and {} of {} readings in all; {}",
       signals.source, signals.cases[index / size].name, signals.channels[index % channels].name,
       signals.x_mm[index / channels % signals.x_mm.size()],
-      signals.frequencies_hz[index % size / channels / signals.x_mm.size()],
+      signals.sample_name(index % size / channels / signals.x_mm.size()),
       std::count_if(first, first + static_cast<std::ptrdiff_t>(size), is_known), size, remedy);
 }
 
@@ -130,7 +131,7 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm, Bridge b
   result.base.resize(result.cases.size() * result.values_per_case());
   result.delta.resize(result.base.size());
   for (std::size_t scan = 0; scan < signals.cases.size(); ++scan)
-    for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+    for (std::size_t f = 0; f < signals.samples().size(); ++f)
       for (std::size_t c = 0; c < signals.channels.size(); ++c) {
         std::vector<double> read_x;
         std::vector<Complex> base;
@@ -156,7 +157,7 @@ Signals resample_line(Signals signals, const std::vector<double>& x_mm, Bridge b
 }
 
 bool has_varying_base(const Signals& signals, std::size_t case_index) {
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+  for (std::size_t f = 0; f < signals.samples().size(); ++f)
     for (std::size_t c = 0; c < signals.channels.size(); ++c) {
       Complex last = not_read;
       for (std::size_t p = 0; p < signals.x_mm.size(); ++p) {
@@ -169,7 +170,7 @@ bool has_varying_base(const Signals& signals, std::size_t case_index) {
 }
 
 void take_ends_as_reference(Signals& signals, std::size_t case_index) {
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+  for (std::size_t f = 0; f < signals.samples().size(); ++f)
     for (std::size_t c = 0; c < signals.channels.size(); ++c) {
       const auto at = [&](std::size_t position) { return signals.index(case_index, f, position, c); };
       const Complex reference = (signals.base[at(0)] + signals.base[at(signals.x_mm.size() - 1)]) / 2.0;
@@ -180,7 +181,7 @@ void take_ends_as_reference(Signals& signals, std::size_t case_index) {
 
 std::vector<double> mean_sound_readings(const Signals& signals) {
   std::vector<double> parts;
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f)
+  for (std::size_t f = 0; f < signals.samples().size(); ++f)
     for (std::size_t c = 0; c < signals.channels.size(); ++c) {
       Complex sum;
       double count = 0;
@@ -217,7 +218,7 @@ std::vector<std::size_t> cases_with_gaps(const ModelInputs& inputs, const Signal
   };
   const std::size_t channels = signals.channels.size();
   for (std::size_t scan = 0; scan < signals.cases.size(); ++scan)
-    for (std::size_t pair = 0; pair < signals.frequencies_hz.size() * channels; ++pair)
+    for (std::size_t pair = 0; pair < signals.samples().size() * channels; ++pair)
       if (has_gap(scan, pair / channels, pair % channels)) {
         cases.push_back(scan);
         break;
@@ -232,7 +233,8 @@ bool lacks_reference(const ModelInputs& inputs, const Signals& signals, std::siz
 }
 
 Signals select_model_readings(const ModelInputs& inputs, Signals signals) {
-  signals = with_readings(std::move(signals), inputs.frequencies_hz, inputs.channels, "the model");
+  require_axis(signals, inputs.is_over_time(), "the model");
+  signals = with_readings(std::move(signals), inputs.samples(), inputs.channels, "the model");
   check_parts(inputs, signals);
   check_probe(inputs, signals);
   check_unit(inputs, signals);

@@ -24,8 +24,8 @@ bool lacks_reference(const ModelInputs& inputs, const Signals& signals, std::siz
 
 // The steps that training shares.
 
-/// These frequencies and channels, with differences formed where they are wanted.
-Signals with_readings(Signals signals, const std::vector<double>& frequencies_hz,
+/// These frequencies or times and channels, with differences formed where they are wanted.
+Signals with_readings(Signals signals, const std::vector<double>& samples,
                       const std::vector<ChannelInfo>& channels, std::string_view user);
 /// Each scan of a line at the wanted positions.
 Signals resample_line(Signals signals, const std::vector<double>& x_mm, Bridge bridge = Bridge::spline);

@@ -24,7 +24,6 @@ Signals with_effects(Signals signals, const MeasurementEffects& stated, std::uin
   const MeasurementEffects effects =
       bench_for(signals, stated) == Bench::careful ? on_careful_bench(signals, stated) : stated;
   if (describe(effects).empty()) return signals;
-  require_frequencies(signals, "a measurement effect");
   if (effects.repeats > 1 && signals.delta.size() * effects.repeats > max_disturbed_values)
     throw InputError("{}: {} repeats of {} readings exceed the limit of {}; use fewer repeats",
                      signals.source, effects.repeats, signals.delta.size(), max_disturbed_values);

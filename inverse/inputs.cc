@@ -39,7 +39,7 @@ Matrix ModelInputs::rows_of(const Signals& conformed) const {
   Matrix rows(conformed.cases.size(), series_count() * std::ssize(x_mm) + 1);
   for (Index scan = 0; scan < rows.rows(); ++scan) {
     Index column = 0;
-    for (std::size_t pair = 0; pair < frequencies_hz.size() * channels.size(); ++pair) {
+    for (std::size_t pair = 0; pair < samples().size() * channels.size(); ++pair) {
       const std::size_t first = conformed.index(scan, pair / channels.size(), 0, pair % channels.size());
       for (Index i = 0; i < parts(); ++i) {
         const Component part = component_of(i);
@@ -82,6 +82,7 @@ void exchange_channels(const learning::Archive& archive, std::vector<ChannelInfo
     own("quantity", channel.quantity);
     own("extent", channel.extent);
     own("parts", channel.parts);
+    if (channel.carrier_hz > 0 || own.has("carrier_hz")) own("carrier_hz", channel.carrier_hz);
     own.require(channel.quantity >= ChannelInfo::Quantity::unknown &&
                 channel.quantity <= ChannelInfo::Quantity::current);
   }
@@ -89,6 +90,7 @@ void exchange_channels(const learning::Archive& archive, std::vector<ChannelInfo
 
 void ModelInputs::exchange(const learning::Archive& archive) {
   archive("frequencies_hz", frequencies_hz);
+  if (is_over_time() || archive.has("times_s")) archive("times_s", times_s);
   exchange_channels(archive, channels);
   archive("x_mm", x_mm);
   archive("z_mm", z_mm);
@@ -100,7 +102,7 @@ void ModelInputs::exchange(const learning::Archive& archive) {
   wobble_filter.exchange(archive / "wobble_filter");
   archive.require(wobble_filter.noise().size() == 0 || wobble_filter.noise().size() == series_count());
   archive.require(!x_mm.empty() && (z_mm.empty() || z_mm.size() == x_mm.size()) && !sound_readings.empty() &&
-                  sound_readings.size() == 2 * frequencies_hz.size() * channels.size());
+                  sound_readings.size() == 2 * samples().size() * channels.size());
 }
 
 }  // namespace foucault::inverse

@@ -24,9 +24,10 @@ ChannelInfo::Parts parts_for(Component component);
 bool tells(ChannelInfo::Parts parts, Component component);
 
 /// Which readings a model takes, and how they become a row of numbers: one series along the scan for each
-/// frequency, channel and part, in that order.
+/// frequency or time, channel and part, in that order.
 struct ModelInputs {
   std::vector<double> frequencies_hz;
+  std::vector<double> times_s;        ///< In place of the frequencies.
   std::vector<ChannelInfo> channels;  ///< Their names, what they read, and the parts that the model needs.
   std::vector<double> x_mm;
   std::vector<double> z_mm;
@@ -41,10 +42,12 @@ struct ModelInputs {
   bool has_features = false;
   WobbleFilter wobble_filter;
 
-  [[nodiscard]] Index parts() const { return component == Component::both ? 2 : 1; }
-  [[nodiscard]] Index series_count() const {
-    return parts() * std::ssize(frequencies_hz) * std::ssize(channels);
+  [[nodiscard]] bool is_over_time() const { return !times_s.empty(); }
+  [[nodiscard]] const std::vector<double>& samples() const {
+    return is_over_time() ? times_s : frequencies_hz;
   }
+  [[nodiscard]] Index parts() const { return component == Component::both ? 2 : 1; }
+  [[nodiscard]] Index series_count() const { return parts() * std::ssize(samples()) * std::ssize(channels); }
   /// What the first or the second series of a channel holds.
   [[nodiscard]] Component component_of(Index part) const {
     return component == Component::both ? static_cast<Component>(part) : component;

@@ -21,11 +21,13 @@ std::pair<std::size_t, std::size_t> places_between(const std::vector<double>& x,
 
 LongScan::LongScan(const Model& model, const Signals& signals, std::size_t case_index)
     : model_(model),
-      blank_{
-          .frequencies_hz = signals.frequencies_hz, .channels = signals.channels, .source = signals.source},
+      blank_{.frequencies_hz = signals.frequencies_hz,
+             .times_s = signals.times_s,
+             .channels = signals.channels,
+             .source = signals.source},
       first_(std::ranges::min(model.inputs.x_mm)),
       span_(std::ranges::max(model.inputs.x_mm) - first_),
-      series_(signals.frequencies_hz.size() * signals.channels.size()) {
+      series_(signals.samples().size() * signals.channels.size()) {
   const CaseInfo& info = signals.cases[case_index];
   blank_.cases = {
       {.name = info.name, .origin = is_computed(signals, case_index) ? Origin::simulated : Origin::measured}};

@@ -27,7 +27,7 @@ Matrix scan_peaks(const ModelInputs& inputs, Signals conformed, bool from_ends) 
   if (from_ends) subtract_baseline(conformed);
   const std::vector<Complex>& readings = inputs.uses_whole_readings ? conformed.base : conformed.delta;
   const std::size_t channels = inputs.channels.size();
-  const std::size_t pairs = inputs.frequencies_hz.size() * channels;
+  const std::size_t pairs = inputs.samples().size() * channels;
   Matrix peaks(conformed.cases.size(), peaks_per_channel * pairs);
   learning::Row values(inputs.x_mm.size());
   for (Index scan = 0; scan < peaks.rows(); ++scan)

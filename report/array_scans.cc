@@ -74,7 +74,7 @@ std::vector<ChannelArray> arrays_in(const Signals& signals) {
 Image c_scan(const Signals& signals, const ChannelArray& array, std::size_t case_index,
              std::size_t frequency) {
   TraceSet set = scan_traces(signals, {&case_index, 1}, frequency, array.channels.front());
-  set.title = fmt::format("{} at {}", array.name, frequency_text(signals.frequencies_hz[frequency]));
+  set.title = fmt::format("{} at {}", array.name, sample_text(signals, frequency));
   set.traces.front().values.clear();
   const double middle =
       std::reduce(array.along_mm.begin(), array.along_mm.end()) / std::ssize(array.along_mm);

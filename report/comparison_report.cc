@@ -12,9 +12,8 @@ namespace foucault::report {
 namespace {
 
 std::string curve_title(const Signals& measured, const Comparison::Curve& curve) {
-  return fmt::format(
-      "{}: {}{}", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
-      curve.frequency ? " at " + frequency_text(measured.frequencies_hz[*curve.frequency]) : "");
+  return fmt::format("{}: {}{}", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
+                     curve.frequency ? " at " + sample_text(measured, *curve.frequency) : "");
 }
 
 void add_curve_figures(Page& page, const Comparison& comparison, const Comparison::Curve& curve) {
@@ -38,6 +37,7 @@ void add_curve_figures(Page& page, const Comparison& comparison, const Compariso
                      .channel = channel,
                      .is_change = comparison.quantity != Comparison::Quantity::whole_reading,
                      .is_sweep = !curve.frequency,
+                     .is_over_time = measured.is_over_time(),
                      .traces = {model, reading}});
 }
 

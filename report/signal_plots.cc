@@ -40,12 +40,16 @@ double peak_of(const std::vector<Complex>& values) {
   return peak;
 }
 
+bool is_pulse(const TraceSet& set) {
+  return set.is_over_time && set.channel.parts == ChannelInfo::Parts::real;
+}
+
 /// How a set's readings are named and scaled. One prefix serves all its components.
 class Notation {
  public:
   /// `per_omega` divides a sweep's impedances or voltages by the angular frequency.
   explicit Notation(const TraceSet& set, bool per_omega = false)
-      : change_(set.is_change ? "Δ" : ""), symbol_(set.channel.symbol()) {
+      : change_(set.is_change ? "Δ" : ""), symbol_(set.channel.symbol()), is_pulse_(is_pulse(set)) {
     if (symbol_.empty()) symbol_ = set.channel.name;
     std::string_view unit = set.channel.base_unit();
     if (unit.empty()) return;
@@ -62,6 +66,7 @@ class Notation {
 
   [[nodiscard]] std::string title(Component component) const {
     if (component == Component::magnitude) return fmt::format("|{}{}|{}", change_, symbol_, unit_);
+    if (is_pulse_) return change_ + symbol_ + unit_;
     const bool is_real = component == Component::real;
     if (symbol_ == "Z") return fmt::format("{}{}{}", change_, is_real ? "R" : "X", unit_);
     return fmt::format("{} {}{}{}", is_real ? "Re" : "Im", change_, symbol_, unit_);
@@ -81,6 +86,7 @@ class Notation {
   std::string symbol_;
   std::string unit_;
   double factor_ = 1;
+  bool is_pulse_;
   bool per_omega_ = false;
 };
 
@@ -94,7 +100,8 @@ bool has_deviation(const Signals& signals, std::span<const std::size_t> cases) {
 
 TraceSet empty_set(const Signals& signals, std::span<const std::size_t> cases, std::size_t channel) {
   return {.channel = signals.channels[channel],
-          .is_change = signals.base.empty() || has_deviation(signals, cases)};
+          .is_change = signals.base.empty() || has_deviation(signals, cases),
+          .is_over_time = signals.is_over_time()};
 }
 
 std::string trace_name(const CaseInfo& info, std::size_t case_count) {
@@ -102,6 +109,13 @@ std::string trace_name(const CaseInfo& info, std::size_t case_count) {
 }
 
 Axis axis_along(const TraceSet& set) {
+  if (set.is_sweep && set.is_over_time) {
+    double first = infinity, last = 0;
+    for (const Trace& trace : set.traces)
+      for (const double time : trace.along)
+        std::tie(first, last) = std::pair(std::min(first, time), std::max(last, time));
+    return {"time (s)", is_pulse(set) && first > 0 && last > 10 * first};
+  }
   return {set.is_sweep ? "frequency (Hz)" : "probe position x (mm)", set.is_sweep};
 }
 
@@ -123,6 +137,7 @@ Plot residual_plot(const TraceSet& set) {
   }
   if (const auto part = only_component(set.channel))
     plot.series.erase(plot.series.begin() + (*part == Component::real ? 1 : 0));
+  if (is_pulse(set)) plot.series.front().name.clear();
   return plot;
 }
 
@@ -135,7 +150,7 @@ std::optional<Component> only_component(const ChannelInfo& channel) {
 
 Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const std::vector<Complex>& guide,
                bool is_sweep) {
-  const std::vector<double>& along = is_sweep ? signals.frequencies_hz : signals.x_mm;
+  const std::vector<double>& along = is_sweep ? signals.samples() : signals.x_mm;
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < guide.size(); ++i)
     if (is_known(guide[i])) places.push_back(i);
@@ -155,7 +170,7 @@ Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const
 TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
                      std::size_t channel) {
   TraceSet set = empty_set(signals, cases, channel);
-  set.title = fmt::format("{} at {}", set.channel.name, frequency_text(signals.frequencies_hz[frequency]));
+  set.title = fmt::format("{} at {}", set.channel.name, sample_text(signals, frequency));
   for (const std::size_t i : cases) {
     const auto values = scan_values(signals, i, frequency, channel, set.is_change);
     set.traces.emplace_back(trace_of(signals, values, values, false)).name =
@@ -183,7 +198,9 @@ Plot deviation_curves(const TraceSet& set, Component component) {
   static constexpr std::array parts{"real part", "imaginary part", "magnitude"};
   static constexpr std::array impedance_parts{"resistance", "reactance", "magnitude"};
   const auto& names = is_impedance(set.channel) ? impedance_parts : parts;
-  Plot plot{.title = fmt::format("{}: {}", set.title, names.at(static_cast<std::size_t>(component))),
+  Plot plot{.title = is_pulse(set)
+                         ? set.title
+                         : fmt::format("{}: {}", set.title, names.at(static_cast<std::size_t>(component))),
             .x = axis_along(set),
             .y = {notation.title(component)}};
   double lowest = infinity, highest = 0;
@@ -196,12 +213,29 @@ Plot deviation_curves(const TraceSet& set, Component component) {
     }
   }
   // A whole reading over a sweep may span decades.
-  plot.y.logarithmic = set.is_sweep && !set.is_change && lowest > 0 && highest > 10 * lowest;
+  plot.y.logarithmic =
+      set.is_sweep && !set.is_over_time && !set.is_change && lowest > 0 && highest > 10 * lowest;
   return plot;
 }
 
+std::optional<Plot> decay_curves(const TraceSet& set) {
+  if (!set.is_sweep || !is_pulse(set)) return std::nullopt;
+  Plot plot = deviation_curves(set, Component::magnitude);
+  plot.title += ": decay";
+  plot.caption = "A dip is a change of sign.";
+  plot.x.logarithmic = plot.y.logarithmic = true;
+  double highest = 0, last = infinity;
+  for (Series& series : plot.series)
+    for (std::size_t i = 0; i < series.y.size(); ++i) {
+      if (!(series.x[i] > 0 && series.y[i] > 0)) series.x[i] = series.y[i] = not_a_number;
+      highest = std::fmax(highest, series.y[i]);
+      if (i + 1 == series.y.size()) last = std::fmin(last, series.y[i]);
+    }
+  return highest > 10 * last ? std::optional(plot) : std::nullopt;
+}
+
 Plot impedance_plane(const TraceSet& set) {
-  const Notation notation(set, set.is_sweep && set.is_change);
+  const Notation notation(set, set.is_sweep && set.is_change && !set.is_over_time);
   Plot plot{
       .title = fmt::format("{}: {} plane", set.title, is_impedance(set.channel) ? "impedance" : "complex"),
       .x = {.title = notation.title(Component::real), .from_zero = set.is_change},
@@ -249,6 +283,7 @@ std::vector<Plot> phase_and_log_amplitude(const Signals& signals, std::span<cons
 void add_overlay(Page& page, const TraceSet& set) {
   if (const auto part = only_component(set.channel)) {
     page.figure(deviation_curves(set, *part));
+    if (const std::optional<Plot> decay = decay_curves(set)) page.figure(*decay);
   } else {
     page.figure(deviation_curves(set, Component::real));
     page.figure(deviation_curves(set, Component::imaginary));
@@ -297,6 +332,16 @@ std::vector<std::size_t> representative_cases(const Signals& signals, std::size_
 std::string frequency_text(double frequency_hz) {
   const Prefix prefix = prefix_for(std::max(frequency_hz, 1.0));
   return fmt::format("{} {}Hz", rounded(frequency_hz / prefix.factor, 4), prefix.symbol);
+}
+
+std::string prefixed(double value, std::string_view unit) {
+  const Prefix prefix = prefix_for(unit.empty() ? 1 : std::abs(value));
+  return fmt::format("{} {}{}", rounded(value / prefix.factor, 4), prefix.symbol, unit);
+}
+
+std::string sample_text(const Signals& signals, std::size_t sample) {
+  return signals.is_over_time() ? prefixed(signals.times_s[sample], "s")
+                                : frequency_text(signals.frequencies_hz[sample]);
 }
 
 }  // namespace foucault::report

@@ -16,7 +16,7 @@ enum class Component { real, imaginary, magnitude };
 /// Complex readings of one channel along a scan or a sweep, in SI.
 struct Trace {
   std::string name;
-  std::vector<double> along;  ///< x in mm, or the frequency in Hz.
+  std::vector<double> along;  ///< x in mm, the frequency in Hz or the time in s.
   std::vector<Complex> values;
   Series::Style style = Series::Style::line;
   std::string group;  ///< As in Series.
@@ -27,7 +27,8 @@ struct TraceSet {
   std::string title;
   ChannelInfo channel;    ///< It sets the symbols and the unit.
   bool is_change = true;  ///< What a defect adds (ΔR), not the whole reading (R).
-  bool is_sweep = false;  ///< Along frequency, on a logarithmic axis.
+  bool is_sweep = false;  ///< Along frequency or time, and not along the scan.
+  bool is_over_time = false;
   std::vector<Trace> traces;
 };
 
@@ -44,11 +45,14 @@ Trace trace_of(const Signals& signals, const std::vector<Complex>& values, const
 TraceSet scan_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t frequency,
                      std::size_t channel);
 
-/// Likewise along frequency, at one position.
+/// Likewise along frequency or time, at one position.
 TraceSet sweep_traces(const Signals& signals, std::span<const std::size_t> cases, std::size_t position,
                       std::size_t channel);
 
 Plot deviation_curves(const TraceSet& set, Component component);
+
+/// The size of pulses that span decades, on logarithmic axes.
+std::optional<Plot> decay_curves(const TraceSet& set);
 
 /// The imaginary part over the real part at equal scales, so that phase angles read true. A change of
 /// impedance or voltage along a sweep is divided by ω, or its highest frequencies would hide all others.
@@ -76,5 +80,9 @@ std::vector<std::size_t> representative_cases(const Signals& signals, std::size_
 
 /// Such as "900 Hz" or "1.5 MHz".
 std::string frequency_text(double frequency_hz);
+/// Such as "250 µs".
+std::string prefixed(double value, std::string_view unit);
+/// One of their frequencies or times.
+std::string sample_text(const Signals& signals, std::size_t sample);
 
 }  // namespace foucault::report

@@ -9,10 +9,12 @@
 #include "foucault/inspection/scenario.h"
 #include "foucault/report/array_scans.h"
 #include "foucault/report/parameter_study.h"
+#include "foucault/report/pulse_table.h"
 #include "foucault/report/setup_drawing.h"
 #include "foucault/report/signal_plots.h"
 #include "foucault/report/thinning.h"
 #include "foucault/signals/processing/match.h"
+#include "foucault/signals/pulse_features.h"
 #include "foucault/support/median.h"
 
 namespace foucault::report {
@@ -26,6 +28,7 @@ constexpr std::size_t most_c_scans = 8;
 void add_traces(Page& page, const TraceSet& set) {
   if (const auto part = only_component(set.channel)) {
     page.figure(deviation_curves(set, *part));
+    if (const std::optional<Plot> decay = decay_curves(set)) page.figure(*decay);
     return;
   }
   for (const Component component : {Component::real, Component::imaginary, Component::magnitude})
@@ -44,7 +47,7 @@ std::vector<std::size_t> channels_to_draw(const Signals& signals) {
 std::size_t strongest_position(const Signals& signals, std::size_t case_index, std::size_t channel) {
   std::size_t strongest = 0;
   double peak = 0;
-  for (std::size_t frequency = 0; frequency < signals.frequencies_hz.size(); ++frequency)
+  for (std::size_t frequency = 0; frequency < signals.samples().size(); ++frequency)
     for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
       const double size = std::abs(signals.delta[signals.index(case_index, frequency, position, channel)]);
       if (!(size > peak)) continue;
@@ -111,7 +114,6 @@ Table number_table(const Signals& signals) {
 }  // namespace
 
 Page signals_page(const Signals& signals) {
-  require_frequencies(signals, "a report");
   Page page(std::filesystem::path(signals.source).filename().string(), "Eddy-current signals");
   add_signal_summary(page, signals);
   if (!signals.scenario.empty()) {
@@ -141,9 +143,9 @@ void add_signal_figures(Page& page, const Signals& signals) {
   if (signals.cases.empty() || signals.values_per_case() == 0) return;
   const auto cases = representative_cases(signals, most_cases_drawn);
   const auto channels = channels_to_draw(signals);
-  const auto frequencies = spread_evenly(signals.frequencies_hz.size(), most_frequencies_drawn);
+  const auto frequencies = spread_evenly(signals.samples().size(), most_frequencies_drawn);
   const bool is_scan = signals.x_mm.size() > 1;
-  const bool is_sweep = !is_scan || signals.frequencies_hz.size() > most_frequencies_drawn;
+  const bool is_sweep = !is_scan || signals.samples().size() > most_frequencies_drawn;
   if (cases.size() < signals.cases.size() || channels.size() < signals.channels.size())
     page.paragraph(fmt::format("The figures show {} of {} cases and {} of {} channels.", cases.size(),
                                signals.cases.size(), channels.size(), signals.channels.size()));
@@ -159,6 +161,7 @@ void add_signal_figures(Page& page, const Signals& signals) {
     if (is_sweep)
       add_traces(page, sweep_traces(signals, cases, strongest_position(signals, cases[0], channel), channel));
   }
+  if (are_pulses(signals)) page.table(pulse_table(signals, cases));
 }
 
 void add_signal_summary(Page& page, const Signals& signals) {
@@ -170,8 +173,9 @@ void add_signal_summary(Page& page, const Signals& signals) {
   const auto named = names.begin() + std::min(signals.channels.size(), most_channels_drawn);
   page.key_figures(
       {{"Cases", std::to_string(signals.cases.size()), origin},
-       {"Frequencies", std::to_string(signals.frequencies_hz.size()),
-        range_text(signals.frequencies_hz, frequency_text)},
+       {signals.is_over_time() ? "Times" : "Frequencies", std::to_string(signals.samples().size()),
+        signals.is_over_time() ? range_text(signals.times_s, [](double time) { return prefixed(time, "s"); })
+                               : range_text(signals.frequencies_hz, frequency_text)},
        {signals.z_mm.empty() ? "Positions" : "Raster positions", std::to_string(signals.x_mm.size()),
         "x = " + range_text(signals.x_mm, in_mm)},
        {"Channels", std::to_string(signals.channels.size()),

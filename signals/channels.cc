@@ -227,7 +227,7 @@ Signals plain_sources(const Signals& derived) {
 
 Signals derive_like(const Signals& plain, const Signals& derived, std::size_t case_index) {
   const Signals needed = plain_sources(derived);
-  const Signals source = select_readings(plain, needed.frequencies_hz, needed.channels, derived.source);
+  const Signals source = select_readings(plain, needed.samples(), needed.channels, derived.source);
   const auto place_of = [&](const std::string& name) -> std::size_t {
     return std::ranges::find(source.channels, name, &ChannelInfo::name) - source.channels.begin();
   };
@@ -242,7 +242,7 @@ Signals derive_like(const Signals& plain, const Signals& derived, std::size_t ca
     const std::size_t plus = place_of(made.is_derived() ? made.plus : made.name),
                       minus = place_of(made.minus);
     const auto auxiliary = match_frequencies({made.auxiliary_hz}, source.frequencies_hz)[0];
-    for (std::size_t f = 0; f < derived.frequencies_hz.size(); ++f) {
+    for (std::size_t f = 0; f < derived.samples().size(); ++f) {
       const SeriesInfo series = derived.series_info(case_index, f, channel);
       if ((made.is_rotated && !series.rotation) || (made.auxiliary_hz > 0 && !series.mix)) {
         // A joined case need not have been read at this frequency.

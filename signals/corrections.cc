@@ -131,8 +131,8 @@ void subtract_from_case(Signals& signals, std::size_t case_index, const Signals&
 /// The repeats of one specimen as one case, with the frequencies and channels of `signals`.
 Signals aligned_mean(const Signals& repeats, const Signals& signals, const std::string& purpose) {
   require_one_specimen(repeats, purpose);
-  require_frequencies(signals, purpose);
-  return select_readings(mean_of_cases(repeats), signals.frequencies_hz, signals.channels, signals.source);
+  require_axis(repeats, signals.is_over_time(), signals.source);
+  return select_readings(mean_of_cases(repeats), signals.samples(), signals.channels, signals.source);
 }
 
 /// A half-space's ΔR starts as f² and then grows as f, so the lowest two octaves are taken to follow f^1.5.
@@ -308,29 +308,31 @@ void calibrate_on_notch(Signals& signals, const Signals& measured_notch, const S
   const Signals wanted =
       resample(aligned_mean(expected, signals, "the notch's expected signal"), measured.x_mm, measured.z_mm);
   std::vector<std::string> gains;
-  for (std::size_t f = 0; f < signals.frequencies_hz.size(); ++f) {
+  // All times of a trace share one gain. They follow each other in memory as more positions would.
+  const std::size_t together = signals.is_over_time() ? signals.times_s.size() : 1;
+  for (std::size_t f = 0; f < signals.samples().size(); f += together) {
+    const std::string at = signals.is_over_time() ? "" : " at " + signals.sample_name(f);
     for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
       GainFit fit;
-      for (std::size_t p = 0; p < measured.x_mm.size(); ++p)
+      for (std::size_t p = 0; p < together * measured.x_mm.size(); ++p)
         fit.add(measured.delta[measured.index(0, f, p, channel)],
                 measured.channels[channel].read_part(wanted.delta[measured.index(0, f, p, channel)]));
       const Complex gain = fit.gain();
       if (!(std::abs(gain) > 0))
         throw InputError(
-            "{}: it and {} share no notch signal in {} at {} Hz; whole readings need --baseline or --sound",
-            measured.source, expected.source, signals.channels[channel].name, signals.frequencies_hz[f]);
+            "{}: it and {} share no notch signal in {}{}; whole readings need --baseline or --sound",
+            measured.source, expected.source, signals.channels[channel].name, at);
       if (gain.imag() != 0 && signals.channels[channel].parts != ChannelInfo::Parts::both)
         throw InputError("{}: {} has only one part, so the notch in {} must be read so too", signals.source,
                          signals.channels[channel].name, measured.source);
       for (std::size_t c = 0; c < signals.cases.size(); ++c) {
-        for (std::size_t p = 0; p < signals.x_mm.size(); ++p)
+        for (std::size_t p = 0; p < together * signals.x_mm.size(); ++p)
           signals.delta[signals.index(c, f, p, channel)] *= gain;
         auto& recorded = signals.cases[c].series[signals.series_key(f, channel)].notch_gain;
         recorded = recorded.value_or(1) * gain;
       }
-      gains.push_back(fmt::format("{} at {:g} Hz by {:.5g} and {:+.2f} degrees",
-                                  signals.channels[channel].name, signals.frequencies_hz[f], std::abs(gain),
-                                  std::arg(gain) / degree));
+      gains.push_back(fmt::format("{}{} by {:.5g} and {:+.2f} degrees", signals.channels[channel].name, at,
+                                  std::abs(gain), std::arg(gain) / degree));
     }
   }
   signals.history.push_back(

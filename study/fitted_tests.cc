@@ -70,7 +70,7 @@ std::vector<std::string> labels_of(const Scenario& candidates) {
 
 Signals readings_of_model(const Study& study, const Signals& signals) {
   const inverse::ModelInputs& used = study.training.model.inputs;
-  return select_shared_readings(signals, used.frequencies_hz, used.channels, "the model");
+  return select_shared_readings(signals, used.samples(), used.channels, "the model");
 }
 
 std::optional<FittedTests> fit_single_tests(const Study& study, const Signals& signals,

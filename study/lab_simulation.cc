@@ -5,6 +5,7 @@
 
 #include "foucault/fem/make_solver.h"
 #include "foucault/fem/simulate.h"
+#include "foucault/inspection/reading/limits.h"
 #include "foucault/signals/corrections.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/support/error.h"
@@ -22,7 +23,7 @@ void solve_on_grid(Signals& signals, std::vector<Inspection> inspections, double
   signals.delta.resize(signals.base.size());
   parallel_for(inspections.size(), [&](std::size_t c) {
     Setup& setup = inspections[c].setup;
-    setup.drive.frequencies_hz = signals.frequencies_hz;
+    sample_like(signals, setup.drive);
     setup.scan = {signals.x_mm, signals.z_mm};
     const Response response = make_solver(tolerance)->solve(inspections[c]);
     std::ranges::copy(response.base, &signals.base[signals.index(c, 0, 0, 0)]);
@@ -38,6 +39,7 @@ void subtract_air(Signals& simulated, const Scenario& scenario) {
   Signals air = signals_header(scenario);
   air.cases = {{"air"}};
   air.frequencies_hz = simulated.frequencies_hz;
+  air.times_s = simulated.times_s;
   air.x_mm = {0};
   air.z_mm.clear();
   solve_on_grid(air, {{in_air(scenario.setup())}}, scenario.tolerance());
@@ -46,12 +48,13 @@ void subtract_air(Signals& simulated, const Scenario& scenario) {
 
 void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setup& setup,
                          bool keeps_positions) {
-  const std::vector<double> frequencies_hz =
-      frequencies_within(measured.frequencies_hz, setup.drive.frequencies_hz);
-  if (frequencies_hz.empty())
-    select_shared_readings(measured, setup.drive.frequencies_hz, simulated.channels,
+  const std::vector<double> samples = frequencies_within(measured.samples(), setup.drive.samples());
+  if (samples.empty())
+    select_shared_readings(measured, setup.drive.samples(), simulated.channels,
                            simulated.source);  // refuses
-  if (frequencies_hz.size() <= most_measured_points_solved) simulated.frequencies_hz = frequencies_hz;
+  if (!samples.empty() &&
+      samples.size() <= (measured.is_over_time() ? scenario_limit::frequencies : most_measured_points_solved))
+    (measured.is_over_time() ? simulated.times_s : simulated.frequencies_hz) = samples;
   if (keeps_positions || measured.x_mm.size() > most_measured_points_solved) return;
   if (setup.specimen.is_endless() && !measured.z_mm.empty()) return;
   simulated.x_mm = measured.x_mm;
@@ -62,7 +65,7 @@ void adopt_measured_grid(Signals& simulated, const Signals& measured, const Setu
 
 Signals simulate_as_measured(const Scenario& scenario, const Signals& measured,
                              const ComparisonOptions& options) {
-  require_frequencies(measured, "a comparison");
+  require_axis(measured, scenario.setup().drive.pulse.has_value(), "a comparison with " + scenario.source());
   for (const CaseFamily& family : scenario.families())
     for (const Range& range : family.ranges)
       if (range.grid.empty() && scenario.case_count() == 1)

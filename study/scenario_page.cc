@@ -86,6 +86,7 @@ double first_defect_x(const Inspection& inspection) {
 
 void add_flux_picture(report::Page& page, const Inspection& inspection, double probe_x,
                       const Progress& progress) {
+  if (inspection.setup.drive.pulse) return;
   const double frequency_hz = inspection.setup.drive.frequencies_hz.front();
   FluxLines flux;
   try {

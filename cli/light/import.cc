@@ -58,7 +58,8 @@ Command import_command() {
           .description =
               "Turns analyzer exports into signals, and corrects them. It reads Wayne Kerr 6500B, Keysight "
               "E4990A and\n"
-              "4294A, Solartron SMaRT and ZPlot exports, one-port Touchstone, LabVIEW .lvm, plain tables and "
+              "4294A, Solartron SMaRT and ZPlot exports, one-port Touchstone, LabVIEW .lvm, oscilloscope "
+              "traces,\nplain tables and "
               "signals.\n"
               "Repeats become cases of one group, and many files one set.",
           .example = "foucault import examples/measured/team15-900hz.csv -o scan.h5",

@@ -81,7 +81,7 @@ void describe_signals(const std::string& file, const Signals& header, const Cens
 
 void describe_model(const std::string& file, const inverse::Model& model) {
   fmt::print("{}: a model trained on {} signals\n", file, model.trained_on);
-  print_axes(false, model.inputs.frequencies_hz, model.inputs.x_mm, model.inputs.z_mm,
+  print_axes(model.inputs.is_over_time(), model.inputs.samples(), model.inputs.x_mm, model.inputs.z_mm,
              names_of(model.inputs.channels));
   for (const inverse::Estimator& estimator : model.estimators) {
     print_row("predicts", fmt::format("{} by {}", inverse::targets_text(estimator), estimator.method));

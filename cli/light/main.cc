@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
       {"merge", "join the shards of a simulation", merge_command},
       {"import", "turn analyzer exports into signals, and correct them", import_command},
       {"channels", "derive differences, rotations and two-frequency mixes", channels_command},
+      {"pulses", "read the peak, zero crossing and decay rate of pulsed traces", pulses_command},
       {"compare", "lay a simulation over a measurement", compare_command},
       {"acquire", "run a scan on an analyzer and a stage", acquire_command},
       {"virtual-bench", "simulate an analyzer and a stage to try acquire on", virtual_bench_command},

@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::size_t fewest_frequencies = 24;
 /// So many solved frequencies on each side give a reading. Further ones would add more noise than knowledge.
-constexpr std::ptrdiff_t neighbours = 4;
-/// Leaving a frequency out doubles a gap, which makes the error there more than ten times as large.
+constexpr std::ptrdiff_t neighbours = 5;
+constexpr std::size_t fewest_to_test = 7;
+/// Leaving a frequency out doubles a gap, which makes the error there five to thirty times as large.
 constexpr double error_per_miss = 0.3;
 
 /// Between the first frequencies, in nepers. The error of the interpolation falls as exp(-π² / spacing).
@@ -155,8 +156,8 @@ class Sweep {
     double left = cover_ == infinity ? 0 : cover_;
     for (const auto& [thickness, material] : centre_.setup.specimen.layers) {
       const double skins = std::clamp(left, 0.0, thickness) / material.skin_depth(hz);
-      // The 1 moves the root's branch point away from s = 0, where the signal has none of that kind.
-      sum -= std::sqrt(Complex(1, 2 * skins * skins));
+      // The 0.05 moves the root's branch point away from s = 0, where the signal has none of that kind.
+      sum -= std::sqrt(Complex(0.05, 2 * skins * skins));
       left -= thickness;
     }
     return sum;
@@ -165,7 +166,8 @@ class Sweep {
   /// What is interpolated is a flux, over its fading on so many passes through the cover.
   [[nodiscard]] ComplexRows interpolated(const Stencil& stencil, std::size_t response, Part part,
                                          int passes) const {
-    const Complex middle = log_transmission(stencil.wanted.front());
+    // It only keeps the factors in range. A complex one would make the modes' amplitudes complex.
+    const double middle = log_transmission(stencil.wanted.front()).real();
     const auto scale = [&](auto&& row, double hz, int power) {
       row *= std::exp(1.0 * power * passes * (log_transmission(hz) - middle));
       const Complex of_coil = power > 0 ? Complex(0, hz) : Complex(0, -1 / hz);
@@ -199,7 +201,7 @@ class Sweep {
 
   /// The middles of the gaps beside each frequency that its neighbours miss.
   std::set<double> next_frequencies() {
-    if (solved_.size() < 2 * neighbours - 1) return open_.empty() ? open_ : halved_gaps();
+    if (solved_.size() < fewest_to_test) return open_.empty() ? open_ : halved_gaps();
     std::vector<std::pair<Node, Stencil>> tests;
     for (auto node = std::next(solved_.cbegin()); std::next(node) != solved_.end(); ++node)
       if (!open_after(std::prev(node)).empty() || !open_after(node).empty())

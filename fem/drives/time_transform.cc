@@ -57,6 +57,9 @@ TimeTransform::TimeTransform(Request wanted) : request(std::move(wanted)) {
   ModeFit fit;
   double error = infinity;
   for (int count = std::max(4, static_cast<int>(0.9 * likely)); error > request.accuracy; ++count) {
+    // The lag of a periodic wave, or after very many corners, has been rounded by up to this much.
+    constexpr double worst_rounding = 1e-10;
+    if (count > 1.1 * likely + 3 && error < worst_rounding) break;
     if (count > 1.6 * likely + 6)
       throw Error("the pulse's times, from {:g} to {:g} s after a change of the drive, span too wide a range",
                   shortest_, longest_);

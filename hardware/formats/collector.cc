@@ -13,6 +13,22 @@
 #include "foucault/support/error.h"
 
 namespace foucault {
+namespace {
+
+/// Three columns at a stated frequency, the first of which counts from 0 in steps too fine for a scan's.
+bool is_bare_hand_probe(const TableSample& sample, const ImportOptions& options) {
+  if (!options.frequency_hz || !options.columns.empty() || sample.columns.size() != 3 ||
+      sample.lines.size() < 5)
+    return false;
+  constexpr double longest_step = 0.01;  // instruments read a hundred times a second or more
+  const std::vector<Complex>& times = sample.columns[0].values;
+  const double step = times.back().real() / static_cast<double>(times.size() - 1);
+  for (std::size_t i = 0; i < times.size(); ++i)
+    if (!(std::abs(times[i] - step * static_cast<double>(i)) < 0.01 * step)) return false;
+  return step < longest_step;
+}
+
+}  // namespace
 
 Complex cell_number(LabTable& table, std::size_t column, ColumnMap::Content content) {
   if (table.cell(column).starts_with('#') && parse_number(table.cell(column).substr(1))) return infinity;
@@ -60,7 +76,17 @@ ColumnMap ReadingCollector::map_columns(const std::vector<Heading>& headings, co
 
 void ReadingCollector::add_table(LabTable& table) {
   using Kind = ColumnRole::Kind;
-  ColumnMap map = map_columns(table.headings(), table.sample(), table.lines().place());
+  const TableSample sample = table.sample();
+  std::vector<Heading> headings = table.headings();
+  if (headings.empty() && is_bare_hand_probe(sample, options_)) {
+    headings = parse_headings(
+        contains(options_.channel.value_or(""), ".V") ? "time (s),X (V),Y (V)" : "time (s),R (ohm),X (ohm)",
+        ',');
+    progress_.warn(
+        fmt::format("{}: it has no headings, and is read as {}, {} and {}; --columns says otherwise", file_,
+                    headings[0].text, headings[1].text, headings[2].text));
+  }
+  ColumnMap map = map_columns(headings, sample, table.lines().place());
   const TableColumns& columns = map.columns();
   const auto case_column = columns.find(Kind::case_name);
   const auto repeat_column = columns.find(Kind::repeat);
@@ -97,6 +123,7 @@ void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
   SignalBuilder::Reading& reading = reading_;
   reading.x_mm = map.x_mm(row);
   reading.z_mm = map.z_mm(row);
+  reading.time_s = map.time_s(row);
   for (const ColumnMap::Channel& channel : map.channels()) {
     const auto any_cell = [&](auto is_such) {
       return (channel.whole && channel.whole->any_cell(row, is_such)) ||
@@ -104,6 +131,8 @@ void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
     };
     const double frequency_hz = reading.frequency_hz = map.frequency_hz(row, channel, at);
     if (frequency_hz == 0) return direct_current_.add(at.line);
+    if (reading.time_s && !same_frequency(*(carrier_hz_ = carrier_hz_.value_or(frequency_hz)), frequency_hz))
+      at.fail("a trace over time has one frequency, and this is another; import each by itself");
     reading.channel = channel_.empty() ? channel.name : channel_;
     const bool is_overload = any_cell([](double value) { return is_overload_code(value); }) ||
                              is_overload_code(frequency_hz) || is_overload_code(reading.x_mm) ||
@@ -124,7 +153,8 @@ void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
 
 ReadingCollector::Point ReadingCollector::point_of(const SignalBuilder::Reading& reading) {
   if (!case_index_) choose_case(stem_, "");
-  return {*case_index_, reading.frequency_hz, reading.x_mm, reading.z_mm, std::string(reading.channel)};
+  return {*case_index_, reading.time_s.value_or(reading.frequency_hz), reading.x_mm, reading.z_mm,
+          std::string(reading.channel)};
 }
 
 void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, TextPlace at) {
@@ -177,7 +207,7 @@ void ReadingCollector::warn_of_doubts(const Signals& signals) const {
                                             fmt::join(named, ", "), more > named.size() ? ", ..." : "")));
   }
   for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
-    if (is_impedance(signals.channels[channel]) && signals.base[channel].imag() < 0)
+    if (!carrier_hz_ && is_impedance(signals.channels[channel]) && signals.base[channel].imag() < 0)
       progress_.warn(fmt::format(
           "{}: the reactance is negative at the lowest frequency, which a coil's is not. It is kept as it "
           "is; if the file holds -X, name that column minus_x_ohm in --columns",
@@ -199,6 +229,7 @@ Signals ReadingCollector::finish(std::string_view format_name) {
   for (CaseInfo& info : signals.cases) info.origin = Origin::measured;
   for (ChannelInfo& channel : signals.channels) {
     channel.extent = ChannelInfo::Extent::whole;
+    channel.carrier_hz = carrier_hz_.value_or(0);
     if (is_reactance_alone_ == true) channel.parts = ChannelInfo::Parts::imaginary;
   }
   signals.history = {fmt::format("imported {} as {}{}{}", std::filesystem::path(file_).filename().string(),

@@ -36,7 +36,7 @@ class ReadingCollector {
   Signals finish(std::string_view format_name);
 
  private:
-  /// Case, frequency, x, z and channel.
+  /// Case, frequency or time, x, z and channel.
   using Point = std::tuple<std::size_t, double, double, double, std::string>;
 
   /// Rows that were left out for one cause.
@@ -65,6 +65,7 @@ class ReadingCollector {
   std::vector<CaseColumns> case_columns_;
   std::optional<std::string> varying_length_;
   std::optional<bool> is_reactance_alone_;
+  std::optional<double> carrier_hz_;  ///< Of readings over time.
   std::vector<std::string> remarks_;
   std::vector<std::string> doubts_;
   Omissions overloads_;

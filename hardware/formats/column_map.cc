@@ -8,13 +8,14 @@
 #include "foucault/hardware/drivers/overload.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/tables/text.h"
+#include "foucault/signals/tables/time_headings.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
 
 std::string full_channel_name(const std::string& name) {
   if (name.empty()) throw InputError("a channel's name is empty");
-  for (const char* quantity : {".Z", ".V", ".Bx", ".By", ".Bz"})
+  for (const char* quantity : {".Z", ".V", ".Bx", ".By", ".Bz", ".I"})
     if (lower_case(name).ends_with(lower_case(quantity))) return name.substr(0, name.rfind('.')) + quantity;
   return name == unnamed_impedance ? name : name + ".Z";
 }
@@ -28,6 +29,7 @@ ColumnMap::ColumnMap(const std::vector<Heading>& headings, const TableSample& sa
       x_(use_coordinate(ColumnRole::Kind::x)),
       z_(use_coordinate(ColumnRole::Kind::z)) {
   if (given_frequency_hz_ && !(*given_frequency_hz_ > 0)) throw InputError("--frequency must be above 0");
+  use_time(sample);
   const CountedRows rows = counted_rows(sample);
   if (tank_capacitance_)
     use_tank_alone(options);
@@ -46,6 +48,18 @@ std::optional<ColumnMap::Coordinate> ColumnMap::use_coordinate(ColumnRole::Kind 
   const ColumnRole role = columns_[*column].role.value_or(ColumnRole());
   const double scale = role.unit ? role.unit->scale : 1;
   return Coordinate{*column, role.is_negated ? -scale : scale};
+}
+
+/// Beside a position or a frequency, a time is only an analyzer's stamp, unless the user has named it.
+void ColumnMap::use_time(const TableSample& sample) {
+  for (std::size_t i = 0; i < columns_.size() && !time_; ++i) {
+    const Heading& heading = columns_[i].heading;
+    const bool is_axis = !x_ && !z_ && !frequency_ && given_frequency_hz_ && time_unit(heading) &&
+                         sample.columns[i].real_cells == sample.lines.size();
+    if (!is_time(heading) || !(is_axis || columns_[i].is_typed)) continue;
+    time_ = {i, time_unit(heading).value_or(1)};
+    numeric_columns_.push_back({i, Content::coordinate});
+  }
 }
 
 CountedRows ColumnMap::counted_rows(const TableSample& sample) const {

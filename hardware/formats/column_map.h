@@ -50,6 +50,10 @@ class ColumnMap {
   double frequency_hz(NumberRow row, const Channel& channel, TextPlace at);
   [[nodiscard]] double x_mm(NumberRow row) const { return coordinate(row, x_); }
   [[nodiscard]] double z_mm(NumberRow row) const { return coordinate(row, z_); }
+  /// Of a hand probe, whose table has a time in place of a position.
+  [[nodiscard]] std::optional<double> time_s(NumberRow row) const {
+    return time_ ? std::optional(coordinate(row, time_)) : std::nullopt;
+  }
   [[nodiscard]] Complex value(NumberRow row, const Formula& formula, double frequency_hz) const;
 
  private:
@@ -59,6 +63,7 @@ class ColumnMap {
   };
 
   std::optional<Coordinate> use_coordinate(ColumnRole::Kind kind);
+  void use_time(const TableSample& sample);
   [[nodiscard]] CountedRows counted_rows(const TableSample& sample) const;
   void use_channel(const FoundChannel& found, const ImportOptions& options);
   Formula use_choice(const FormulaChoice& choice);
@@ -76,7 +81,7 @@ class ColumnMap {
   std::vector<NumericColumn> numeric_columns_;
   std::optional<double> given_frequency_hz_;
   std::optional<double> tank_capacitance_;
-  std::optional<Coordinate> frequency_, x_, z_;
+  std::optional<Coordinate> frequency_, x_, z_, time_;
   std::optional<double> tank_frequency_hz_;  ///< That which a tank's readings are all stored at.
   std::optional<SteadyFrequencies> steady_frequencies_;
   std::vector<Channel> channels_;

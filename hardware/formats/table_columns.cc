@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/signals/tables/time_headings.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -20,9 +21,9 @@ void give_heading(TableColumns::Column& column, Heading heading) {
 }  // namespace
 
 TableColumns::TableColumns(const std::vector<Heading>& headings, const TableSample& sample,
-                           const std::vector<std::string>& names, TextPlace header)
-    : columns_(sample.columns.size()), header_(header) {
-  if (headings.empty() && names.empty())
+                           const std::vector<std::string>& names, TextPlace header, Names allowed)
+    : columns_(sample.columns.size()), header_(header), allowed_(allowed) {
+  if (headings.empty() && names.empty() && allowed == Names::known)
     ask_for_names(fmt::format("the table's {} columns have no headings", size()));
   for (std::size_t i = 0; i < size(); ++i) {
     // Some programs write a real number where the imaginary part is 0.
@@ -30,10 +31,10 @@ TableColumns::TableColumns(const std::vector<Heading>& headings, const TableSamp
     if (i < headings.size()) give_heading(columns_[i], headings[i]);
   }
   rename(names);
-  settle_typed_columns();
+  if (allowed == Names::known) settle_typed_columns();
   settle_prefixed_coordinates();
   for (std::size_t i = 0; i < size(); ++i)
-    if (const auto& role = columns_[i].role; role && role->is_open())
+    if (const auto& role = columns_[i].role; role && role->is_open() && allowed == Names::known)
       ask_for_names(fmt::format("{} has no known unit, so it may be a position or an impedance", quoted(i)));
 }
 
@@ -74,6 +75,12 @@ void TableColumns::rename(std::size_t index, std::string_view name) {
   const auto given = parse_unit(heading.unit);
   if (stated && given && stated->dimension == given->dimension && stated->scale != given->scale)
     header_.fail(fmt::format("--columns calls {} {}, which is another unit", quoted(index), excerpt(name)));
+  if (const auto seconds = time_unit(column.heading);
+      seconds && is_time(column.heading) && is_time(heading)) {
+    if (time_unit(heading).value_or(*seconds) != *seconds)
+      header_.fail(fmt::format("--columns calls {} {}, which is another unit", quoted(index), excerpt(name)));
+    heading = column.heading;
+  }
   if (heading.unit.empty() && stated && !heading.key.empty()) heading.unit = column.heading.unit;
   if (!heading.frequency_hz) heading.frequency_hz = column.heading.frequency_hz;
   Column renamed{.is_complex = column.is_complex, .is_typed = true};
@@ -82,7 +89,8 @@ void TableColumns::rename(std::size_t index, std::string_view name) {
     renamed.role.reset();  // a slip, or a case's "notch_x_mm"
   const bool describes_case =
       is_among(heading.key, "label group role") || (given && given->dimension == Unit::Dimension::length);
-  if (!renamed.role && !heading.key.empty() && !describes_case)
+  if (!renamed.role && !heading.key.empty() && !describes_case && !is_time(heading) &&
+      allowed_ == Names::known)
     ask_for_names(fmt::format("{} in --columns is not a known kind of column{}", excerpt(name),
                               heading.unit.empty() ? "" : " in that unit"));
   column = std::move(renamed);

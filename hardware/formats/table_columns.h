@@ -21,8 +21,11 @@ class TableColumns {
     bool is_typed = false;  ///< Named by --columns.
   };
 
+  /// Traces may be called anything.
+  enum class Names { known, any };
+
   TableColumns(const std::vector<Heading>& headings, const TableSample& sample,
-               const std::vector<std::string>& names, TextPlace header);
+               const std::vector<std::string>& names, TextPlace header, Names allowed = Names::known);
 
   [[nodiscard]] std::size_t size() const { return columns_.size(); }
   const Column& operator[](std::size_t index) const { return columns_[index]; }
@@ -44,6 +47,7 @@ class TableColumns {
 
   std::vector<Column> columns_;
   TextPlace header_;
+  Names allowed_;
 };
 
 }  // namespace foucault

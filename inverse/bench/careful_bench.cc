@@ -39,6 +39,15 @@ const MeasurementEffects careful_whole_readings{
     .wobble_mm = 0.01,
     .probe = {.lift_off_mm = 0.03, .size = 0.015, .gain = 0.03, .phase_deg = 0.1}};
 
+/// A pulse's amplifier and converter are far rougher than an analyzer, and it has no phase to get wrong.
+const MeasurementEffects careful_pulses{.noise = {.of_peak = 0.003},
+                                        .offset = {.of_peak = 0.002},
+                                        .gain = 0.002,
+                                        .shift_mm = 0.1,
+                                        .jitter_mm = 0.01,
+                                        .wobble_mm = 0.01,
+                                        .probe = {.lift_off_mm = 0.03, .gain = 0.03}};
+
 /// No bench is this quiet, as a share of a scan's swing.
 constexpr double least_real_noise = 2e-4;
 
@@ -82,7 +91,9 @@ Bench bench_for(const Signals& signals, const MeasurementEffects& stated) {
 }
 
 MeasurementEffects on_careful_bench(const Signals& signals, MeasurementEffects stated) {
-  const MeasurementEffects& usual = is_absolute(signals) ? careful_whole_readings : careful_changes;
+  const MeasurementEffects& usual = !is_absolute(signals)    ? careful_changes
+                                    : signals.is_over_time() ? careful_pulses
+                                                             : careful_whole_readings;
   stated.bench = bench_names[static_cast<int>(Bench::careful)];
   using Effects = MeasurementEffects;
   for (const auto size : {&Effects::noise, &Effects::offset, &Effects::drift}) {

@@ -59,6 +59,7 @@ double number_or(const CaseInfo& info, const std::string& name, double otherwise
 
 double in_unit_of(const ChannelInfo& channel, const Disturbance& disturbance) {
   if (is_impedance(channel)) return disturbance.ohm;
+  if (channel.quantity == ChannelInfo::Quantity::current) return 0;
   return channel.quantity == ChannelInfo::Quantity::voltage ? disturbance.volt : disturbance.tesla;
 }
 
@@ -92,8 +93,15 @@ Disturber::Disturber(const Signals& clean) : clean_(clean), is_whole_(is_absolut
   for (std::size_t p = 1; clean.z_mm.empty() && p + 1 < x.size(); ++p)
     if (steps[p - 1] + steps[p] <= widest && (x[p] - x[p - 1]) * (x[p + 1] - x[p]) > 0)
       bridgeable_.push_back(p);
-  for (std::size_t f = 0; f < clean.frequencies_hz.size(); ++f)
+  for (std::size_t f = 0; f < clean.samples().size(); ++f)
     for (std::size_t c = 0; c < clean.channels.size(); ++c) series_.push_back(survey(f, c));
+  // One amplifier reads all of a trace, so its noise does not fade as far as a decay does.
+  constexpr double faintest_of_trace = 0.03;  // a careful bench then has noise of 1e-4 of the peak
+  std::vector<double> peaks(clean.is_over_time() ? clean.channels.size() : 0);
+  for (std::size_t i = 0; i < series_.size() && !peaks.empty(); ++i)
+    peaks[series_[i].channel] = std::max(peaks[series_[i].channel], series_[i].usual_peak);
+  for (std::size_t i = 0; i < series_.size() && !peaks.empty(); ++i)
+    series_[i].usual_peak = std::max(series_[i].usual_peak, faintest_of_trace * peaks[series_[i].channel]);
 }
 
 Disturber::Series Disturber::survey(std::size_t frequency, std::size_t channel) const {
@@ -214,10 +222,13 @@ std::vector<Complex> Disturber::at_true_places(std::size_t original, const Serie
 
 // Induction depends on frequency times size squared, so the neighbouring frequencies show what size does.
 Complex Disturber::change_with_size(std::size_t original, const Series& series, std::size_t position) const {
+  if (clean_.is_over_time()) return 0;
   const std::vector<double>& frequencies = clean_.frequencies_hz;
   const std::size_t below = std::max<std::size_t>(series.frequency, 1) - 1;
   const std::size_t above = std::min(series.frequency + 1, frequencies.size() - 1);
-  if (frequencies[below] == frequencies[above]) return 0;
+  if (frequencies[below] == frequencies[above] ||
+      frequencies[below] * frequencies[series.frequency] * frequencies[above] == 0)
+    return 0;
   const bool grows_with_frequency = !clean_.channels[series.channel].is_field();
   const auto reading = [&](std::size_t f) {
     return clean_.base[clean_.index(original, f, position, series.channel)] *

@@ -59,8 +59,9 @@ JointNoise::JointNoise(const std::vector<Measurement>& measurements, const Joint
     }
     is_read_.segment(first, observations.data().size()) = observations.is_read();
     first += observations.data().size();
-    count_ +=
-        observations.free_count() + std::ranges::count_if(observations.offsets(), &Offset::is_resistance);
+    count_ += observations.free_count() +
+              std::ranges::count_if(observations.offsets(), &Offset::is_resistance) +
+              std::ranges::count(observations.offsets(), Offset::Kind::zero_of_trace, &Offset::kind);
   }
   for (auto& entry : by_air_reading)
     if (entry.second.size() > 1) sharing_air_.push_back(std::move(entry.second));

@@ -84,6 +84,7 @@ JointProblem::JointProblem(std::vector<Measurement> measurements, const std::vec
   }
   add_drifts(can_spare_drift, families);
   add_proximity_losses();
+  add_zeros_of_traces();
 }
 
 /// The probe's own unknowns are the same in all measurements.
@@ -149,6 +150,19 @@ void JointProblem::add_proximity_losses() {
     first_row += observations.data().size();
   }
   for (auto& entry : losses) variables_.push_back(std::move(entry.second));
+}
+
+void JointProblem::add_zeros_of_traces() {
+  std::size_t first_row = 0;
+  for (const Measurement& measurement : measurements_) {
+    const Vector& data = measurement.observations->data();
+    for (const Offset& offset : measurement.observations->offsets()) {
+      if (offset.kind != Offset::Kind::zero_of_trace) continue;
+      Variable& zero = variables_.emplace_back(Variable{.unit = data(offset.entries).cwiseAbs().maxCoeff()});
+      for (const std::size_t entry : offset.entries) zero.rows[first_row + entry] = 1;
+    }
+    first_row += data.size();
+  }
 }
 
 std::vector<Parameter> JointProblem::parameters() const {

@@ -57,12 +57,13 @@ class JointProblem {
     double max = infinity;
     std::optional<std::size_t> family;
     const Range* range = nullptr;        ///< Of an unknown.
-    std::map<std::size_t, double> rows;  ///< Of a wire's resistance: how much of it is in each.
+    std::map<std::size_t, double> rows;  ///< Of a resistance or a zero: how much of it is in each.
   };
 
   void add_unknowns();
   void add_drifts(bool can_spare_drift, std::size_t family);
   void add_proximity_losses();
+  void add_zeros_of_traces();
   void add_slopes(std::size_t measurement, Eigen::Index first_row, JointTangent& tangent) const;
 
   std::vector<Measurement> measurements_;

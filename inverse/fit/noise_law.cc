@@ -36,7 +36,9 @@ NoiseLaw law_with_knee(std::span<const Scatter> pool, double knee) {
 NoiseLaw fitted_law(std::span<const Scatter> pool) {
   const double largest = std::ranges::max(pool, {}, &Scatter::size).size;
   NoiseLaw best{0, largest, infinity};
-  for (int step = 8; step >= -32; --step) {
+  // Four decades down, or as far as a decay reaches.
+  const double least = std::ranges::min(pool, {}, &Scatter::size).size;
+  for (int step = 8; step >= std::clamp(8 * std::log10(least / largest), -56.0, -32.0); --step) {
     const double decades = step / 8.0;
     NoiseLaw law = law_with_knee(pool, largest * std::pow(10, decades));
     law.deviance += deviance_per_decade * std::abs(decades - std::log10(usual_knee));

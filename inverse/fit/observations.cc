@@ -7,6 +7,7 @@
 
 #include "foucault/inverse/fit/tangent.h"
 #include "foucault/signals/known.h"
+#include "foucault/signals/pulse_features.h"
 #include "foucault/support/error.h"
 
 namespace foucault::fit {
@@ -51,7 +52,7 @@ Observations::Observations(const Signals& signals, std::size_t case_index, const
 
   std::vector<Complex> values;
   for (std::size_t channel = 0; channel < signals.channels.size(); ++channel)
-    for (std::size_t frequency = 0; frequency < signals.frequencies_hz.size(); ++frequency) {
+    for (std::size_t frequency = 0; frequency < signals.samples().size(); ++frequency) {
       Run scan{frequency, channel}, level{frequency, channel, true};
       for (std::size_t position = 0; position < signals.x_mm.size(); ++position) {
         const std::size_t i = signals.index(0, frequency, position, channel);
@@ -112,7 +113,28 @@ void Observations::set_peaks(const Readings& measured) {
         std::abs(measured.base[signals_.index(0, run.frequency, run.positions[0], run.channel)]);
     largest[unit_of(run)] = std::max({largest[unit_of(run)], run.peak, std::fmax(1e-6 * base, 1e-30)});
   }
-  for (Run& run : runs_) run.peak = std::max(run.peak, 1e-4 * largest[unit_of(run)]);
+  if (!signals_.is_over_time()) {
+    for (Run& run : runs_) run.peak = std::max(run.peak, 1e-4 * largest[unit_of(run)]);
+    return;
+  }
+  // A wall shows in the faint end of a decay, so that counts in full until it nears its own noise.
+  constexpr double deviations_of_full_weight = 30;
+  std::map<std::size_t, PulseTrace> traces;
+  for (const Run& run : runs_) {
+    traces[run.pool()].times_s.push_back(signals_.times_s[run.frequency]);
+    traces[run.pool()].values.push_back(data_[2 * run.first]);
+  }
+  std::map<std::size_t, double> noises;
+  for (const auto& [pool, trace] : traces)
+    noises[pool] = std::ranges::is_sorted(trace.times_s) ? trace.noise() : 0;
+  std::map<std::size_t, double> peaks;
+  for (const Run& run : runs_) peaks[run.pool()] = std::max(peaks[run.pool()], run.peak);
+  for (Run& run : runs_) {
+    const double whole = largest[unit_of(run)];
+    const bool is_idle = peaks[run.pool()] < 1e-4 * whole;
+    run.peak =
+        std::max({run.peak, (is_idle ? 1e-4 : 1e-7) * whole, deviations_of_full_weight * noises[run.pool()]});
+  }
 }
 
 bool Observations::holds_wire(const Run& run) const {
@@ -134,10 +156,22 @@ void Observations::add_offsets(std::size_t unknown_count) {
       for (std::size_t row = 0; row < run.size(); ++row) zero.add(2 * (run.first + row) + part);
     }
   }
+  if (signals_.is_over_time() && info_.is_measured()) add_zeros_of_traces(unknown_count);
   // A real wire always drifts, which is worth the last spare datum. Elsewhere that one checks the fit.
   const bool can_spare = free_count() >= unknown_count + resistances.size() + (info_.is_measured() ? 0 : 1);
   if (!needs_wire_resistance() && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
+}
+
+/// No amplifier is zeroed as well as the end of a decay needs.
+void Observations::add_zeros_of_traces(std::size_t unknown_count) {
+  std::map<std::size_t, Offset> zeros;
+  for (const Run& run : runs_)
+    if (run.is_level)
+      zeros.try_emplace(run.channel, Offset{Offset::Kind::zero_of_trace, run.channel})
+          .first->second.add(2 * run.first);
+  if (free_count() <= unknown_count + 2 * zeros.size()) return;
+  for (auto& entry : zeros) offsets_.push_back(std::move(entry.second));
 }
 
 void Observations::add_inductances(std::size_t unknown_count) {
@@ -201,7 +235,7 @@ Vector Observations::predicted(const Readings& readings) const {
 }
 
 std::vector<Complex> Observations::best_gains(const Readings& readings) const {
-  std::vector<Complex> gains(signals_.frequencies_hz.size() * signals_.channels.size(), 1);
+  std::vector<Complex> gains(signals_.samples().size() * signals_.channels.size(), 1);
   for (const Run& run : runs_)
     if (!run.is_level) gains[pair_index(run)] = best_gain(run, values_of(run, readings, true));
   return gains;

@@ -38,7 +38,7 @@ struct Run {
 
 /// A constant that is fitted along with the model.
 struct Offset {
-  enum class Kind { zero_of_scan, resistance, inductance };
+  enum class Kind { zero_of_scan, zero_of_trace, resistance, inductance };
 
   Kind kind;
   std::size_t channel = 0;
@@ -88,6 +88,7 @@ class Observations {
   void add_run(Run run, const Readings& measured, std::vector<Complex>& values);
   void set_peaks(const Readings& measured);
   void add_offsets(std::size_t unknown_count);
+  void add_zeros_of_traces(std::size_t unknown_count);
   void add_inductances(std::size_t unknown_count);
   [[nodiscard]] std::vector<Complex> values_of(const Run& run, const Readings& readings,
                                                bool with_base) const;

@@ -6,19 +6,25 @@ namespace foucault::fit {
 namespace {
 
 constexpr Eigen::Index highest_rank = 40;
+/// Stands for a steady field, which has no logarithm.
+constexpr double steady_hz = 1e-3;
 /// The channels of one probe share most of what is wrong with its model.
 constexpr double correlation_of_channels = 0.7;
 
-/// A row per reading: x, z and log frequency, each in units of the spread of `power` along it.
+/// A row per reading: x, z and log frequency or time, each in units of the spread of `power` along it.
 Matrix scaled_coordinates(const Observations& observations, const Vector& power) {
   const Signals& signals = observations.signals();
   Matrix places = Matrix::Zero(power.size(), 3);
   Vector along_scan = power;
+  double earliest = infinity;  // a trace may pass through t = 0, where a logarithm could not
+  for (const double time : signals.times_s)
+    earliest = time != 0 ? std::min(earliest, std::abs(time)) : earliest;
   for (const Run& run : observations.runs())
     for (std::size_t i = 0; i < run.size(); ++i) {
       const std::size_t row = run.first + i, position = run.is_level ? 0 : run.positions[i];
       places.row(row) << signals.x_mm[position], signals.z_mm.empty() ? 0 : signals.z_mm[position],
-          std::log(signals.frequencies_hz[run.frequency]);
+          signals.is_over_time() ? std::asinh(signals.times_s[run.frequency] / earliest)
+                                 : std::log(std::max(signals.frequencies_hz[run.frequency], steady_hz));
       if (run.is_level) along_scan[row] = 0;
     }
   for (int axis = 0; axis < 3; ++axis) {

@@ -22,7 +22,7 @@ std::vector<FittedCurve> curves_of(const Solution& solution) {
     curve.is_level = run.is_level;
     curve.is_change = !run.is_level || observations.options().is_change_from_air;
     curve.is_about_mean = observations.is_whole() && !run.is_level;
-    const std::size_t count = (is_sweep ? signals.frequencies_hz : signals.x_mm).size();
+    const std::size_t count = (is_sweep ? signals.samples() : signals.x_mm).size();
     curve.measured.resize(count, not_read);
     curve.fitted.resize(count, not_read);
     for (std::size_t row = 0; row < run.size(); ++row) {

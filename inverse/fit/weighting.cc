@@ -12,10 +12,11 @@ Weighting::Weighting(const Observations& observations)
     : observations_(&observations), weights_(observations.data().size()) {
   std::vector<double> largest(observations.pool_count());
   for (const Run& run : observations.runs()) largest[run.pool()] = std::max(largest[run.pool()], run.peak);
-  // The faint end of a sweep may be all noise.
+  // The faint end of a sweep may be all noise. A trace's peaks allow for that already.
+  const double knee = observations.signals().is_over_time() ? 0 : usual_knee;
   for (const Run& run : observations.runs())
     weights_.segment(2 * run.first, 2 * run.size())
-        .setConstant(1 / std::hypot(run.peak, usual_knee * largest[run.pool()]));
+        .setConstant(1 / std::hypot(run.peak, knee * largest[run.pool()]));
 }
 
 /// One less each entry's leverage: the share of its error that the offsets and the unknowns leave over.

@@ -52,6 +52,9 @@ class Archive {
     for (std::size_t i = 0; i < count; ++i) items[i].exchange(*this / name / std::to_string(i));
   }
 
+  /// Whether the record holds these numbers, which one of an earlier release may lack.
+  [[nodiscard]] bool has(const std::string& name) const { return record_->numbers.contains(prefix_ + name); }
+
   /// Refuses a record whose parts contradict each other.
   void require(bool is_consistent) const;
 

@@ -11,6 +11,7 @@
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/resample.h"
 #include "foucault/signals/processing/scans.h"
+#include "foucault/signals/processing/times.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 
@@ -127,6 +128,14 @@ std::vector<double> covered_frequencies(const std::vector<double>& wanted, std::
   return covered;
 }
 
+/// Of two traces, the denser is interpolated to the other's times.
+std::vector<double> samples_to_compare(const Signals& simulated, const Signals& measured) {
+  if (!measured.is_over_time()) return covered_frequencies(measured.frequencies_hz, simulated.frequencies_hz);
+  std::vector<double> own = covered_times(measured.times_s, simulated.times_s);
+  std::vector<double> others = covered_times(simulated.times_s, measured.times_s);
+  return own.size() >= others.size() ? own : others;
+}
+
 /// Over the frequency, a reading is nearly an inductance: smooth and of one size on a logarithmic axis.
 Signals at_frequencies(const Signals& sweep, const std::vector<double>& frequencies_hz) {
   const auto matches = match_frequencies(frequencies_hz, sweep.frequencies_hz);
@@ -157,10 +166,10 @@ Signals at_frequencies(const Signals& sweep, const std::vector<double>& frequenc
 }
 
 std::vector<Comparison::Curve> curves_of(const Signals& measured) {
-  const bool is_sweep = measured.x_mm.size() == 1 && measured.frequencies_hz.size() > 1;
+  const bool is_sweep = measured.x_mm.size() == 1 && measured.samples().size() > 1;
   std::vector<Comparison::Curve> curves;
   for (std::size_t c = 0; c < measured.cases.size(); ++c)
-    for (std::size_t f = 0; f < (is_sweep ? 1 : measured.frequencies_hz.size()); ++f)
+    for (std::size_t f = 0; f < (is_sweep ? 1 : measured.samples().size()); ++f)
       for (std::size_t channel = 0; channel < measured.channels.size(); ++channel)
         curves.push_back({c, is_sweep ? std::nullopt : std::optional(f), channel});
   return curves;
@@ -226,8 +235,10 @@ double Comparison::worst_rms_of_peak() const {
 }
 
 std::string Comparison::Part::name() const {
-  return lowest_hz == highest_hz ? fmt::format("{} at {:.7g} Hz", channel, lowest_hz)
-                                 : fmt::format("{} from {:.7g} to {:.7g} Hz", channel, lowest_hz, highest_hz);
+  const std::string_view unit = is_over_time ? "s" : "Hz";
+  return lowest_hz == highest_hz
+             ? fmt::format("{} at {:.7g} {}", channel, lowest_hz, unit)
+             : fmt::format("{} from {:.7g} to {:.7g} {}", channel, lowest_hz, highest_hz, unit);
 }
 
 std::string Comparison::quantity_name() const {
@@ -284,8 +295,7 @@ bool needs_simulated_air(const Signals& simulated, const Signals& measured) {
 
 Comparison compare(const Signals& simulated, const Signals& measured, const ComparisonOptions& options,
                    const Progress& progress) {
-  require_frequencies(simulated, "a comparison");
-  require_frequencies(measured, "a comparison");
+  require_axis(measured, simulated.is_over_time(), "a comparison with " + simulated.source);
   std::vector<std::size_t> simulated_cases, measured_cases;
   const auto partners = pair_cases(simulated, measured, options);
   for (std::size_t c = 0; c < partners.size(); ++c) {
@@ -297,26 +307,31 @@ Comparison compare(const Signals& simulated, const Signals& measured, const Comp
   Comparison comparison{.measured = select_cases(measured, measured_cases)};
   comparison.quantity = quantity_to_compare(model, comparison.measured);
   const bool hides_defect = comparison.quantity != Quantity::change && varies_along_scan(model);
-  std::vector<double> frequencies_hz = covered_frequencies(measured.frequencies_hz, simulated.frequencies_hz);
-  if (frequencies_hz.empty()) frequencies_hz = simulated.frequencies_hz;  // refused next, with both lists
+  std::vector<double> samples = samples_to_compare(simulated, measured);
+  if (samples.empty()) samples = simulated.samples();  // refused next, with both lists
   comparison.measured =
       select_shared_readings(keep_compared_values(std::move(comparison.measured), comparison.quantity),
-                             frequencies_hz, simulated.channels, simulated.source);
-  model = select_readings(keep_compared_values(std::move(model), comparison.quantity),
-                          simulated.frequencies_hz, comparison.measured.channels, measured.source);
+                             samples, simulated.channels, simulated.source);
+  model = select_readings(keep_compared_values(std::move(model), comparison.quantity), simulated.samples(),
+                          comparison.measured.channels, measured.source);
   keep_shared_parts(model, comparison.measured, options);
   comparison.curves = curves_of(comparison.measured);
-  lay_over_measurement(comparison, at_frequencies(model, comparison.measured.frequencies_hz), options);
+  lay_over_measurement(comparison,
+                       model.is_over_time() ? at_times(model, comparison.measured.times_s)
+                                            : at_frequencies(model, comparison.measured.frequencies_hz),
+                       options);
   const std::size_t points = measure_agreement(comparison);
   if (comparison.overall.points == 0)
     throw InputError("{}: it has no signal at the positions of {}, from x = {} to {} mm", measured.source,
                      simulated.source, std::ranges::min(simulated.x_mm), std::ranges::max(simulated.x_mm));
   if (hides_defect) measure_variation(comparison);
-  comparison.points_left_out = std::ranges::count_if(measured.delta, is_known) - points;
+  comparison.points_left_out =
+      std::max<std::size_t>(std::ranges::count_if(measured.delta, is_known), points) - points;
   if (comparison.points_left_out > 0)
-    progress.warn(fmt::format(
-        "{}: {} of its {} points are left out, as {} lacks their case, channel, frequency or position",
-        measured.source, comparison.points_left_out, comparison.points_left_out + points, simulated.source));
+    progress.warn(
+        fmt::format("{}: {} of its {} points are left out, as {} lacks their case, channel, {} or position",
+                    measured.source, comparison.points_left_out, comparison.points_left_out + points,
+                    simulated.source, measured.is_over_time() ? "time" : "frequency"));
   return comparison;
 }
 

@@ -32,7 +32,7 @@ struct Agreement {
 struct Comparison {
   enum class Quantity { change, change_from_air, whole_reading };
 
-  /// One scan or, where there is one position, one sweep.
+  /// One scan or, where there is one position, one sweep or trace over time.
   struct Curve {
     std::size_t case_index = 0;
     std::optional<std::size_t> frequency;
@@ -43,9 +43,10 @@ struct Comparison {
   /// One channel at one frequency, or in one band of a sweep, over all cases.
   struct Part {
     std::string channel;
-    double lowest_hz = 0;
+    double lowest_hz = 0;  ///< Or seconds, as is the next.
     double highest_hz = 0;
     double rms_of_peak = 0;  ///< Less the noise, and over the part's own peak.
+    bool is_over_time = false;
 
     [[nodiscard]] std::string name() const;
   };

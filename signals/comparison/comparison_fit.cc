@@ -51,7 +51,9 @@ void fit_offsets(Comparison& comparison) {
     for (const std::size_t i : points) comparison.simulated.delta[i] += offset;
     const std::string name = fmt::format(
         "{}.{}{}.offset", measured.cases[curve.case_index].name, measured.channels[curve.channel].name,
-        curve.frequency ? fmt::format(".{}hz", measured.frequencies_hz[*curve.frequency]) : "");
+        curve.frequency
+            ? fmt::format(".{}{}", measured.samples()[*curve.frequency], measured.is_over_time() ? "s" : "hz")
+            : "");
     const ChannelInfo::Parts parts = measured.channels[curve.channel].parts;
     if (parts != ChannelInfo::Parts::imaginary) comparison.fitted.push_back({name + "_re", offset.real()});
     if (parts != ChannelInfo::Parts::real) comparison.fitted.push_back({name + "_im", offset.imag()});
@@ -125,7 +127,7 @@ double best_shift(Comparison& comparison, const Signals& simulated, const Compar
 
 std::vector<std::size_t> compared_points(const Comparison& comparison, const Comparison::Curve& curve) {
   const Signals& measured = comparison.measured;
-  const std::size_t count = curve.frequency ? measured.x_mm.size() : measured.frequencies_hz.size();
+  const std::size_t count = curve.frequency ? measured.x_mm.size() : measured.samples().size();
   std::vector<std::size_t> points;
   for (std::size_t k = 0; k < count; ++k) {
     const std::size_t i =

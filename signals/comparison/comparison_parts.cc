@@ -16,13 +16,14 @@ using Band = std::vector<std::size_t>;
 
 /// Each frequency alone or, in a sweep, runs of an octave or more that are long enough to show their noise.
 std::vector<Band> frequency_bands(const Signals& measured) {
-  const std::vector<double>& hz = measured.frequencies_hz;
+  const std::vector<double>& hz = measured.samples();
   Band rising(hz.size());
   std::iota(rising.begin(), rising.end(), 0);
   std::ranges::sort(rising, {}, [&](std::size_t f) { return hz[f]; });
   const bool is_sweep = measured.x_mm.size() == 1 && hz.size() >= fewest_points_to_show_noise;
+  // Before t = 0 a trace has no signal to judge by, so those times join the first band after it.
   const auto is_complete = [&](const Band& band, std::size_t left) {
-    return std::min(band.size(), left) >= fewest_points_to_show_noise &&
+    return std::min(band.size(), left) >= fewest_points_to_show_noise && hz[band.back()] > 0 &&
            hz[band.back()] >= 2 * hz[band.front()];
   };
   std::vector<Band> bands;
@@ -80,7 +81,7 @@ DifferenceSum sum_over_band(const Comparison& comparison, const Band& band, std:
   for (std::size_t c = 0; c < measured.cases.size(); ++c) {
     sum.start_curve();
     for (const std::size_t f : band) {
-      const double hz = measured.frequencies_hz[f];
+      const double hz = measured.is_over_time() ? 1 : measured.frequencies_hz[f];
       for (std::size_t p = 0; p < measured.x_mm.size(); ++p) {
         const std::size_t i = measured.index(c, f, p, channel);
         sum.add(comparison.simulated.delta[i] / hz, measured.delta[i] / hz);
@@ -105,7 +106,7 @@ double peak_to_judge_by(const std::vector<DifferenceSum>& sums, const std::vecto
 
 std::optional<Comparison::Part> find_worst_part(const Comparison& comparison) {
   const std::vector<ChannelInfo>& channels = comparison.measured.channels;
-  const std::vector<double>& hz = comparison.measured.frequencies_hz;
+  const std::vector<double>& hz = comparison.measured.samples();
   std::optional<Comparison::Part> worst;
   if (hz.size() * channels.size() == 1) return worst;
   for (const Band& band : frequency_bands(comparison.measured)) {
@@ -116,7 +117,8 @@ std::optional<Comparison::Part> find_worst_part(const Comparison& comparison) {
       const double peak = peak_to_judge_by(sums, channels, channel);
       const double error = peak > 0 ? sums[channel].lasting_rms() / peak : 0;
       if (error > (worst ? worst->rms_of_peak : 0))
-        worst = {channels[channel].name, hz[band.front()], hz[band.back()], error};
+        worst = {channels[channel].name, hz[band.front()], hz[band.back()], error,
+                 comparison.measured.is_over_time()};
     }
   }
   return worst;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "foucault/signals/processing/times.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 #include "foucault/support/listed.h"
@@ -15,8 +16,13 @@ namespace {
 
 using Matches = std::vector<std::optional<std::size_t>>;
 
-[[noreturn]] void refuse_frequencies(const Signals& signals, const std::vector<double>& wanted,
-                                     std::string_view user) {
+[[noreturn]] void refuse_samples(const Signals& signals, const std::vector<double>& wanted,
+                                 std::string_view user) {
+  if (signals.is_over_time())
+    throw InputError(
+        "{}: {} needs readings at {} s, or close on both sides; the file has {} times, from {:g} to {:g} s",
+        signals.source, user, listed(wanted), signals.times_s.size(), std::ranges::min(signals.times_s),
+        std::ranges::max(signals.times_s));
   throw InputError("{}: {} needs the frequency {} Hz; the file has {} Hz", signals.source, user,
                    listed(wanted), listed(signals.frequencies_hz));
 }
@@ -26,7 +32,9 @@ using Matches = std::vector<std::optional<std::size_t>>;
   const bool is_unnamed = std::ranges::count(signals.channels, unnamed_impedance, &ChannelInfo::name) > 0;
   throw InputError("{}: {} needs the channel {}; the file has {}{}", signals.source, user,
                    listed(names_of(wanted)), listed(names_of(signals.channels)),
-                   is_unnamed ? ", an impedance that names no coil ('import --channel' names it)" : "");
+                   is_unnamed ? ", an impedance that names no coil ('import --channel' names it)"
+                   : signals.is_over_time() ? " ('import --channel' or '--columns' names a trace)"
+                                            : "");
 }
 
 /// `chosen` has the new axes already.
@@ -77,7 +85,9 @@ Signals with_channels(const Signals& signals, const Matches& sample_at,
 
 }  // namespace
 
-bool same_frequency(double a_hz, double b_hz) { return std::abs(a_hz - b_hz) <= 1e-5 * std::max(a_hz, b_hz); }
+bool same_frequency(double a_hz, double b_hz) {
+  return std::abs(a_hz - b_hz) <= 1e-5 * std::max(std::abs(a_hz), std::abs(b_hz));
+}
 
 Matches match_frequencies(const std::vector<double>& wanted, const std::vector<double>& available) {
   std::vector<std::size_t> order(available.size());
@@ -97,7 +107,9 @@ Matches match_frequencies(const std::vector<double>& wanted, const std::vector<d
 
 std::vector<double> frequencies_within(std::vector<double> frequencies, const std::vector<double>& band) {
   const auto ends = std::ranges::minmax(band);
-  std::erase_if(frequencies, [&](double f) { return f < 0.99 * ends.min || f > 1.01 * ends.max; });
+  std::erase_if(frequencies, [&](double f) {
+    return f < ends.min - 0.01 * std::abs(ends.min) || f > ends.max + 0.01 * std::abs(ends.max);
+  });
   return frequencies;
 }
 
@@ -119,15 +131,30 @@ Matches match_channels(const std::vector<ChannelInfo>& wanted, const std::vector
   return matches;
 }
 
-Signals select_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
-                        const std::vector<ChannelInfo>& channels, std::string_view user) {
+void require_axis(const Signals& signals, bool is_over_time, std::string_view user) {
+  if (signals.is_over_time() == is_over_time) return;
+  if (is_over_time)
+    throw InputError("{}: it holds readings at frequencies, and {} needs traces over time", signals.source,
+                     user);
+  if (signals.channels.front().carrier_hz > 0)
+    throw InputError(
+        "{}: it is a hand probe's trace over time, and {} needs a scan; 'import --speed' makes one of it",
+        signals.source, user);
   require_frequencies(signals, user);
-  const Matches frequency_at = match_frequencies(frequencies_hz, signals.frequencies_hz);
-  if (const auto missing = those_with(false, frequencies_hz, frequency_at); !missing.empty())
-    refuse_frequencies(signals, missing, user);
+}
+
+Signals select_readings(const Signals& signals, const std::vector<double>& samples,
+                        const std::vector<ChannelInfo>& channels, std::string_view user) {
+  const Matches sample_at = match_frequencies(samples, signals.samples());
+  if (auto missing = those_with(false, samples, sample_at); !missing.empty()) {
+    if (!signals.is_over_time()) refuse_samples(signals, missing, user);
+    missing = those_with(false, missing, match_frequencies(missing, covered_times(missing, signals.times_s)));
+    if (!missing.empty()) refuse_samples(signals, missing, user);
+    return at_times(select_channels(signals, channels, user), samples);
+  }
   Signals chosen = select_cases(signals, {});
-  chosen.frequencies_hz = frequencies_hz;
-  return with_channels(signals, frequency_at, channels, user, std::move(chosen));
+  (signals.is_over_time() ? chosen.times_s : chosen.frequencies_hz) = samples;
+  return with_channels(signals, sample_at, channels, user, std::move(chosen));
 }
 
 Signals select_channels(const Signals& signals, const std::vector<ChannelInfo>& channels,
@@ -137,15 +164,15 @@ Signals select_channels(const Signals& signals, const std::vector<ChannelInfo>& 
   return with_channels(signals, all, channels, user, select_cases(signals, {}));
 }
 
-Signals select_shared_readings(const Signals& signals, const std::vector<double>& frequencies_hz,
+Signals select_shared_readings(const Signals& signals, const std::vector<double>& samples,
                                const std::vector<ChannelInfo>& channels, std::string_view user) {
-  require_frequencies(signals, user);
-  const auto shared_frequencies =
-      those_with(true, frequencies_hz, match_frequencies(frequencies_hz, signals.frequencies_hz));
+  const auto shared_samples =
+      signals.is_over_time() ? covered_times(samples, signals.times_s)
+                             : those_with(true, samples, match_frequencies(samples, signals.frequencies_hz));
   const auto shared_channels = those_with(true, channels, match_channels(channels, signals.channels));
-  if (shared_frequencies.empty()) refuse_frequencies(signals, frequencies_hz, user);
+  if (shared_samples.empty()) refuse_samples(signals, samples, user);
   if (shared_channels.empty()) refuse_channels(signals, channels, user);
-  return select_readings(signals, shared_frequencies, shared_channels, user);
+  return select_readings(signals, shared_samples, shared_channels, user);
 }
 
 }  // namespace foucault

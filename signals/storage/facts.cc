@@ -176,7 +176,7 @@ const std::vector<Fact<CaseInfo>>& facts_of() {
 template <>
 const std::vector<Fact<ChannelInfo>>& facts_of() {
   static const std::vector<Fact<ChannelInfo>> facts{
-      choice_fact("quantity", &ChannelInfo::quantity, {"", "Z", "V", "Bx", "By", "Bz"}, 0),
+      choice_fact("quantity", &ChannelInfo::quantity, {"", "Z", "V", "Bx", "By", "Bz", "I"}, 0),
       unit_fact(),
       choice_fact("known_part", &ChannelInfo::parts, {"", "real", "imaginary"}, 1),
       frequency_fact("carrier_hz", &ChannelInfo::carrier_hz, 2),

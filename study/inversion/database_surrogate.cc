@@ -23,7 +23,8 @@ std::optional<fit::Point> point_of(const Case& simulated, const SolverModel& mod
     point.push_back(fit::fraction_of(range, found->second));
   }
   Inspection own = model.case_at(values).inspection;
-  own.setup.drive.frequencies_hz = simulated.inspection.setup.drive.frequencies_hz;
+  Drive& drive = own.setup.drive;
+  (drive.pulse ? drive.pulse->times_s : drive.frequencies_hz) = simulated.inspection.setup.drive.samples();
   own.setup.scan = simulated.inspection.setup.scan;
   return own == simulated.inspection ? std::optional(point) : std::nullopt;
 }
@@ -44,8 +45,8 @@ std::unique_ptr<fit::Surrogate> surrogate_from(const Signals& database, const So
       points.push_back(std::move(*point));
     }
 
-  Signals cases = select_readings(select_cases(database, chosen), signals.frequencies_hz, signals.channels,
-                                  signals.source);
+  Signals cases =
+      select_readings(select_cases(database, chosen), signals.samples(), signals.channels, signals.source);
   if (cases.x_mm != signals.x_mm || cases.z_mm != signals.z_mm)
     cases = resample(cases, signals.x_mm, signals.z_mm);
   if (!std::ranges::all_of(cases.delta, is_known))

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/fem/simulate.h"
 #include "foucault/inverse/fit/descent.h"
 #include "foucault/inverse/fit/estimate_text.h"
 #include "foucault/signals/processing/match.h"
@@ -32,9 +33,9 @@ PreparedSignals prepared_standard(const Calibration& standard, const Scenario& s
     asked.baseline = false;
     asked.sound_metal = asked.measured_notch = asked.expected_notch = std::nullopt;
   }
+  require_axis(standard.signals, specimens.is_over_time(), specimens.source);
   PreparedSignals prepared = prepare_for_fit(
-      scenario,
-      select_readings(standard.signals, specimens.frequencies_hz, specimens.channels, specimens.source),
+      scenario, select_readings(standard.signals, specimens.samples(), specimens.channels, specimens.source),
       options, progress);
   if (const Signals& signals = prepared.signals; signals.cases.size() > 1)
     throw InputError("{}: a calibration needs one specimen, but it holds {}", signals.source,
@@ -60,7 +61,7 @@ ProbeErrors errors_to_fit(const InversionJob& specimens, const std::deque<Invers
                           const Corrections& corrections) {
   const SolverModel& model = *specimens.models(0).front();
   Setup setup = specimens.scenario().setup();
-  setup.drive.frequencies_hz = model.form().solved().frequencies_hz;
+  sample_like(model.form().solved(), setup.drive);
   return {
       specimens.scenario(),
       {.channels = model.form().channels_read(),

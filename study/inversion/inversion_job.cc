@@ -132,7 +132,7 @@ std::vector<const SolverModel*> InversionJob::models(std::size_t case_index) con
 
 double InversionJob::coil_mismatch(std::size_t case_index) const {
   const SolverModel& model = *models(case_index).front();
-  if (!model.form().is_change_from_air()) return 0;
+  if (!model.form().is_change_from_air() || signals_.is_over_time()) return 0;
   Setup setup = scenario_.setup();
   setup.drive.frequencies_hz = model.form().solved().frequencies_hz;
   const std::vector<Complex> air = model.air_readings(setup);

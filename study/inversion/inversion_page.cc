@@ -36,11 +36,11 @@ report::TraceSet empty_set_for(const fit::FittedCurve& curve, const Inversion& i
   report::TraceSet set{.title = signals.channels[curve.channel].name,
                        .channel = signals.channels[curve.channel],
                        .is_change = curve.is_change,
-                       .is_sweep = curve.is_sweep};
+                       .is_sweep = curve.is_sweep,
+                       .is_over_time = signals.is_over_time()};
   if (inversion.scenario.setup().specimen.is_endless() && !set.channel.is_field())
     set.channel.extent = ChannelInfo::Extent::per_metre;
-  if (!curve.is_sweep)
-    set.title += fmt::format(" at {}", report::frequency_text(signals.frequencies_hz[curve.frequency]));
+  if (!curve.is_sweep) set.title += fmt::format(" at {}", report::sample_text(signals, curve.frequency));
   if (curve.is_about_mean) set.title += ", less its mean";
   return set;
 }
@@ -68,7 +68,7 @@ void add_fit_over_data(report::Page& page, const fit::FittedCurve& curve, const 
   if (set.traces[0].values.size() == 1) {
     const Complex data = set.traces[1].values[0], fitted = set.traces[0].values[0];
     page.paragraph(fmt::format("At {}, the {} {} is {} from the fit.",
-                               report::frequency_text(set.traces[0].along[0]),
+                               report::sample_text(signals, curve.frequency),
                                curve.is_level ? "level of" : "change in", set.channel.name,
                                report::per_cent(std::abs(1.0 - fitted / data), 2)));
     return;
@@ -141,7 +141,7 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
                     "90 %: " + interval_text(estimate)});
   keys.push_back({"residual", residual_text(best.fit),
                   best.fit.is_only_noise   ? "the scans show no signal"
-                  : is_sweep_fit(best.fit) ? "RMS over each reading, or over 1 % of the largest"
+                  : is_sweep_fit(best.fit) ? "RMS over each reading, or over a floor for the faintest"
                                            : "RMS over the peak"});
   page.key_figures(keys);
   for (const fit::Doubt& doubt : best.fit.doubts) page.warning(fmt::format("Doubt: {}.", doubt.message));

@@ -8,9 +8,11 @@
 #include <tuple>
 #include <utility>
 
+#include "foucault/inspection/reading/limits.h"
 #include "foucault/signals/known.h"
 #include "foucault/signals/processing/match.h"
 #include "foucault/signals/processing/scans.h"
+#include "foucault/signals/pulse_features.h"
 #include "foucault/study/inversion/signal_form.h"
 #include "foucault/support/error.h"
 
@@ -19,12 +21,17 @@ namespace {
 
 /// The scenario's own, where the signals have them all. Else the scenario only gives a band, and an
 /// instrument's rounded or finer steps are solved as they are. A surrogate cannot do that.
-std::vector<double> frequencies_to_fit(const Scenario& scenario, const Signals& signals,
-                                       const InvertOptions& options) {
-  const std::vector<double>& listed = scenario.setup().drive.frequencies_hz;
-  const bool has_all = std::ranges::all_of(match_frequencies(listed, signals.frequencies_hz),
-                                           [](const auto& match) { return match.has_value(); });
-  const std::vector<double> in_band = frequencies_within(signals.frequencies_hz, listed);
+std::vector<double> samples_to_fit(const Scenario& scenario, const Signals& signals,
+                                   const InvertOptions& options) {
+  const std::vector<double>& listed = scenario.setup().drive.samples();
+  // A trace that is denser than the scenario's has less noise to give, so all of it is used.
+  const bool has_all =
+      !signals.is_over_time() && std::ranges::all_of(match_frequencies(listed, signals.frequencies_hz),
+                                                     [](const auto& match) { return match.has_value(); });
+  const std::vector<double> in_band = frequencies_within(signals.samples(), listed);
+  if (signals.is_over_time() && in_band.size() > scenario_limit::frequencies)
+    throw InputError("{}: {} times are over the limit of {} for a fit; --gates averages them into fewer",
+                     signals.source, in_band.size(), scenario_limit::frequencies);
   return has_all || in_band.empty() || options.surrogate_database ? listed : in_band;
 }
 
@@ -44,7 +51,7 @@ Corrections with_self_resonance(Corrections corrections, const Signals& signals)
 
 /// Whether the base is one reading that stands for the whole scan.
 bool has_flat_base(const Signals& signals, std::size_t case_index) {
-  for (std::size_t frequency = 0; frequency < signals.frequencies_hz.size(); ++frequency)
+  for (std::size_t frequency = 0; frequency < signals.samples().size(); ++frequency)
     for (std::size_t channel = 0; channel < signals.channels.size(); ++channel) {
       const auto base_at = [&](std::size_t position) {
         return signals.base[signals.index(case_index, frequency, position, channel)];
@@ -146,13 +153,16 @@ bool has_defects(const Scenario& scenario) {
 
 Signals readings_to_fit(const Scenario& scenario, const Signals& signals, const InvertOptions& options,
                         const Progress& progress) {
-  require_frequencies(signals, "a fit");
-  Signals chosen = select_shared_readings(signals, frequencies_to_fit(scenario, signals, options),
+  require_axis(signals, scenario.setup().drive.pulse.has_value(), "a fit of " + scenario.source());
+  if (signals.is_over_time() && !are_pulses(signals))
+    throw InputError("{}: it holds phasors over time, and {} simulates pulses", signals.source,
+                     scenario.source());
+  Signals chosen = select_shared_readings(signals, samples_to_fit(scenario, signals, options),
                                           channels_to_fit(scenario.setup(), signals), scenario.source());
-  if (chosen.frequencies_hz.size() < signals.frequencies_hz.size())
-    progress.warn(fmt::format("{}: fitting the {} of its {} frequencies that {} asks for", signals.source,
-                              chosen.frequencies_hz.size(), signals.frequencies_hz.size(),
-                              scenario.source()));
+  if (chosen.samples().size() < signals.samples().size())
+    progress.warn(fmt::format("{}: fitting the {} of its {} {} that {} asks for", signals.source,
+                              chosen.samples().size(), signals.samples().size(),
+                              signals.is_over_time() ? "times" : "frequencies", scenario.source()));
   return chosen;
 }
 

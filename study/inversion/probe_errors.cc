@@ -112,7 +112,7 @@ double least_lift_off(const Setup& setup) {
 }
 
 ProbeErrors::ProbeErrors(const Scenario& scenario, const Situation& situation)
-    : highest_hz_(std::ranges::max(situation.frequencies_hz)) {
+    : highest_hz_(situation.frequencies_hz.empty() ? infinity : std::ranges::max(situation.frequencies_hz)) {
   add_sizes(scenario, situation);
   add_electrical(scenario, situation);
 }
@@ -170,7 +170,7 @@ void ProbeErrors::add_electrical(const Scenario& scenario, const Situation& situ
   for (const std::size_t i : situation.channels) {
     const std::string& name = channels[i].name;
     if (has_stated_turns) add(Kind::gain, {name + ".gain_percent", 0, usual_gain_percent, infinity}, i);
-    if (channels[i].quantity != Channel::Quantity::impedance) continue;
+    if (channels[i].quantity != Channel::Quantity::impedance || omega == 0) continue;
     const double reactance = std::abs(situation.air.at(highest * channels.size() + i));
     add(Kind::inductance,
         {name + ".inductance_uh", 0,
@@ -183,6 +183,7 @@ void ProbeErrors::add_electrical(const Scenario& scenario, const Situation& situ
            linear_reach_percent / 100 * resonant_pf},
           i);
   }
+  if (situation.frequencies_hz.empty()) return;  // a pulse has no phase
   add(Kind::phase, {"phase_deg", 0, usual_phase_deg, linear_reach_deg});
   if (situation.frequencies_hz.size() == 1) return;
   add(Kind::delay, {"delay_deg", 0, usual_delay_deg, linear_reach_deg});
@@ -237,7 +238,7 @@ Complex ProbeErrors::shown(Complex reading, std::size_t channel, double frequenc
   Complex z = factor_of(value(Kind::gain, values, channel)) * reading +
               j_omega * 1e-6 * value(Kind::inductance, values, channel);
   z /= 1.0 + j_omega * 1e-12 * value(Kind::capacitance, values, channel) * z;
-  const double share = frequency_hz / highest_hz_;
+  const double share = frequency_hz > 0 ? frequency_hz / highest_hz_ : 0;
   const double phase_deg = value(Kind::phase, values) + share * value(Kind::delay, values);
   return z * factor_of(-share * value(Kind::roll_off, values)) * std::polar(1.0, phase_deg * degree);
 }

@@ -56,6 +56,7 @@ std::vector<ChannelInfo> channels_to_fit(const Setup& setup, const Signals& sign
 SignalForm::SignalForm(const Setup& setup, const Signals& signals, std::size_t case_index)
     : like_{.cases = {{}},
             .frequencies_hz = signals.frequencies_hz,
+            .times_s = signals.times_s,
             .x_mm = signals.x_mm,
             .z_mm = signals.z_mm,
             .source = signals.source} {
@@ -92,6 +93,7 @@ fit::Readings SignalForm::applied_to(fit::Readings plain) const {
       signals.base[i] -= plain.air.at(i / (positions * channels) * channels + i % channels);
     const Signals air{.cases = {{}},
                       .frequencies_hz = solved_.frequencies_hz,
+                      .times_s = solved_.times_s,
                       .x_mm = {0},
                       .channels = solved_.channels,
                       .base = plain.air,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "foucault/fem/simulate.h"
 #include "foucault/inspection/reading/scenario_spec.h"
 #include "foucault/inspection/shapes/body_outline.h"
 
@@ -64,7 +65,7 @@ double SolverModel::tolerance_at(fit::ForwardModel::Accuracy accuracy) const {
 Case SolverModel::case_at(const std::vector<double>& values) const {
   Case made = scenario_.realise(candidate_.family, values, candidate_.variant);
   for (Setup* setup : {&made.inspection.setup, &made.centred.setup}) {
-    setup->drive.frequencies_hz = form_.solved().frequencies_hz;
+    sample_like(form_.solved(), setup->drive);
     setup->scan = {form_.solved().x_mm, form_.solved().z_mm};
   }
   if (free_defect_)
@@ -85,10 +86,11 @@ fit::Readings SolverModel::formed(fit::Readings solved, const Setup& setup,
   if (form_.is_change_from_air()) solved.air = air_readings(setup);
   if (errors.empty()) return form_.applied_to(std::move(solved));
   const Signals& grid = form_.solved();
-  for (std::size_t frequency = 0; frequency < grid.frequencies_hz.size(); ++frequency)
+  for (std::size_t frequency = 0; frequency < grid.samples().size(); ++frequency)
     for (std::size_t channel = 0; channel < grid.channels.size(); ++channel) {
       const auto shown = [&](Complex reading) {
-        return shared_.probe_errors.shown(reading, channel, grid.frequencies_hz[frequency], errors);
+        return shared_.probe_errors.shown(reading, channel,
+                                          grid.is_over_time() ? 0 : grid.frequencies_hz[frequency], errors);
       };
       for (std::size_t position = 0; position < grid.x_mm.size(); ++position) {
         const std::size_t i = grid.index(0, frequency, position, channel);

@@ -132,8 +132,7 @@ std::string report_html(const Study& study, const Signals& signals, const Progre
   page.section("Signals");
   report::add_signal_summary(page, signals);
   const inverse::ModelInputs& used = study.training.model.inputs;
-  if (used.channels.size() < signals.channels.size() ||
-      used.frequencies_hz.size() < signals.frequencies_hz.size())
+  if (used.channels.size() < signals.channels.size() || used.samples().size() < signals.samples().size())
     page.paragraph("The figures show only the channels and frequencies that the model takes.");
   report::add_signal_figures(page, readings_of_model(study, select_cases(signals, cases_to_show(signals))));
   report::add_signal_details(page, signals);

@@ -184,8 +184,8 @@ def test_pulses_are_stored_joined_selected_and_described(run, folder, table_of):
     with xarray.open_dataset(folder / "pulses.h5", engine="h5netcdf") as signals:
         save(signals.sel(time=slice(0.1, 1)), folder / "late.h5")
     same_rows(table_of("late.h5"), table_of("pulses.h5").query("time_s > 0"))
-    for line in ("train {} -o m.h5", "report {} -o r.html", "compare {0} {0}", "invert notch.toml {}",
-                 "compare notch.toml {}", "channels {0} --lift-off {0} -o x.h5", "import {} --drift -o x.h5"):
+    for line in ("invert notch.toml {}", "compare notch.toml {}", "channels {0} --lift-off {0} -o x.h5",
+                 "import {} --drift -o x.h5"):
         assert "pulses.h5: it holds traces over time, and " in run(line.format("pulses.h5"), code=2).stderr
 
 
