@@ -17,6 +17,8 @@
 #include <cmath>
 
 #include "foucault/fem/make_solver.h"
+#include "foucault/fem/nonlinear/nonlinear_solver.h"
+#include "foucault/fem/steel_picture.h"
 #include "foucault/inspection/problem/probe_geometry.h"
 #include "foucault/inspection/problem/time_slot.h"
 #include "foucault/support/error.h"
@@ -70,6 +72,17 @@ void add_magnitude(vtkUnstructuredGrid& grid, const FieldMap& fields, const std:
 void write_grid(vtkUnstructuredGrid* grid, const FieldMap& fields, const std::filesystem::path& file) {
   add_point_array(*grid, fields, "loss_density", 1,
                   [](const FieldSample& at, int) { return at.loss_density; });
+  if (fields.cell_kind == FieldMap::CellKind::triangle)
+    add_point_array(*grid, fields, "relative_permeability", 1,
+                    [](const FieldSample& at, int) { return at.relative_permeability; });
+  for (const auto& [name, member] : {std::pair("B_peak", &Magnetisation::peak_b),
+                                     {"differential_permeability", &Magnetisation::differential_permeability},
+                                     {"hysteresis_loss_density", &Magnetisation::hysteresis_loss}}) {
+    if (fields.magnetisation.empty()) break;
+    add_point_array(*grid, fields, name, 1, [&, part = member](const FieldSample& at, int) {
+      return fields.magnetisation[&at - fields.samples.data()].*part;
+    });
+  }
   grid->GetPointData()->SetActiveScalars("B_abs");
 
   vtkNew<vtkXMLUnstructuredGridWriter> writer;
@@ -126,6 +139,17 @@ bool is_round_about(const Coil& driver, const Setup& setup) {
          std::ranges::all_of(pieces_of(setup), keeps_symmetry);
 }
 
+constexpr double nonlinear_picture_tolerance = 0.02;
+
+/// Makes the drive read the bias, if there is one, or else the fundamental, and returns its frequency.
+double read_strongest_field(Setup& setup, double frequency_hz) {
+  const bool is_biased =
+      std::ranges::any_of(setup.probe.coils, [](const Coil& coil) { return coil.bias != 0; });
+  const double drive_hz = setup.drive.harmonic_at(frequency_hz).drive_hz;
+  setup.drive.harmonics = {{drive_hz, is_biased || drive_hz == 0 ? 0 : 1}};
+  return setup.drive.harmonics.front().frequency_hz();
+}
+
 /// The least amplitude of the flux through a pick-up of a tube; infinite if there is none.
 template <class Flux>
 double faintest_pick_up(const Setup& setup, const FieldMap& fields, double probe_x, const Flux& flux) {
@@ -168,8 +192,8 @@ void write_instant(const FieldMap& fields, const std::filesystem::path& file) {
 FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double probe_x) {
   Inspection pictured{in_time_slot(inspection.setup, 0), inspection.defects};
   const Setup& setup = pictured.setup;
-  const Coil& driver =
-      *std::ranges::find_if(setup.probe.coils, [](const Coil& coil) { return coil.current != 0; });
+  const Coil& driver = *std::ranges::find_if(
+      setup.probe.coils, [](const Coil& coil) { return coil.current != 0 || coil.bias != 0; });
   if (!has_2d_probe(setup) && !is_round_about(driver, setup)) return {};
 
   // Lines are straight between the nodes. A tube's long cells need a high order to have enough of those.
@@ -177,8 +201,13 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
   std::erase_if(pictured.defects, [](const Body& defect) { return defect.is_3d(); });
   std::erase_if(pictured.setup.specimen.features,
                 [](const Feature& feature) { return feature.body.is_3d(); });
-  const FieldMap fields =
-      make_solver(picture_tolerance)->fields(pictured, frequency_hz, probe_x, -driver.place.z);
+  FluxLines found;
+  const bool is_nonlinear = nonlinear_method.can_solve(pictured);
+  if (is_nonlinear) frequency_hz = read_strongest_field(pictured.setup, frequency_hz);
+  found.frequency_hz = frequency_hz;
+  found.fields = make_solver(is_nonlinear ? nonlinear_picture_tolerance : picture_tolerance)
+                     ->fields(pictured, frequency_hz, probe_x, -driver.place.z);
+  const FieldMap& fields = found.fields;
   const vtkSmartPointer<vtkUnstructuredGrid> grid = grid_in_millimetres(fields);
   // The flux between a point and the axis is 2πrA; in a planar problem it is A itself.
   const auto flux = [&](const FieldSample& at) {
@@ -190,7 +219,7 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
   for (const FieldSample& at : fields.samples) strongest = std::max(strongest, std::abs(flux(at)));
   const double faintest = std::max(faintest_pick_up(setup, fields, probe_x, flux) / strongest, 1e-8);
 
-  FluxLines found{.per_decade = faintest < 0.5 / even_line_count ? lines_per_decade : 0};
+  if (frequency_hz > 0 && faintest < 0.5 / even_line_count) found.per_decade = lines_per_decade;
   vtkSmartPointer<vtkPolyData> contours;
   if (found.per_decade > 0) {
     const int decades = static_cast<int>(std::ceil(0.5 - std::log10(faintest)));
@@ -209,9 +238,7 @@ FluxLines flux_lines(const Inspection& inspection, double frequency_hz, double p
     std::vector<SectionPoint>& line = found.lines.emplace_back();
     for (const vtkIdType id : *ids) {
       const double* point = contours->GetPoint(id);
-      const double y = point[1] * millimetre;
-      line.push_back({point[0] * millimetre,
-                      setup.specimen.geometry == Geometry::tube ? y - setup.specimen.tube_inner_radius : -y});
+      line.push_back(section_point(setup.specimen, {point[0] * millimetre, point[1] * millimetre}));
     }
   }
   return found;

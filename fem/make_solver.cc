@@ -3,6 +3,7 @@
 #include <array>
 
 #include "foucault/fem/drives/drive_solver.h"
+#include "foucault/fem/nonlinear/nonlinear_solver.h"
 #include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
 #include "foucault/fem/solid/solid_solver.h"
@@ -13,8 +14,8 @@
 namespace foucault {
 namespace {
 
-/// The quickest first.
-const std::array methods{&section_method, &plate_method, &solid_method};
+/// The first takes all that is not linear. Of the others, the quickest comes first.
+const std::array methods{&nonlinear_method, &section_method, &plate_method, &solid_method};
 
 bool takes_slots(const Inspection& inspection) {
   return !inspection.setup.drive.pulse && std::ranges::all_of(methods, [&](const Method* method) {

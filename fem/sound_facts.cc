@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "foucault/fem/nonlinear/nonlinear_solver.h"
+
 #include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault {
@@ -40,7 +42,8 @@ const std::vector<Complex>& LiftOffSlopes::of(const Setup& setup) {
   plain.specimen.features.clear();
   if (plain == last_) return slopes_;
   const std::vector<Response> both =
-      solver_->solve_nearby({plain}, std::array{Inspection{lifted(plain, gap_step_mm * millimetre)}});
+      (nonlinear_method.can_solve({plain}) ? rough_solver_ : solver_)
+          ->solve_nearby({plain}, std::array{Inspection{lifted(plain, gap_step_mm * millimetre)}});
   const std::vector<Complex>& near = both.front().base;
   slopes_ = both.back().base;
   // Rounded to float, as every row of a table repeats them.

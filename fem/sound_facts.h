@@ -16,6 +16,7 @@ class LiftOffSlopes {
 
  private:
   std::unique_ptr<Solver> solver_ = make_solver(1e-3);  ///< Sound layers are closed forms, at any tolerance.
+  std::unique_ptr<Solver> rough_solver_ = make_solver(0.1);  ///< For steel that saturates, which costs more.
   std::optional<Setup> last_;
   std::vector<Complex> slopes_;
 };

@@ -15,7 +15,7 @@ namespace foucault {
 namespace {
 
 void fill_defaults(ScenarioSpec& spec) {
-  if (!spec.tolerance) spec.tolerance = spec.is_3d() ? 1e-2 : 1e-3;
+  if (!spec.tolerance) spec.tolerance = spec.is_3d() || is_nonlinear(spec) ? 1e-2 : 1e-3;
   if (!spec.setup.probe.lift_off.has_value()) spec.setup.probe.lift_off = 0;
   for (std::size_t i = 0; i < spec.setup.features.size(); ++i)
     if (std::string& name = spec.setup.features[i].name; name.empty())
@@ -91,6 +91,7 @@ void check_open_polygons(const Scenario& scenario) {
 Scenario completed(const std::shared_ptr<Scenario::Content>& content) {
   Scenario scenario(content);
   ScenarioSpec& spec = content->spec;
+  complete_magnetism(spec, content->source);
   complete_drive(spec.setup, content->source);
   check_key_combinations(spec);
   fill_defaults(spec);

@@ -29,7 +29,8 @@ Region piece_region(const Setup& setup, const ProbePiece& piece, const Polyline&
   const auto drives_it = [&](const TimeSlot& slot) {
     return std::ranges::count(slot.drive, piece.index, &Term::index) > 0;
   };
-  if (probe.slots.empty() ? coil.current != 0 : std::ranges::any_of(probe.slots, drives_it))
+  if (coil.bias != 0 ||
+      (probe.slots.empty() ? coil.current != 0 : std::ranges::any_of(probe.slots, drives_it)))
     return region_of(is_named ? coil.name : "driven coil", Region::Fill::driven_coil, outline);
   return region_of(is_named ? coil.name : "pick-up", Region::Fill::pick_up, outline);
 }
@@ -105,6 +106,11 @@ Table coil_table(const Setup& setup) {
   for (const Coil& coil : probe.coils)
     table.rows.push_back({coil.name, in_millimetres(coil.inner_radius), in_millimetres(coil.outer_radius),
                           in_millimetres(coil.height), rounded(coil.turns, 4), rounded(coil.current, 4)});
+  if (std::ranges::any_of(probe.coils, [](const Coil& coil) { return coil.bias != 0; })) {
+    table.header.emplace_back("Steady current (A)");
+    for (std::size_t i = 0; i < probe.coils.size(); ++i)
+      table.rows[i].push_back(rounded(probe.coils[i].bias, 4));
+  }
   add_placements(table, probe.coils);
   std::vector<std::string> stance;
   if (setup.specimen.geometry != Geometry::tube ||

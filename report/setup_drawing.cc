@@ -37,7 +37,8 @@ std::vector<Region> defect_regions(const Inspection& inspection, SlotView view) 
 
 Region layer_region(const Material& material, const SectionBox& box) {
   std::string name = material.conductivity > 0 ? rounded(material.conductivity / 1e6) + " MS/m" : "insulator";
-  if (material.relative_permeability != 1) name += ", µr " + rounded(material.relative_permeability);
+  if (material.relative_permeability != 1)
+    name += (material.is_linear() ? ", µr " : ", µr up to ") + rounded(material.relative_permeability);
   const Fill fill = material.relative_permeability > 1 ? Fill::magnetic_metal
                     : material.conductivity > 0        ? Fill::metal
                                                        : Fill::insulator;

@@ -13,6 +13,7 @@
 #include "foucault/report/thinning.h"
 #include "foucault/signals/processing/scans.h"
 #include "foucault/study/lab_simulation.h"
+#include "foucault/study/pages/steel_figures.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
 
@@ -96,7 +97,7 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
   }
   if (flux.lines.empty()) return;
   report::Plot picture = report::flux_picture(inspection, probe_x, flux.lines);
-  const std::string frequency = report::frequency_text(frequency_hz);
+  const std::string frequency = report::frequency_text(flux.frequency_hz);
   picture.caption =
       flux.per_decade > 0
           ? fmt::format(
@@ -106,7 +107,9 @@ void add_flux_picture(report::Page& page, const Inspection& inspection, double p
           : fmt::format("At {} and the instant of peak current, with equal flux between neighbours.{}",
                         frequency,
                         !inspection.has_3d_bodies() ? "" : " They are drawn without the 3D bodies.");
+  if (flux.frequency_hz == 0) picture.caption = "Of the steady field, with equal flux between neighbours.";
   page.figure(picture);
+  add_steel_figures(page, inspection, probe_x, flux.fields);
 }
 
 report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
@@ -126,6 +129,7 @@ report::Page scenario_page(const Scenario& scenario, const Progress& progress) {
   page.section("Set-up");
   report::add_setup(page, scenario, first);
   add_flux_picture(page, first.inspection, first_defect_x(first.inspection), progress);
+  add_harmonic_figure(page, scenario.setup().drive, signals);
   add_defects_of_tables(page, shown);
   if (signals.cases.size() == scenario.case_count()) {
     report::add_signal_sections(page, signals);

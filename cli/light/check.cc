@@ -23,8 +23,9 @@ void print_skin_depths(const Setup& setup) {
   for (std::size_t i = 0; i < setup.specimen.layers.size(); ++i) {
     const auto& [thickness, material] = setup.specimen.layers[i];
     print_row(fmt::format("layer {}", i),
-              fmt::format("{:.6g} mm, {:.6g} MS/m, relative permeability {:.6g}", thickness / millimetre,
-                          material.conductivity / 1e6, material.relative_permeability));
+              fmt::format("{:.6g} mm, {:.6g} MS/m, relative permeability {}{:.6g}", thickness / millimetre,
+                          material.conductivity / 1e6, material.is_linear() ? "" : "up to ",
+                          material.relative_permeability));
     if (setup.drive.pulse && material.conductivity > 0)
       print_row("", fmt::format("a field diffuses through it in about {:.3g} s",
                                 mu0 * material.relative_permeability * material.conductivity *

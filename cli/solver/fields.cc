@@ -35,7 +35,7 @@ int run_fields(const Arguments& arguments) {
     throw InputError("{}: it has {}", scenario.source(),
                      is_pulsed ? "a [pulse], so give --time-s" : "no [pulse], which --time-s needs");
   const double sample =
-      (is_pulsed ? arguments.number("time-s", {-1e6, 1e6}) : arguments.number("frequency-hz", {0, 1e9, true}))
+      (is_pulsed ? arguments.number("time-s", {-1e6, 1e6}) : arguments.number("frequency-hz", {0, 1e9}))
           .value_or(setup.drive.samples().front());
   const double x_mm =
       arguments.number("x-mm", place_mm).value_or(setup.scan.x_mm[setup.scan.x_mm.size() / 2]);

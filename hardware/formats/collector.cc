@@ -130,7 +130,7 @@ void ReadingCollector::add_row(ColumnMap& map, NumberRow row, TextPlace at) {
              (channel.change && channel.change->any_cell(row, is_such));
     };
     const double frequency_hz = reading.frequency_hz = map.frequency_hz(row, channel, at);
-    if (frequency_hz == 0) return direct_current_.add(at.line);
+    if (frequency_hz == 0 && options_.frequency_hz != 0.0) return direct_current_.add(at.line);
     if (reading.time_s && !same_frequency(*(carrier_hz_ = carrier_hz_.value_or(frequency_hz)), frequency_hz))
       at.fail("a trace over time has one frequency, and this is another; import each by itself");
     reading.channel = channel_.empty() ? channel.name : channel_;
@@ -166,7 +166,8 @@ void ReadingCollector::add_impedance(double frequency_hz, Complex impedance, Tex
 }
 
 void ReadingCollector::add_reading(SignalBuilder::Reading& reading, TextPlace at) {
-  if (!(reading.frequency_hz > 0)) at.fail("the frequency must be above 0");
+  const bool is_steady = reading.frequency_hz == 0 && options_.frequency_hz == 0.0;
+  if (!(reading.frequency_hz > 0) && !is_steady) at.fail("the frequency must be above 0");
   if (std::isinf(std::norm(reading.base)) || !std::isfinite(std::norm(reading.delta) + reading.frequency_hz))
     at.fail("these numbers give no finite reading");
   if (!case_index_) choose_case(stem_, "");

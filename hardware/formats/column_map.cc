@@ -28,7 +28,8 @@ ColumnMap::ColumnMap(const std::vector<Heading>& headings, const TableSample& sa
       frequency_(use_coordinate(ColumnRole::Kind::frequency)),
       x_(use_coordinate(ColumnRole::Kind::x)),
       z_(use_coordinate(ColumnRole::Kind::z)) {
-  if (given_frequency_hz_ && !(*given_frequency_hz_ > 0)) throw InputError("--frequency must be above 0");
+  if (given_frequency_hz_ && !(*given_frequency_hz_ >= 0))
+    throw InputError("--frequency must be above 0, or 0 for a steady field");
   use_time(sample);
   const CountedRows rows = counted_rows(sample);
   if (tank_capacitance_)

@@ -25,7 +25,21 @@ double solid_seconds(const Inspection& inspection, double tolerance) {
          (1e-2 / tolerance);
 }
 
+/// Each position has a mesh of its own.
+double nonlinear_seconds(const Inspection& inspection, double tolerance) {
+  const Setup& setup = inspection.setup;
+  const auto lags = [](const Layer& layer) {
+    return std::holds_alternative<JilesAtherton>(layer.material.law);
+  };
+  const auto is_biased = [](const Coil& coil) { return coil.bias != 0; };
+  const bool is_steady = setup.drive.harmonics.empty() && std::ranges::any_of(setup.probe.coils, is_biased);
+  const double each = is_steady ? 0.025 : std::ranges::any_of(setup.specimen.layers, lags) ? 0.4 : 0.06;
+  const std::size_t positions = inspection.defects.empty() ? 1 : setup.scan.x_mm.size();
+  return each * static_cast<double>(positions * setup.drive.frequencies_hz.size()) * (1e-2 / tolerance);
+}
+
 double unit_seconds(const Inspection& inspection, std::size_t shifts, double tolerance) {
+  if (!inspection.is_linear()) return static_cast<double>(shifts) * nonlinear_seconds(inspection, tolerance);
   const auto readings = static_cast<double>(readings_per_case(inspection.setup) * shifts);
   const Specimen& specimen = inspection.setup.specimen;
   const auto bodies = static_cast<double>(inspection.defects.size() + specimen.features.size());

@@ -24,7 +24,9 @@ void check_scan_size(const SetupSpec& setup) {
       setup.probe.coils.size() + setup.probe.sensors.size() * (setup.geometry() == Geometry::plate ? 3 : 2);
   const std::size_t channels = setup.probe.channels.empty() ? ports : setup.probe.channels.size();
   const std::size_t readings =
-      positions * channels * (setup.frequencies.values.size() + setup.pulse.times.values.size());
+      positions * channels *
+      (setup.frequencies.values.size() * std::max<std::size_t>(1, setup.harmonics.size()) +
+       setup.pulse.times.values.size());
   if (readings > scenario_limit::readings_per_case)
     throw KeyError("scan.x_mm",
                    "gives {} readings a case with these frequencies or times and channels; the limit is {}",

@@ -21,6 +21,8 @@ inline constexpr std::size_t case_tables = 100'000;
 inline constexpr std::size_t cases = 10'000'000;
 inline constexpr std::size_t defects_per_case = 100;
 inline constexpr std::size_t vertices = 1000;
+inline constexpr std::size_t curve_points = 10'000;
+inline constexpr std::size_t highest_harmonic = 15;
 inline constexpr std::size_t ranges_per_case = 200;
 
 }  // namespace foucault::scenario_limit

@@ -156,7 +156,8 @@ void check_probe_keys(const SetupSpec& setup) {
   for (std::size_t i = 0; const SensorSpec& sensor : probe.sensors)
     check_offset_keys(sensor.offset, geometry, check_name(fmt::format("probe.sensor[{}]", i++), sensor.name));
   if (probe.coils.empty() ||
-      (probe.channels.empty() && std::ranges::none_of(probe.coils, is_ever_nonzero, &CoilSpec::current)))
+      (probe.channels.empty() && std::ranges::none_of(probe.coils, is_ever_nonzero, &CoilSpec::current) &&
+       std::ranges::none_of(probe.coils, is_ever_nonzero, &CoilSpec::bias)))
     throw KeyError("probe.coil[0].current_a",
                    "is missing or 0, and no other coil is driven; give one a current");
   const std::vector<const RingSpec*> rings = probe.rings();
@@ -180,12 +181,13 @@ void add_probe(const ProbeSpec& spec, const Values& values, Setup& setup) {
     coil.name = given.name;
     coil.turns = values(given.turns);
     coil.current = values(given.current);
+    coil.bias = values(given.bias);
     for (std::size_t i = 0; i < given.straight.size(); ++i)
       coil.straight.at(i) = given.straight[i] * millimetre;
   }
   for (const CoreSpec& given : spec.cores)
-    probe.cores.emplace_back(make_ring<Core>(given, values, geometry)).material = {
-        values(given.conductivity), values(given.permeability)};
+    probe.cores.emplace_back(make_ring<Core>(given, values, geometry)).material =
+        with_law({values(given.conductivity), values(given.permeability)}, given.law, values);
   for (const SensorSpec& given : spec.sensors)
     probe.sensors.push_back({given.name, values(given.width) * millimetre, values(given.height) * millimetre,
                              make_placement(given.offset, values)});

@@ -73,18 +73,23 @@ Keys keys_of(CoilSpec& coil) {
            &coil.current,
            "The peak current; a negative one is in antiphase, and 0 makes a pick-up.",
            {-1e9, 1e9}},
+          {"dc_a",
+           &coil.bias,
+           "A steady current beside that, which [magnetises steel](saturation.md); 0 if left out.",
+           {-1e9, 1e9}},
       });
 }
 
 Keys keys_of(CoreSpec& core) {
-  return with_material_keys(
-      joined(ring_keys(core),
-             {
-                 as(Role::permeability, {"relative_permeability", &core.permeability,
-                                         "The permeability over that of free space.", permeabilities}),
-                 as(Role::conductivity, {"conductivity_s_per_m", &core.conductivity,
-                                         "That of a shield; 0 for ferrite.", conductivities}),
-             }));
+  return with_law_keys(
+      core.law, with_material_keys(joined(
+                    ring_keys(core),
+                    {
+                        as(Role::permeability, {"relative_permeability", &core.permeability,
+                                                "The permeability over that of free space.", permeabilities}),
+                        as(Role::conductivity, {"conductivity_s_per_m", &core.conductivity,
+                                                "That of a shield; 0 for ferrite.", conductivities}),
+                    })));
 }
 
 Keys keys_of(SensorSpec& sensor) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "foucault/inspection/keys/keys.h"
+#include "foucault/inspection/reading/magnetic_spec.h"
 
 // The probe as the file gives it.
 
@@ -27,12 +28,14 @@ struct CoilSpec : RingSpec {
   std::string name = "coil";
   Quantity turns;
   Quantity current = 0;
+  Quantity bias;
   std::vector<double> straight;
 };
 
 struct CoreSpec : RingSpec {
   Quantity permeability = 1;
   Quantity conductivity = 0;
+  LawSpec law;
 };
 
 struct SensorSpec {

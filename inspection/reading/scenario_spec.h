@@ -20,6 +20,7 @@ struct LayerSpec {
   Quantity thickness;
   Quantity conductivity;
   Quantity permeability = 1;
+  LawSpec law;
 };
 
 struct ScanSpec {
@@ -54,8 +55,11 @@ struct BodySpec {
   std::string profile;
   Quantity conductivity;
   Quantity permeability;
+  LawSpec law;
 
-  [[nodiscard]] bool is_void() const { return !conductivity.has_value() && !permeability.has_value(); }
+  [[nodiscard]] bool is_void() const {
+    return !conductivity.has_value() && !permeability.has_value() && !law.is_given();
+  }
   /// The combinations of its shapes and sides.
   [[nodiscard]] std::size_t variants() const {
     return shapes.size() * std::max<std::size_t>(1, sides.size());
@@ -73,6 +77,7 @@ struct SetupSpec {
   Parameters parameters;
   std::string geometry_name;
   Steps frequencies;
+  std::vector<std::size_t> harmonics;
   PulseSpec pulse;
   TubeSpec tube;
   std::vector<LayerSpec> layers;

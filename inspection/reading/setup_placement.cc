@@ -40,10 +40,12 @@ double probe_clearance(const Setup& setup) { return std::ranges::min(gaps_of(set
 
 Setup make_setup(const SetupSpec& spec, const Values& values) {
   Setup setup{.specimen = {spec.geometry(), values(spec.tube.inner_radius) * millimetre},
-              .drive = {.frequencies_hz = spec.frequencies.values, .pulse = make_pulse(spec.pulse)}};
+              .drive = with_harmonics(
+                  {.frequencies_hz = spec.frequencies.values, .pulse = make_pulse(spec.pulse)}, spec)};
   for (const LayerSpec& layer : spec.layers)
     setup.specimen.layers.push_back(
-        {values(layer.thickness) * millimetre, {values(layer.conductivity), values(layer.permeability)}});
+        {values(layer.thickness) * millimetre,
+         with_law({values(layer.conductivity), values(layer.permeability)}, layer.law, values)});
   setup.scan = make_scan(spec.scan, setup.specimen);
   add_probe(spec.probe, values, setup);
   for (std::size_t i = 0; i < spec.features.size(); ++i)

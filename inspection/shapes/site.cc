@@ -71,7 +71,7 @@ double Site::z_of(const BodySpec& body) const {
 }
 
 Material Site::material_of(const BodySpec& body) const {
-  return {values(body.conductivity, 0), values(body.permeability, 1)};
+  return with_law({values(body.conductivity, 0), values(body.permeability, 1)}, body.law, values);
 }
 
 Site::Span Site::span_of(const BodyChoice& body, double depth_mm) const {

@@ -85,8 +85,8 @@ class SignalRows {
   void read_place(SignalBuilder::Reading& reading) {
     if (is_over_time_)
       reading.time_s = table.number(sample_);
-    else if (reading.frequency_hz = table.number(sample_); reading.frequency_hz <= 0)
-      table.fail_at(sample_, "must be above 0");
+    else if (reading.frequency_hz = table.number(sample_); reading.frequency_hz < 0)
+      table.fail_at(sample_, "must be 0 or more");
     reading.x_mm = table.number(x_);
     if (is_raster()) reading.z_mm = table.number(z_);
     reading.line = table.lines().number();

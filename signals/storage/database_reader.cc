@@ -184,8 +184,8 @@ class DatabaseReader::Contents {
     for (std::string& name : variable<std::string>("channel", {channels_}).read())
       header.channels.push_back({std::move(name)});
     if (!are_finite(header.x_mm) || !are_finite(header.z_mm) || !are_finite(header.samples()) ||
-        (!is_over_time && std::ranges::min(header.frequencies_hz) <= 0))
-      throw InputError("{}: its positions and times must be finite, and its frequencies above 0",
+        (!is_over_time && std::ranges::min(header.frequencies_hz) < 0))
+      throw InputError("{}: its positions and times must be finite, and its frequencies 0 or more",
                        header.source);
   }
 

@@ -136,7 +136,7 @@ TEST_CASE("a faulty signal table is refused with its line and the cause") {
        {"a,1,0,Z,1,2,3,4\na,1,1,Z,1,2,3,4\n\na,1,0,Z,1,2,3,4\na,1,1,Z,1,2,3,5\n",
         "t.csv:6: case 'a' already"},
        {"a,\"1,000\",0.5,Z,1,2,3,4\n", "decimals or thousands"},
-       {"a,0,0,Z,1,2,3,4\n", "must be above 0"},
+       {"a,-1,0,Z,1,2,3,4\n", "must be 0 or more"},
        {"\"a,1,0,Z,1,2,3,4\n", "never closed"},
        {"", "no readings"}}));
   const std::string text = csv_header + "\n" + rows;

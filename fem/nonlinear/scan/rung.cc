@@ -1,0 +1,120 @@
+#include "foucault/fem/nonlinear/scan/rung.h"
+
+namespace foucault::nonlinear {
+
+void Rung::raise_order(std::shared_ptr<const Numbering> higher) {
+  for (RealRows& field : fields) field = higher->raised(*numbering, field);
+  numbering = std::move(higher);
+}
+
+void Rung::resample(const Period& finer) {
+  const RealRows in_time = finer.interpolation(period);
+  for (RealRows& field : fields)
+    if (field.size() > 0) field = times(field, in_time);
+  period = finer;
+}
+
+RungSolver::RungSolver(const Task& task, const Yardstick& scan, Workspaces& workspaces, Rung& rung,
+                       double tolerance, int least_steps)
+    : task_(task), scan_(scan), workspaces_(workspaces), rung_(rung), space_(rung.numbering) {
+  if (stages() > 1) begin(sound);
+  if (rung_.fields[flawed].size() == 0) {
+    constexpr double good_start = 0.02;
+    settle(std::max(tolerance, good_start));
+    rung_.fields[flawed] = balances_[sound]->field();
+  }
+  begin(flawed);
+  for (int step = 0; step < least_steps; ++step)
+    for (int stage = 0; stage < stages(); ++stage) balances_[stage]->step();
+  settle(tolerance);
+  // How closely the steady field must be known depends on the small signal's peaks.
+  for (bool is_stale = task_.is_small_signal; is_stale; is_stale = settle(tolerance))
+    for (int stage = 0; stage < stages(); ++stage)
+      if (small_signals_[stage].size() == 0)
+        small_signals_[stage] = balances_[stage]->small_signal(task_.drive_hz);
+
+  for (int stage = 0; stage < stages(); ++stage) rung_.fields[stage] = balances_[stage]->field();
+  rung_.readings = readings();
+  RealRows signal = balances_[flawed]->readings();
+  if (stages() > 1) signal -= balances_[sound]->readings();
+  rung_.tail = rung_.period.harmonic(signal, rung_.period.orders().back()).cwiseAbs().transpose();
+}
+
+void RungSolver::begin(Stage stage) {
+  balances_[stage].emplace(space_, stage, rung_.period, rung_.remembers, std::move(rung_.fields[stage]),
+                           workspaces_[stage]);
+}
+
+bool RungSolver::settle(double tolerance) {
+  for (bool has_stepped = false;; has_stepped = true) {
+    const Yardstick own = scan_.including(readings());
+    bool is_settled = true;
+    for (int stage = 0; stage < stages(); ++stage) {
+      if (!balances_[stage] || doubt(*balances_[stage], own) <= tolerance) continue;
+      balances_[stage]->step();
+      small_signals_[stage] = RealRows();
+      is_settled = false;
+    }
+    if (is_settled) return has_stepped;
+  }
+}
+
+double RungSolver::doubt(const Balance& balance, const Yardstick& own) const {
+  if (balance.doubts().empty()) return infinity;
+  // The change of B, in tesla, that changes a small signal by about all of itself.
+  constexpr double knee_width = 0.2;
+  double worst = task_.is_small_signal ? balance.flux_doubt() / (knee_width * own.faintness()) : 0;
+  // An alternating reading answers to an error in the bias only one step later.
+  if (!rung_.period.is_steady() && !rung_.period.is_half()) worst = balance.flux_doubt() / knee_width;
+  for (const RealRows& change : balance.doubts())
+    worst = std::max(worst, own.measure(spectrum(change).cwiseAbs()));
+  return worst;
+}
+
+ComplexRows RungSolver::spectrum(const RealRows& instants) const {
+  ComplexRows rows(task_.highest_order() + 1, instants.rows());
+  for (int order = 0; order < rows.rows(); ++order) rows.row(order) = rung_.period.harmonic(instants, order);
+  return rows;
+}
+
+Readings RungSolver::readings() const {
+  const auto of = [&](Stage stage) {
+    ComplexRows rows = spectrum(balances_[stage]->readings());
+    if (small_signals_[flawed].size() > 0 && small_signals_[stages() - 1].size() > 0) {
+      const RealRows parts = transposed_times(small_signals_[stage], rung_.numbering->weights());
+      rows.row(1).real() = parts.row(0);
+      rows.row(1).imag() = parts.row(1);
+    }
+    return rows;
+  };
+  const ComplexRows base = of(stages() > 1 ? sound : flawed);
+  return {base, stages() > 1 && balances_[flawed] ? ComplexRows(of(flawed) - base) : base};
+}
+
+Eigen::VectorXd RungSolver::blame(const RealRows& errors) {
+  constexpr int most_readings = 3;
+  RealRows shares = scan_.including(rung_.readings).shares(errors);
+  const double largest = shares.maxCoeff();
+  Eigen::VectorXd sum = Eigen::VectorXd::Zero(rung_.fields[flawed].rows());
+  for (int count = 0; count < most_readings; ++count) {
+    Eigen::Index order = 0;
+    Eigen::Index port = 0;
+    const double share = shares.maxCoeff(&order, &port);
+    if (share <= largest / 4) break;
+    shares.col(port).setZero();
+    const auto add = [&](const auto& parts_of) {
+      Eigen::VectorXcd parts = parts_of(flawed);
+      if (stages() > 1) parts -= parts_of(sound);
+      Eigen::VectorXd sizes = parts.cwiseAbs().cwiseProduct(rung_.numbering->is_highest());
+      sum += share / (sizes.sum() + std::numeric_limits<double>::min()) * sizes;
+    };
+    // A small signal errs by the steady field under its coil too.
+    const int own_order = task_.is_small_signal ? 0 : static_cast<int>(order);
+    add([&](Stage stage) { return rung_.period.harmonic(balances_[stage]->parts_of(port), own_order); });
+    if (task_.is_small_signal)
+      add([&](Stage stage) { return balances_[stage]->small_signal_parts_of(port, small_signals_[stage]); });
+  }
+  return sum;
+}
+
+}  // namespace foucault::nonlinear

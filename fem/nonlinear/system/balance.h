@@ -1,0 +1,79 @@
+#pragma once
+
+#include "foucault/fem/nonlinear/system/gmres.h"
+#include "foucault/fem/nonlinear/system/steel.h"
+
+namespace foucault::nonlinear {
+
+/// Memory that one Balance at a time works in, and that outlasts it.
+struct Workspace {
+  LaneFactors by_instant;
+  LaneFactors by_harmonic;
+  Gmres gmres;
+};
+
+/// Newton's method for the periodic steady state of one stage: harmonic balance, with the equations held at
+/// each instant of a Period. Its unknown is a field, with a column for each instant.
+///
+/// A step solves (K(t) + M d/dt) δ = -r by GMRES. Two simpler problems precondition it in turn. The mean of K
+/// parts it into harmonics, and is exact for a linear material; a constant α in place of d/dt parts it into
+/// instants, and is exact without eddy currents:
+///
+///   δ ≈ (K(t) + αM)⁻¹ (mean K + αM) (mean K + M d/dt)⁻¹ (-r).
+class Balance {
+ public:
+  Balance(const Space& space, Stage stage, const Period& period, bool remembers, RealRows start,
+          Workspace& workspace);
+
+  /// Throws Error once so many have been taken that it will not converge.
+  void step();
+
+  [[nodiscard]] const RealRows& field() const { return field_; }
+  /// Of each port at each instant.
+  [[nodiscard]] RealRows readings() const { return transposed_times(space_.numbering->weights(), field_); }
+  /// About how far the readings are from where the steps lead. Empty before the first.
+  [[nodiscard]] const std::vector<RealRows>& doubts() const { return doubts_; }
+  /// The same for B in the steel, as an RMS.
+  [[nodiscard]] double flux_doubt() const { return flux_doubt_; }
+
+  /// The answer to a vanishing drive round this steady field, as its real and imaginary part.
+  [[nodiscard]] RealRows small_signal(double frequency_hz);
+
+  /// What a port's reading at each instant would lose without each unknown, roughly: the unknown, times its
+  /// value in the port's own field, times its stiffness. It needs the last step's factors.
+  [[nodiscard]] RealRows parts_of(Eigen::Index port);
+  /// The same for the last small_signal().
+  [[nodiscard]] Eigen::VectorXcd small_signal_parts_of(Eigen::Index port, const RealRows& answer);
+
+ private:
+  void linearise(bool is_limited);
+  /// Returns the share of the residual that is left.
+  double solve_linearised(RealRows& change);
+  void factorise_harmonics();
+  void precondition(const RealRows& scaled, RealRows& change, RealRows& image);
+  void search_line(const RealRows& change);
+
+  const Space& space_;
+  const Space::Medium& medium_;
+  const Period& period_;
+  Workspace& workspace_;
+  Steel steel_;
+  Eigen::VectorXd drive_;
+  Eigen::VectorXd bias_;
+  double rate_;  // α
+  RealRows field_;
+  RealRows residual_;
+  RealRows spectrum_;
+  RealRows product_;
+  RealRows excess_;           // α - d/dt
+  RealRows spectral_excess_;  // the same from a spectrum
+  Eigen::VectorXd scales_;    // of the equations, so that air and steel count alike
+  Steel::Surprise surprise_;
+  bool needs_harmonics_ = true;
+  int steps_ = 0;
+  RealRows last_change_;
+  std::vector<RealRows> doubts_;
+  double flux_doubt_ = infinity;
+};
+
+}  // namespace foucault::nonlinear
