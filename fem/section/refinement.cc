@@ -1,23 +1,10 @@
 #include "foucault/fem/section/refinement.h"
 
 #include "foucault/fem/section/cores/meshed_cores.h"
+#include "foucault/fem/section/shared_meshes.h"
 #include "foucault/support/error.h"
 
 namespace foucault::section {
-namespace {
-
-/// Levels 0 and 1 are the two orders on the first mesh.
-Refined at_shared_level(const std::function<Scattering(int level)>& at_level, int level) {
-  using enum Scattering::Orders;
-  if (level > finest_level + 1) throw Error("the finest mesh does not reach the tolerance");
-  const Scattering scattering = at_level(std::max(level - 1, 0));
-  Refined refined{.unknowns = static_cast<std::size_t>(scattering.discretised().space.unknowns())};
-  for (std::size_t i = 0; i < scattering.scenes(); ++i)
-    refined.readings.push_back(scattering.readings(i, level == 0 ? lower_and_own : own).front());
-  return refined;
-}
-
-}  // namespace
 
 Refined refine(const std::function<Scattering(int level)>& at_level, int last_level, const Judge& judge) {
   using enum Scattering::Orders;
@@ -53,7 +40,7 @@ Refined solve_together(std::span<const Problem> problems, const MergedScan& scan
     return Scattering(std::move(scenes), scan, plan);
   };
   const bool meshes_cores = task.coupling == CoreCoupling::by_mesh;
-  if (task.frequency.shared && !meshes_cores) return at_shared_level(at_level, task.frequency.shared->level);
+  if (task.frequency.shared && !meshes_cores) return task.shared_meshes.solve(problems, scan, task);
   Refined refined = meshes_cores ? solve_position_by_position(problems, scan, task, judge)
                                  : refine(at_level, finest_level, judge);
   if (refined.readings.empty())

@@ -5,11 +5,14 @@
 
 namespace foucault::section {
 
+class SharedMeshes;
+
 /// What all solves at one frequency have in common.
 struct Task {
   Frequency frequency;
   Accuracy accuracy;
   ProbeFields& fields;
+  SharedMeshes& shared_meshes;
   CoreCoupling coupling = CoreCoupling::by_modes;
   std::shared_ptr<const Setup> centre;  ///< Of nearby problems.
 

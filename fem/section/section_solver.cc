@@ -4,6 +4,7 @@
 #include "foucault/fem/section/features/large_body.h"
 #include "foucault/fem/section/features/solved_features.h"
 #include "foucault/fem/section/section_fields.h"
+#include "foucault/fem/section/shared_meshes.h"
 
 namespace foucault::section {
 namespace {
@@ -132,7 +133,8 @@ class SectionSolver : public Solver {
         problem.setup.probe.cores.empty() ? nullptr : std::make_shared<const Setup>(problem.setup);
     std::vector<Response> responses;
     for (const Frequency& frequency : problem.setup.drive.frequencies()) {
-      const std::vector<Response> parts = solve_at({frequency, accuracy_, fields_, coupling, centre});
+      const std::vector<Response> parts =
+          solve_at({frequency, accuracy_, fields_, shared_meshes_, coupling, centre});
       responses.resize(parts.size());
       for (std::size_t i = 0; i < parts.size(); ++i) responses[i].append(parts[i]);
     }
@@ -214,6 +216,7 @@ class SectionSolver : public Solver {
 
   Accuracy accuracy_;
   ProbeFields fields_;
+  SharedMeshes shared_meshes_;
   KnownFeatures features_;
   std::unique_ptr<SectionSolver> checker_;
 };

@@ -56,28 +56,26 @@ std::vector<double> with_midpoints(const std::vector<double>& breaks) {
 
 class LayeredField : public SoundSection {
  public:
-  LayeredField(const Setup& setup, double first_depth, const std::vector<double>& readings_in_air,
-               bool is_fine)
+  LayeredField(const Setup& setup, double first_depth, std::shared_ptr<ProbeSpectrum> spectrum,
+               const std::vector<double>& readings_in_air, bool is_fine)
       : setup_(setup),
         network_(setup),
         first_depth_(first_depth),
         is_fine_(is_fine),
-        parts_(probe_parts(setup)),
+        spectrum_(std::move(spectrum)),
+        parts_(spectrum_->parts),
         extent_(parts_),
-        rule_(extent_.rule(setup, first_depth - extent_.underside, is_fine)),
-        arriving_(parts_.size()),
         readings_(readings_in_air.begin(), readings_in_air.end()) {
     const Frequency frequency = setup.drive.frequencies().front();
-    for (const double k : rule_.nodes()) {
-      air_waves_.emplace_back(setup, k);
-      layer_waves_.emplace_back(setup, frequency, k);
-      for (std::size_t i = 0; i < parts_.size(); ++i)
-        arriving_[i].push_back(air_waves_.back().at(parts_[i].spread, 0));
-    }
+    std::vector<Complex> reflections;
+    layer_waves_.reserve(spectrum_->rule.nodes().size());
+    for (const double k : spectrum_->rule.nodes())
+      reflections.push_back(layer_waves_.emplace_back(setup, frequency, k).reflection());
     for (std::size_t receiver = 0; receiver < parts_.size(); ++receiver)
       for (std::size_t source = 0; source < parts_.size(); ++source)
         if (parts_[source].current != 0)
-          readings_[receiver] += parts_[source].current * reflected(source, receiver);
+          readings_[receiver] +=
+              parts_[source].current * weighted_sum(spectrum_->echo_weights(source, receiver), reflections);
   }
 
   void evaluate(std::size_t channel, std::span<const SurfacePoint> points, std::span<const double> depths,
@@ -99,15 +97,6 @@ class LayeredField : public SoundSection {
   [[nodiscard]] Complex reading(std::size_t channel) const override { return readings_[channel]; }
 
  private:
-  [[nodiscard]] Complex reflected(std::size_t source, std::size_t receiver) const {
-    std::vector<Complex> spectrum;
-    for (std::size_t n = 0; n < layer_waves_.size(); ++n)
-      spectrum.push_back(arriving_[source][n] * arriving_[receiver][n] / air_waves_[n].at_own_sheet() *
-                         layer_waves_[n].reflection());
-    const Pattern pattern = parts_[source].pattern.read_by(parts_[receiver].pattern);
-    return weighted_sum(rule_.weights(pattern, parts_[receiver].x - parts_[source].x), spectrum);
-  }
-
   void make_tables() {
     const double finest = std::max(first_depth_ - extent_.underside, 0.02 * extent_.smallest);
     std::vector<double> faces;
@@ -121,7 +110,7 @@ class LayeredField : public SoundSection {
       const double clearance = std::max(first_depth_ - parts_[i].spread.bottom, finest);
       tables_.emplace_back(
           refined(lateral_breaks(parts_[i].edges, clearance)), depths,
-          [this, i](double lateral) { return rule_.weights(parts_[i].pattern, lateral); },
+          [this, i](double lateral) { return spectrum_->field_weights(i, lateral); },
           [this, i](double depth) { return profile(i, depth); });
     }
   }
@@ -132,8 +121,8 @@ class LayeredField : public SoundSection {
       for (const LayerWave& wave : layer_waves_) layered.push_back(wave.at(depth).potential);
     std::vector<Complex> spectrum = layered;
     for (std::size_t n = 0; n < spectrum.size(); ++n) {
-      spectrum[n] *= arriving_[channel][n];
-      if (depth < 0) spectrum[n] += air_waves_[n].at(parts_[channel].spread, depth);
+      spectrum[n] *= spectrum_->arriving[channel][n];
+      if (depth < 0) spectrum[n] += spectrum_->air_waves[n].at(parts_[channel].spread, depth);
     }
     return spectrum;
   }
@@ -142,12 +131,10 @@ class LayeredField : public SoundSection {
   ProbeNetwork network_;
   double first_depth_;
   bool is_fine_;
-  std::vector<ProbePart> parts_;
+  std::shared_ptr<ProbeSpectrum> spectrum_;
+  const std::vector<ProbePart>& parts_;
   ProbeExtent extent_;
-  FilonRule rule_;
-  std::vector<AirWave> air_waves_;
   std::vector<LayerWave> layer_waves_;
-  std::vector<std::vector<double>> arriving_;  // [channel][wavenumber], at the surface
   std::vector<Complex> readings_;
   std::map<double, std::vector<Complex>> layered_at_;  // by depth; the channels share it
   std::vector<SpectralTable> tables_;
@@ -167,7 +154,9 @@ double first_table_depth(const Setup& setup, double shallowest) {
 
 std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, const Frequency& frequency,
                                                    double shallowest) {
-  Known wanted{{setup.specimen, setup.probe, Drive::at(frequency)}, first_table_depth(setup, shallowest)};
+  Frequency unmeshed = frequency;
+  unmeshed.shared.reset();
+  Known wanted{{setup.specimen, setup.probe, Drive::at(unmeshed)}, first_table_depth(setup, shallowest)};
   const auto match = std::ranges::find_if(known_, [&](const Known& known) {
     return known.first_depth == wanted.first_depth && known.setup == wanted.setup;
   });
@@ -175,11 +164,27 @@ std::shared_ptr<SoundSection> AirCoreFields::field(const Setup& setup, const Fre
     std::rotate(match, match + 1, known_.end());
     return known_.back().field;
   }
-  constexpr std::size_t most_kept = 32;
+  constexpr std::size_t most_kept = 64;
   if (known_.size() == most_kept) known_.erase(known_.begin());
   wanted.field =
-      std::make_shared<LayeredField>(wanted.setup, wanted.first_depth, readings_in_air(setup), is_fine_);
+      std::make_shared<LayeredField>(wanted.setup, wanted.first_depth, spectrum(setup, wanted.first_depth),
+                                     readings_in_air(setup), is_fine_);
   return known_.emplace_back(std::move(wanted)).field;
+}
+
+std::shared_ptr<ProbeSpectrum> AirCoreFields::spectrum(const Setup& setup, double first_depth) {
+  const Setup in_air{{setup.specimen.geometry, setup.specimen.tube_inner_radius}, setup.probe};
+  for (const KnownSpectrum& known : spectra_)
+    if (known.first_depth == first_depth && known.setup == in_air) return known.spectrum;
+  constexpr std::size_t most_kept = 8;  // a fit's centre and its neighbours
+  if (spectra_.size() == most_kept) spectra_.erase(spectra_.begin());
+  std::vector<ProbePart> parts = probe_parts(setup);
+  const ProbeExtent extent(parts);
+  spectra_.push_back(
+      {in_air, first_depth,
+       std::make_shared<ProbeSpectrum>(setup, std::move(parts),
+                                       extent.rule(setup, first_depth - extent.underside, is_fine_))});
+  return spectra_.back().spectrum;
 }
 
 const std::vector<double>& AirCoreFields::readings_in_air(const Setup& setup) {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "foucault/fem/section/incident/probe_part.h"
+#include "foucault/fem/section/incident/probe_spectrum.h"
 #include "foucault/fem/section/incident/sound_section.h"
 
 namespace foucault::section {
@@ -19,6 +19,7 @@ class AirCoreFields {
   std::shared_ptr<SoundSection> field(const Setup& setup, const Frequency& frequency, double shallowest);
 
  private:
+  std::shared_ptr<ProbeSpectrum> spectrum(const Setup& setup, double first_depth);
   const std::vector<double>& readings_in_air(const Setup& setup);
 
   struct Known {
@@ -26,7 +27,13 @@ class AirCoreFields {
     double first_depth;
     std::shared_ptr<SoundSection> field;
   };
+  struct KnownSpectrum {
+    Setup setup;
+    double first_depth;
+    std::shared_ptr<ProbeSpectrum> spectrum;
+  };
   bool is_fine_;
+  std::vector<KnownSpectrum> spectra_;
   std::vector<Known> known_;  // the most recently used last
   Setup air_setup_;
   std::vector<double> air_readings_;

@@ -6,13 +6,16 @@
 namespace foucault::section {
 namespace {
 
-std::vector<Mesh> mesh_and_morphs(std::span<const Scene> scenes, const MeshPlan& plan) {
+std::shared_ptr<const Scattering::Meshing> mesh_and_morphs(std::span<const Scene> scenes,
+                                                           const MeshPlan& plan) {
   const Problem& centre = scenes.front().problem;
   std::vector<Mesh> meshes;
   meshes.push_back(make_mesh(centre, plan));
   check_unknowns(meshes.front(), plan);
   for (const Scene& other : scenes.subspan(1)) meshes.push_back(morph(meshes.front(), centre, other.problem));
-  return meshes;
+  FeSpace space(meshes.front(), plan.order);
+  return std::make_shared<const Scattering::Meshing>(
+      Scattering::Meshing{std::move(meshes), std::move(space)});
 }
 
 /// The regions that scatter in any scene, with its defects or without.
@@ -48,13 +51,13 @@ std::vector<ContrastSource> sources_in(const FieldBasis::Cluster& cluster, const
 
 }  // namespace
 
-Scattering::Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan)
+Scattering::Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan,
+                       std::shared_ptr<const Meshing> known)
     : frequency_(plan.frequency),
       reshapings_(scenes),
       scenes_(std::move(scenes)),
-      meshes_(mesh_and_morphs(scenes_, plan)),
-      space_(meshes_.front(), plan.order),
-      basis_(scenes_, meshes_, driven_regions(scenes_, meshes_.front()), scan, plan) {}
+      meshing_(known ? std::move(known) : mesh_and_morphs(scenes_, plan)),
+      basis_(scenes_, meshing_->meshes, driven_regions(scenes_, meshing_->meshes.front()), scan, plan) {}
 
 std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) const {
   std::vector<ComplexRows> couplings;
@@ -74,8 +77,8 @@ std::vector<ComplexRows> Scattering::readings(std::size_t scene, Orders orders) 
   flawed.clear();
   if (problem.drives_features()) {
     // On one mesh and in one basis, the features' errors cancel with their signal, to the rounding.
-    const Mesh sound = without_defects(meshes_[scene], problem);
-    const FeSpace space(sound, space_.order());  // its islands may be others
+    const Mesh sound = without_defects(meshing_->meshes[scene], problem);
+    const FeSpace space(sound, meshing_->space.order());  // its islands may be others
     const std::vector<Field> fields = scatter({problem, frequency_, sound, space}, scenes_[scene], orders);
     for (std::size_t i = 0; i < fields.size(); ++i) couplings[i] -= fields[i].couplings;
   }
@@ -90,7 +93,8 @@ std::vector<Scattering::Field> Scattering::scatter(const Discretisation& discret
   std::vector<std::vector<SparseRows>> loads(count);
   std::vector<ComplexRows> direct(count, ComplexRows::Zero(basis_.size(), basis_.size()));
   for (const FieldBasis::Cluster& cluster : basis_.clusters()) {
-    std::vector<ContrastSource> sources = sources_in(cluster, discrete, scene, space_.order() + 1 - count);
+    std::vector<ContrastSource> sources =
+        sources_in(cluster, discrete, scene, meshing_->space.order() + 1 - count);
     for (int i = 0; i < count; ++i) {
       loads[i].push_back(std::move(sources[i].loads));
       direct[i].block(cluster.first_field, cluster.first_field, cluster.fields(), cluster.fields()) =

@@ -21,9 +21,17 @@ class Scattering {
     ComplexRows couplings;      ///< The change of flux linkage between each two of them.
   };
 
+  struct Meshing {
+    std::vector<Mesh> meshes;  ///< One for each scene.
+    FeSpace space;
+  };
+
   /// The scenes after the first are nearby, and get its mesh morphed or, if many reshape one polygon, its
-  /// slopes.
-  Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan);
+  /// slopes. `known` is the meshing of the same problems and plan, at another s.
+  Scattering(std::vector<Scene> scenes, const MergedScan& scan, const MeshPlan& plan,
+             std::shared_ptr<const Meshing> known = nullptr);
+
+  [[nodiscard]] const std::shared_ptr<const Meshing>& meshing() const { return meshing_; }
 
   [[nodiscard]] std::size_t scenes() const { return scenes_.size() + reshapings_.size(); }
   /// The first scene must be asked for before the others.
@@ -35,7 +43,7 @@ class Scattering {
   }
   [[nodiscard]] const FieldBasis& basis() const { return basis_; }
   [[nodiscard]] Discretisation discretised(std::size_t scene = 0) const {
-    return {scenes_[scene].problem, frequency_, meshes_[scene], space_};
+    return {scenes_[scene].problem, frequency_, meshing_->meshes[scene], meshing_->space};
   }
 
  private:
@@ -45,8 +53,7 @@ class Scattering {
   Frequency frequency_;
   Reshapings reshapings_;
   std::vector<Scene> scenes_;  // all others
-  std::vector<Mesh> meshes_;   // one for each scene
-  FeSpace space_;
+  std::shared_ptr<const Meshing> meshing_;
   FieldBasis basis_;
   // Of the first scene, for the reshapings.
   mutable std::optional<ShapeSlopes> slopes_;
