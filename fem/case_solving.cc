@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "foucault/fem/core/scan_error.h"
+#include "foucault/fem/drives/traces.h"
 #include "foucault/inspection/cases/work_units.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/random.h"
@@ -33,6 +34,12 @@ class UnitSolver {
     responses = checked(finer_->cross_check(inspection, unit.shifts));
     for (std::size_t i = 0; i < solved.size(); ++i) {
       const Response& first = solved[i].response;
+      if (inspection.setup.drive.pulse) {
+        solved[i].verified_error =
+            std::max(drives::trace_error(inspection.setup, first.delta, responses.at(i).delta),
+                     drives::trace_error(inspection.setup, first.base, responses.at(i).base));
+        continue;
+      }
       const Response second = without_repeats(inspection, unit.shifts[i], first, std::move(responses.at(i)));
       solved[i].verified_error = std::max(scan_error(inspection.setup, first.delta, second),
                                           base_error(inspection.setup, first.base, second.base));
@@ -46,7 +53,6 @@ class UnitSolver {
   Response without_repeats(const Inspection& inspection, double shift, const Response& first,
                            Response second) {
     const std::vector<double>& frequencies = inspection.setup.drive.frequencies_hz;
-    if (inspection.setup.drive.pulse) return second;  // its meshes follow the tolerance
     const std::size_t count = second.delta.size() / frequencies.size();
     for (std::size_t i = 0; i < frequencies.size() && second.estimated_error > 0; ++i) {
       const std::span<Complex> scans = std::span(second.delta).subspan(i * count, count);

@@ -31,7 +31,9 @@ std::vector<Complex> as_readings(const Traces::Part& part) {
 }  // namespace
 
 Pulses::Pulses(Solver& solver, double tolerance)
-    : solver_(solver), tolerance_(tolerance), faintest_(std::max(1e-8, 10 * best_accuracy / tolerance)) {}
+    : solver_(solver),
+      tolerance_(tolerance),
+      faintest_(std::max(faintest_decayed, 10 * best_accuracy / tolerance)) {}
 
 const TimeTransform& Pulses::transform(const Inspection& inspection, double accuracy) {
   const Setup& setup = inspection.setup;

@@ -69,11 +69,17 @@ Traces::Part part_of(const Setup& setup, const TimeTransform& transform, const C
   const auto now = peaks.topRows(times).array();
   const auto later = peaks.bottomRows(times).array();
   const RealRows ranges = ranges_of(setup, transform, fluxes);
-  Traces::Part part{
-      all.topRows(times),
-      now.max(companion_share * later)
-          .max((later > 2 * now).select(faintest_arriving * ranges.array(), faintest * ranges.array()))
-          .max(least_sizes.array())};
+  RealRows floors = faintest * ranges;
+  for (Eigen::Index i = 0; i < ranges.cols(); ++i) {
+    // Before a signal is at its strongest, its rise may be lost in the rounding.
+    Eigen::Index strongest = 0;
+    (now.col(i) / ranges.col(i).array().max(1e-300)).maxCoeff(&strongest);
+    for (Eigen::Index t = 0; t < times; ++t)
+      if (later(t, i) > 2 * now(t, i) || transform.elapsed[t] < transform.elapsed[strongest])
+        floors(t, i) = faintest_arriving * ranges(t, i);
+  }
+  Traces::Part part{all.topRows(times),
+                    now.max(companion_share * later).max(floors.array()).max(least_sizes.array())};
   part.range = worst_ratio(ranges, part.sizes);
   part.terms = worst_ratio(weighted(setup, transform.values.topRows(times).cwiseAbs(),
                                     transform.slopes.topRows(times).cwiseAbs(), parts.cwiseAbs()),
@@ -98,6 +104,25 @@ ComplexRows current_shares(const Setup& setup, const TimeTransform& transform, c
   }
   if (transform.has_static) loop.row(0).setZero();
   return source->voltage / std::abs(first_current) / (source->resistance + loop.array());
+}
+
+double trace_error(const Setup& setup, const std::vector<Complex>& readings,
+                   const std::vector<Complex>& reference) {
+  // An early voltage's range is that of its flux over its time, some hundred times its later peak.
+  constexpr double faintest_before_peak = 100 * faintest_arriving;
+  const std::vector<double>& times = setup.drive.samples();
+  const RealRows expected = rows_of(reference, times.size()).real();
+  const RealRows peaks = scan_peaks(setup, expected.cwiseAbs());
+  RealRows sizes = peaks;
+  for (Eigen::Index i = 0; i < peaks.cols(); ++i) {
+    Eigen::Index strongest = 0;
+    const double largest = peaks.col(i).maxCoeff(&strongest);
+    for (Eigen::Index t = 0; t < peaks.rows(); ++t)
+      sizes(t, i) =
+          std::max({peaks(t, i), companion_share * peaks(std::min(t + 1, peaks.rows() - 1), i),
+                    (times[t] < times[strongest] ? faintest_before_peak : faintest_decayed) * largest});
+  }
+  return worst_ratio((rows_of(readings, times.size()).real() - expected).cwiseAbs(), sizes);
 }
 
 Traces::Traces(const Setup& setup, const TimeTransform& transform, const Response& answers, double faintest) {

@@ -5,6 +5,9 @@
 
 namespace foucault::drives {
 
+/// Of a transient's range, the least that a late reading's error counts against.
+inline constexpr double faintest_decayed = 1e-8;
+
 /// One case's readings in time, with a row for each time and a column for each position and channel.
 struct Traces {
   struct Part {
@@ -21,6 +24,10 @@ struct Traces {
   Part base;
   Part delta;
 };
+
+/// What scan_error() is for a pulse, with the floors of Traces as far as its readings alone show them.
+double trace_error(const Setup& setup, const std::vector<Complex>& readings,
+                   const std::vector<Complex>& reference);
 
 /// The coils' currents over their `current`, for each frequency and position, given the impedances that they
 /// show. All 1 without a voltage source.
