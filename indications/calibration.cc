@@ -105,9 +105,9 @@ std::optional<Depth> Calibration::depth_at(double phase_deg, double noise_deg) c
              before = after - 1;
   const double percent = std::lerp(before->depth.percent, after->depth.percent,
                                    (phase - before->phase_deg) / (after->phase_deg - before->phase_deg));
-  // The near side's curve is steep, so that a little noise would make a leak look like a deep flaw.
-  const bool could_be_through = phase < through_wall_deg && phase > through_wall_deg - 3 * noise_deg;
-  if (percent >= 99 || (percent >= 85 && could_be_through)) return Depth{100};
+  // A little noise must not make a leak look like a deep flaw, least of all on the near side's steep curve.
+  const bool could_be_through = std::abs(phase - through_wall_deg) < 3 * noise_deg;
+  if (percent >= (!could_be_through ? 99 : phase < through_wall_deg ? 85 : 96)) return Depth{100};
   return Depth{percent, phase < through_wall_deg ? Side::near : Side::far};
 }
 

@@ -90,6 +90,13 @@ double motion_gain(double scale) {
   return gain;
 }
 
+std::vector<Complex> NoiseEllipse::whitened(std::vector<Complex> values) const {
+  const double first = std::sqrt(xx), share = xy / xx, second = std::sqrt(yy - share * xy);
+  for (Complex& value : values)
+    value = {value.real() / first, (value.imag() - share * value.real()) / second};
+  return values;
+}
+
 double NoiseEllipse::variance_along(Complex direction) const {
   const double x = direction.real(), y = direction.imag();
   return (xx * x * x + 2 * xy * x * y + yy * y * y) / std::norm(direction);

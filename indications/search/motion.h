@@ -27,6 +27,8 @@ struct NoiseEllipse {
     const double x = value.real(), y = value.imag();
     return (yy * x * x - 2 * xy * x * y + xx * y * y) / (xx * yy - xy * xy);
   }
+  /// The values in standard deviations: mapped so that the noise becomes round, with 1 on each part.
+  [[nodiscard]] std::vector<Complex> whitened(std::vector<Complex> values) const;
   [[nodiscard]] double variance_along(Complex direction) const;
   [[nodiscard]] NoiseEllipse times(double factor) const { return {factor * xx, factor * xy, factor * yy}; }
   /// With no axis shorter than that variance.

@@ -60,9 +60,10 @@ Measurement measure(const Pull& pull, const Sight& sight, const Stretch& window,
 
 double length_mm_of(const Pull& pull, const Sight& sight, const Stretch& stretch) {
   const std::vector<Complex> motion =
-      motion_of(pull.part(stretch.series, stretch.first, stretch.last), sight.scale);
+      sight.motion(pull.part(stretch.series, stretch.first, stretch.last), stretch.series);
   const auto speed = [](Complex value) { return std::abs(value); };
-  const double least = speed(std::ranges::max(motion, {}, speed)) / 5;
+  const double fastest = speed(std::ranges::max(motion, {}, speed));
+  const double least = std::clamp(stirring_ratio, fastest / 5, fastest / 1.5);
   const auto is_fast = [&](Complex value) { return speed(value) >= least; };
   return pull.step_mm * (std::find_if(motion.rbegin(), motion.rend(), is_fast).base() -
                          std::ranges::find_if(motion, is_fast));

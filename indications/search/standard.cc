@@ -219,6 +219,11 @@ Standard read_standard(const Survey& survey, const std::vector<std::size_t>& wat
         standard.longest_flaw_mm =
             std::max(standard.longest_flaw_mm, length_mm_of(pull, sight, stretches[i]));
     }
+  for (Pattern& support : standard.supports)
+    if (options.is_reversed) {
+      for (std::vector<Complex>& values : support.series) std::ranges::reverse(values);
+      support.centre = support.series[support.clearest].size() - 1.0 - support.centre;
+    }
   for (const std::size_t series : watched) {
     if (survey.channel(series).parts != ChannelInfo::Parts::both)
       throw InputError("{}: only one part of {} was read, so it has no phase to size by",

@@ -13,8 +13,6 @@ namespace {
 
 /// The chance that normal noise alone gives a call anywhere in a pull.
 constexpr double false_call_chance = 1e-3;
-/// A stretch runs on while its motion is this many standard deviations of the noise.
-constexpr double stirring_ratio = 3.5;
 /// Two hills of motion are two indications if the valley between them is under this share of the lower.
 constexpr double valley_share = 0.3;
 /// Motion under this share of an indication's fastest is its skirt.
@@ -264,8 +262,8 @@ double resolution_of(const Pull& pull, const Sight& sight) {
 
 double mirror_mismatch(const Pull& pull, const Sight& sight, const Stretch& one, const Stretch& other,
                        double sign) {
-  const std::vector<Complex> a = motion_of(pull.part(one.series, one.first, one.last), sight.scale);
-  const std::vector<Complex> b = motion_of(pull.part(one.series, other.first, other.last), sight.scale);
+  const std::vector<Complex> a = sight.motion(pull.part(one.series, one.first, one.last), one.series);
+  const std::vector<Complex> b = sight.motion(pull.part(one.series, other.first, other.last), one.series);
   double power = 0, best = 0;
   for (const auto* motion : {&a, &b})
     for (const Complex value : *motion) power += std::norm(value);

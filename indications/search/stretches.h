@@ -6,6 +6,9 @@
 
 namespace foucault::indications {
 
+/// The spot is taken to move where its motion is this many standard deviations of the noise.
+inline constexpr double stirring_ratio = 3.5;
+
 /// The part of one line that holds an indication, from `first` up to `last`.
 struct Stretch {
   std::size_t first = 0;
@@ -28,6 +31,11 @@ struct Sight {
   // For each series, if it is watched:
   std::vector<double> white;
   std::vector<NoiseEllipse> noise;  ///< On one reading, were it white.
+
+  /// The motion of some readings of a watched series, in standard deviations of its noise.
+  [[nodiscard]] std::vector<Complex> motion(std::span<const Complex> line, std::size_t series) const {
+    return noise[series].times(motion_gain(scale)).whitened(motion_of(line, scale));
+  }
 };
 
 Sight sight_of(const Pull& pull, std::vector<std::size_t> watched, double longest_mm);

@@ -18,6 +18,8 @@ constexpr double share_if_sound = 0.75;
 constexpr double share_if_flawed = 0.35;
 /// No support is thinner, edge effects included.
 constexpr double shortest_support_mm = 10;
+/// Of the noise on a whitened motion.
+constexpr double whitened_power = 2;
 constexpr std::size_t most_kinds = 12;
 constexpr std::size_t most_leaders_tried = 12;
 
@@ -56,11 +58,9 @@ class Matcher {
   Matcher(const Pull& pull, const Sight& sight, const Pattern& pattern, const std::vector<Complex>& motion)
       : pull_(pull),
         motion_(motion),
-        own_(motion_of(pattern.series[pattern.clearest], sight.scale)),
+        own_(sight.motion(pattern.series[pattern.clearest], pattern.clearest)),
         centre_(pattern.centre),
         stride_(static_cast<std::size_t>(std::max(1.0, sight.scale / 2))) {
-    const NoiseEllipse noise = sight.noise[pattern.clearest].times(motion_gain(sight.scale));
-    noise_power_ = noise.xx + noise.yy;
     const double least = std::pow(fastest(own_) / 4, 2);
     for (std::size_t i = 0; i < own_.size(); i += stride_)
       if (std::norm(own_[i]) >= least) telling_.push_back(i);
@@ -79,7 +79,7 @@ class Matcher {
         const double power = std::norm(own_[i]), seen = std::norm(motion_[first + i]),
                      missed = std::norm(motion_[first + i] - own_[i]);
         const double allowed = agreement * agreement * power;
-        agreeing += missed < allowed + 2 * noise_power_ && missed < seen ? 1 : 0;
+        agreeing += missed < allowed + 2 * whitened_power && missed < seen ? 1 : 0;
         still += seen < allowed ? 1 : 0;
         loss += std::min(missed / power, 1.0);
       }
@@ -100,7 +100,7 @@ class Matcher {
       std::vector<double> powers(telling_.size());
       std::ranges::transform(telling_, powers.begin(), [&](std::size_t i) { return std::norm(missed(i)); });
       std::ranges::sort(powers);
-      const double usual = 4 * std::max(noise_power_, powers[powers.size() / 4]);
+      const double usual = 4 * std::max(whitened_power, powers[powers.size() / 4]);
       const auto dot = [](Complex a, Complex b) { return (a * std::conj(b)).real(); };
       double gg = 0, gs = 0, ss = 0, gr = 0, sr = 0;
       for (std::size_t i = 1; i + 1 < model.size(); ++i) {
@@ -126,7 +126,6 @@ class Matcher {
   std::vector<std::size_t> telling_;  ///< The places where the pattern moves.
   double centre_;
   std::size_t stride_;
-  double noise_power_ = 0;
 };
 
 class SupportSearch {
@@ -140,7 +139,10 @@ class SupportSearch {
         motions_(pull.series.size()),
         is_support_(stretches.size()) {
     for (const Stretch& stretch : all_) lengths_mm_.push_back(length_mm_of(pull, sight, stretch));
-    for (const std::size_t series : sight.watched) motions_[series] = motion_of(pull, series, sight.scale);
+    for (const std::size_t series : sight.watched)
+      for (const Pull::Line& line : pull.lines)
+        std::ranges::copy(sight.motion(pull.part(series, line.first, line.last), series),
+                          std::back_inserter(motions_[series]));
   }
 
   std::vector<Support> run() {
@@ -261,15 +263,15 @@ class SupportSearch {
       const double x_mm = pull_.x_mm[match.first] + (match.fraction + pattern.centre) * pull_.step_mm;
       supports_.push_back(
           {{match.first, match.first + count, match.line, 0, pattern.clearest, x_mm}, pattern.length_mm});
-      leftovers.push_back(
-          fastest(motion_of(pull_.part(pattern.clearest, match.first, match.first + count), sight_.scale)));
+      leftovers.push_back(fastest(
+          sight_.motion(pull_.part(pattern.clearest, match.first, match.first + count), pattern.clearest)));
       for (auto i = std::ranges::lower_bound(all_, x_mm - pattern.length_mm / 2, {}, &Stretch::x_mm);
            i != all_.end() && i->x_mm <= x_mm + pattern.length_mm / 2; ++i)
         is_support_[i - all_.begin()] = true;
     }
     // A few supports do not show how much sound ones differ, and those of one tube differ less than from a
     // standard's.
-    const double speed = fastest(motion_of(pattern.series[pattern.clearest], sight_.scale));
+    const double speed = fastest(sight_.motion(pattern.series[pattern.clearest], pattern.clearest));
     const double usual = matches.size() >= 5 ? std::max(0.02 * speed, 3 * median(leftovers))
                                              : (is_from_this_pull || is_own_median ? 0.1 : 0.2) * speed;
     for (std::size_t i = earlier; i < supports_.size(); ++i) supports_[i].usual_leftover = usual;
@@ -315,8 +317,8 @@ const Support* support_at(const std::vector<Support>& supports, const Stretch& s
 }
 
 bool is_leftover(const Pull& pull, const Sight& sight, const Stretch& stretch, const Support& support) {
-  return fastest(motion_of(pull.part(support.window.series, stretch.first, stretch.last), sight.scale)) <=
-         support.usual_leftover;
+  return fastest(sight.motion(pull.part(support.window.series, stretch.first, stretch.last),
+                              support.window.series)) <= support.usual_leftover;
 }
 
 }  // namespace foucault::indications
