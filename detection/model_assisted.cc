@@ -89,8 +89,12 @@ MeasurementEffects effects_for(const Signals& signals, const std::optional<Scena
   MeasurementEffects effects = scenario ? scenario->study().training.effects : MeasurementEffects();
   if (const auto noise = options.noise) effects.noise = {*noise, *noise, *noise};
   effects.wobble_mm = options.wobble_mm.value_or(effects.wobble_mm);
+  // An inspector sets the phase on the real probe, so its drawing's error of phase is none unless it is
+  // stated.
+  const double stated_phase_deg = effects.probe.phase_deg;
   if (inverse::bench_for(signals, effects) == Bench::careful)
     effects = inverse::on_careful_bench(signals, effects);
+  effects.probe.phase_deg = stated_phase_deg;
   // An instrument's noise is as stated on every day. The other two serve only training.
   effects.bench = "ideal";
   effects.repeats = 1;
@@ -112,8 +116,8 @@ MeasurementEffects effects_for(const Signals& signals, const std::optional<Scena
 }
 
 /// The independent numbers that vary, apart from those that are the size under another name.
-std::vector<Cost> costs_of_numbers(const Signals& flaws, const std::optional<Scenario>& scenario,
-                                   const ModelAssistedPod& result) {
+std::vector<UncertainNumber> uncertain_numbers(const Signals& flaws, const std::optional<Scenario>& scenario,
+                                               const ModelAssistedPod& result) {
   std::set<std::string> keys;
   if (scenario) {
     for (const CaseFamily& family : scenario->families())
@@ -123,7 +127,7 @@ std::vector<Cost> costs_of_numbers(const Signals& flaws, const std::optional<Sce
   }
   std::vector<std::vector<double>> taken(1);
   for (const Trial& trial : result.trials.flawed) taken[0].push_back(trial.size);
-  std::vector<Cost> costs;
+  std::vector<UncertainNumber> numbers;
   for (const std::string& key : keys) {
     std::vector<double> values;
     values.reserve(flaws.cases.size());
@@ -133,11 +137,14 @@ std::vector<Cost> costs_of_numbers(const Signals& flaws, const std::optional<Sce
       for (std::size_t i = 0; i < values.size(); ++i) line.add(other[i], values[i]);
       return std::abs(line.correlation()) > 0.97;
     };
-    if (std::ranges::any_of(taken, is_the_same)) continue;
-    if (const std::optional<Cost> cost = cost_of_number(key, values, result)) costs.push_back(*cost);
+    const auto is_missing = [](double value) { return std::isnan(value); };
+    if (std::ranges::any_of(values, is_missing) || std::ranges::min(values) == std::ranges::max(values) ||
+        std::ranges::any_of(taken, is_the_same))
+      continue;
+    numbers.push_back({key, values});
     taken.push_back(std::move(values));
   }
-  return costs;
+  return numbers;
 }
 
 void add_operating_points(ModelAssistedPod& result, const Responses& responses) {
@@ -252,7 +259,7 @@ ModelAssistedPod model_assisted_pod(Signals simulated, const ModelAssistedOption
   add_model_doubts(result, effects);
 
   add_operating_points(result, responses);
-  result.costs = costs_of_numbers(flaws, scenario, result);
+  result.costs = costs_of_numbers(uncertain_numbers(flaws, scenario, result), responses, result);
   std::ranges::copy(costs_of_effects(campaign, effects, result, progress), std::back_inserter(result.costs));
   std::ranges::stable_sort(result.costs, {}, &Cost::a90_without);
   return result;

@@ -123,7 +123,7 @@ Table ranking_table(const ParameterStudy& study, const Signals& signals) {
   }
   table.caption = fmt::format(
       "Each setting is judged by the flaw that it shows least. The noise is {}, with the wobble that a phase "
-      "error of 3° lets "
+      "error of 1° lets "
       "through. A channel that hardly sees lift-off counts its whole amplitude.",
       study.is_noise_stated ? "that of [study.effects]" : "assumed, as [study.effects] states none");
   return table;

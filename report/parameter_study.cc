@@ -25,7 +25,7 @@ constexpr std::size_t most_values_of_a_sweep = 30;
 constexpr double usual_noise_share = 1e-5;
 constexpr double usual_wobble_mm = 0.01;
 /// Lift-off is never laid quite flat, so some wobble shows at right angles to it.
-constexpr double rotation_error = 3 * degree;
+constexpr double rotation_error = 1 * degree;
 
 double number_or_none(const CaseInfo& info, const std::string& key) {
   return info.numbers.contains(key) ? info.numbers.at(key) : not_a_number;

@@ -5,6 +5,8 @@
 
 #include "foucault/detection/curves/hit_fit.h"
 #include "foucault/inverse/effects.h"
+#include "foucault/support/dense/factorisations.h"
+#include "foucault/support/median.h"
 
 namespace foucault::detection {
 
@@ -16,34 +18,57 @@ double a90_of(const Trials& shares, Scale scale) {
   }
 }
 
-std::optional<Cost> cost_of_number(const std::string& name, const std::vector<double>& values,
+std::vector<Cost> costs_of_numbers(const std::vector<UncertainNumber>& numbers, const Responses& responses,
                                    const ModelAssistedPod& result) {
-  std::vector<double> sorted;
-  std::ranges::copy_if(values, std::back_inserter(sorted), [](double value) { return std::isfinite(value); });
-  std::ranges::sort(sorted);
-  if (sorted.size() < values.size() || sorted.front() == sorted.back()) return std::nullopt;
-  const Standardised number(sorted, Scale::linear),
-      size = standardised_sizes(result.trials, result.size_scale);
-  const double smallest =
-      std::ranges::min(trials_to_fit(result.trials, result.size_scale).flawed, {}, &Trial::size).size;
-  std::vector<Term> terms;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    if (const Trial& trial = result.trials.flawed[i]; trial.size >= smallest)
-      add_hit_terms(terms, trial, {1, size(trial.size), number(values[i]), std::pow(number(values[i]), 2)});
-  // The square finds a best value inside the range, as for a crack's angle, and must earn its place.
-  constexpr double telling_gain = 1;
-  std::optional<Maximum> best = maximise(terms, 3, {});
-  if (auto bent = maximise(terms, 4, {});
-      bent && best && bent->log_likelihood > best->log_likelihood + telling_gain)
-    best = std::move(bent);
-  if (!best || best->parameters[1] <= 0) return std::nullopt;
+  const std::vector<Trial>& flaws = result.trials.flawed;
+  std::vector<Standardised> scales;
+  scales.reserve(numbers.size());
+  for (const UncertainNumber& number : numbers) scales.emplace_back(number.values, Scale::linear);
+  const auto count = static_cast<Eigen::Index>(2 + 2 * numbers.size());
+  RealRows normal = RealRows::Zero(count, count);
+  Eigen::MatrixXd right = Eigen::MatrixXd::Zero(count, 1);
+  Eigen::Index used = 0;
+  for (std::size_t i = 0; i < flaws.size(); ++i) {
+    // A response that is mostly noise says nothing of its flaw, and one far above the threshold decides
+    // nothing.
+    const double response = median(responses.of_flaws[i]);
+    if (response < std::min(2 * responses.threshold(0.5), result.threshold) ||
+        flaws[i].size > 3 * result.curve.a90)
+      continue;
+    std::vector<double> row{1, std::log(flaws[i].size / result.curve.a90)};
+    for (std::size_t k = 0; k < numbers.size(); ++k)
+      row.insert(row.end(), {scales[k](numbers[k].values[i]), std::pow(scales[k](numbers[k].values[i]), 2)});
+    for (Eigen::Index a = 0; a < count; ++a) {
+      right(a, 0) += row[a] * std::log(response / result.threshold);
+      for (Eigen::Index b = 0; b < count; ++b) normal(a, b) += row[a] * row[b];
+    }
+    ++used;
+  }
+  // The ridge serves a number with two values, whose parabola is a line.
+  const std::optional<Cholesky> factor = Cholesky::of(std::move(normal), 1e-6);
+  if (!factor || used < 2 * count) return {};
+  const Eigen::MatrixXd fitted = factor->solve(std::move(right));
+  if (!(fitted(1, 0) > 0)) return {};
 
-  const auto a90_at = [&, &fitted = best->parameters](double value) {
-    const double u = number(value);
-    return size.original((std::log(9) - fitted[0] - fitted[2] * u - fitted[3] * u * u) / fitted[1]);
-  };
-  const auto [easiest, hardest] = std::ranges::minmax(sorted, {}, a90_at);
-  return Cost{name, a90_at(easiest), easiest, hardest, a90_at(hardest)};
+  std::vector<Cost> costs;
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    const std::vector<double>& values = numbers[k].values;
+    // By which it acts like a larger flaw.
+    const auto factor_at = [&](double value) {
+      const double u = scales[k](value);
+      return std::exp((fitted(2 + 2 * k, 0) * u + fitted(3 + 2 * k, 0) * u * u) / fitted(1, 0));
+    };
+    Trials alike = result.trials;
+    for (std::size_t i = 0; i < flaws.size(); ++i) alike.flawed[i].size *= factor_at(values[i]);
+    const auto [worst, best] = std::ranges::minmax(values, {}, factor_at);
+    // Where this number alone blurred the edge, hits and misses now part cleanly.
+    double a90 = a90_of(alike, result.size_scale);
+    for (const Trial& trial : std::isnan(a90) ? alike.flawed : std::vector<Trial>())
+      if (trial.outcome < 0.9) a90 = std::fmax(a90, trial.size);
+    if (!std::isnan(a90))
+      costs.push_back({numbers[k].name, a90 / factor_at(best), best, worst, a90 / factor_at(worst)});
+  }
+  return costs;
 }
 
 std::vector<Cost> costs_of_effects(const Campaign& campaign, MeasurementEffects effects,

@@ -66,7 +66,8 @@ def test_a_model_assisted_curve_names_what_costs_most(foucault, grooves):
     result = pod(foucault, grooves, "--size", "depth_mm")
     assert result["simulated"] and result["a50"] < result["a90"] < result["a90_95"] < 1.5 * result["a90"]
     costs = {cost["name"]: cost for cost in result["costs"]}
-    assert set(list(costs)[:2]) == {"noise_ohm", "defects.0.width_mm"}
+    assert set(list(costs)[:2]) == {"wobble_mm", "defects.0.width_mm"}
+    assert costs["layer.0.conductivity_iacs"]["a90_without"] > 0.8 * result["a90"]
     assert costs["defects.0.width_mm"]["worst_value"] < 0.35
     sizes = [point["a90"] for point in result["operating_points"]]
     assert sizes == sorted(sizes, reverse=True)
@@ -78,8 +79,9 @@ def test_a_model_assisted_curve_agrees_with_counting_by_hand(foucault, project, 
     (tmp_path / "ideal.toml").write_text(ideal)
     result = pod(foucault, grooves, "--size", "depth_mm", "--study", tmp_path / "ideal.toml", "--false-calls", "5%")
     with h5py.File(grooves) as data:
-        delta, depths, x = data["delta"][:, 0, :, 0], data["depth_mm"][:], data["x_mm"][:]
-        slope = data["lift_off_slope"][:].mean()
+        delta, x = data["delta"][:, 0, :, 0], data["x_mm"][:]
+        depths = data["parameters"][:, list(data["parameter"].asstr()).index("depth_mm")]
+        slope = data["lift_off_slope_re"][:].mean() + 1j * data["lift_off_slope_im"][:].mean()
     random = np.random.default_rng(1)
 
     def responses(scans):
