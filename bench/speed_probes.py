@@ -70,7 +70,7 @@ def array_sets(folder: Path) -> None:
     plate: Table = {"geometry": "plate", "frequencies_hz": [1e5],
                     "scan": {"x_mm": {"from": -10, "to": 10, "step": 0.5}},
                     "layer": [{"thickness_mm": 3, "conductivity_s_per_m": 1.9e7}],
-                    "probe": {"lift_off_mm": 0.3, "coil": [coil]}, "case": [{"count": 12, "defects": [slot]}]}
+                    "probe": {"lift_off_mm": 0.3, "coil": [coil]}, "case": [{"count": 6, "defects": [slot]}]}
     coils = [coil | {"name": f"c{i}", "x_mm": 2.5 * (i % 2) - 1.25, "z_mm": 1.3 * (i - 15.5)} for i in range(32)]
     channels = [{"name": f"e{i}", "drive": f"c{i}", "read": f"c{i}"} for i in range(32)]
     training_cost(folder, "32 coils over slots", plate, plate["probe"] | {"coil": coils, "channel": channels})

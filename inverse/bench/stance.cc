@@ -53,8 +53,10 @@ Stance::Stance(const Signals& signals, const MeasurementEffects& effects) {
     const std::size_t known = std::ranges::find(names, channel.name) - names.begin();
     const std::size_t coil = slots[known < names.size() ? known : 0].drive.front().index;
     const ProbePiece& piece = pieces[coil];
-    // The wall answers as the winding's image would, which lies twice as far off.
-    const double reach = gaps[coil] + (piece.outer_radius - piece.inner_radius + piece.height) / 2;
+    // Within 20 % of the closed form for six bobbins of usual shapes in a wall many skin depths thick.
+    constexpr double reach_per_distance = 0.58;
+    const double reach =
+        reach_per_distance * (gaps[coil] + (piece.outer_radius - piece.inner_radius + piece.height) / 2);
     levers_.push_back(
         {known < names.size() ? places[known] : Placement{}, piece.is_coaxial, reach / millimetre});
   }

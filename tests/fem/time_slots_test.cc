@@ -1,3 +1,4 @@
+#include "foucault/fem/core/scan_error.h"
 #include "foucault/fem/make_solver.h"
 #include "foucault/inspection/scenario.h"
 #include "harness.h"
@@ -68,6 +69,21 @@ TEST_CASE("each time slot reads what the probe does with only its currents") {
       CHECK(std::abs(response.base[i] / expected.base[position] - 1.0) < 2e-4);
     }
   }
+}
+
+TEST_CASE("a cored array's long sweep gives what each frequency does") {
+  const std::string text =
+      "geometry = 'planar'" + three_coils +
+      "core = [{inner_radius_mm = 0, outer_radius_mm = 0.9, height_mm = 2, relative_permeability = 500}]\n"
+      "[[case]]\ndefects = [{shape = 'rectangle', side = 'near', width_mm = 1, height_mm = 1}]";
+  const Inspection one = parse_scenario(text, "array.toml").draw(0).inspection;
+  Inspection sweep = one;
+  for (int i = 1; i < 30; ++i) sweep.setup.drive.frequencies_hz.push_back(2e4 + 1e3 * i);
+  const Response expected = make_solver(1e-3)->solve(one);
+  const Response response = make_solver(1e-3)->solve(sweep);
+  CHECK(scan_error(one.setup, std::span(response.delta).first(expected.delta.size()), expected) < 1e-3);
+  for (std::size_t i = 0; i < expected.base.size(); ++i)
+    CHECK(std::abs(response.base[i] / expected.base[i] - 1.0) < 1e-3);
 }
 
 }  // namespace foucault::testing

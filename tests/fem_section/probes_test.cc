@@ -181,6 +181,29 @@ TEST_CASE("a tangential coil is an upright one turned by a right angle") {
   CHECK(relative_gap(tangential.base[1], upright.base[2]) < 1e-5);  // Bx, and By
 }
 
+TEST_CASE("the loss in a picture is what the probe's resistance says, with a shield or round a rod") {
+  SectionInspection inspection = simple_inspection(GENERATE(Geometry::planar, Geometry::tube), {2e7}, 1e4);
+  Setup& setup = inspection.setup;
+  setup.scan = {{0}};
+  setup.probe.cores = {{2.2 * mm, 2.8 * mm, 2 * mm, {}, copper}};
+  if (setup.specimen.is_endless())
+    setup.probe.tilt = 5 * degree;
+  else
+    setup.specimen.tube_inner_radius = 0;
+  const FieldMap map = section_method.make(1e-5)->fields(inspection, 1e4, 0, 0);
+  double loss = 0;
+  for (std::size_t i = 0; i < map.cells.size(); i += 3) {
+    const auto corner = [&](std::size_t n) { return map.samples[map.cells[i + n]]; };
+    const auto place = [&](std::size_t n) { return Complex(corner(n).position[0], corner(n).position[1]); };
+    const double area = std::abs((std::conj(place(1) - place(0)) * (place(2) - place(0))).imag()) / 2;
+    for (std::size_t n = 0; n < 3; ++n)
+      loss +=
+          area / 3 * corner(n).loss_density * (setup.specimen.is_endless() ? 1 : 2 * pi * place(n).imag());
+  }
+  const double current = setup.probe.coils[0].current;
+  CHECK(loss == Approx(solve_section(inspection).base[0].real() * current * current / 2).epsilon(0.01));
+}
+
 TEST_CASE("derivatives by a core's numbers are smooth") {
   Random random(25, GENERATE(range(0, 2)));
   const SectionInspection centre = cored_inspection(random);
