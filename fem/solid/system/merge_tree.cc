@@ -24,6 +24,7 @@ struct Substructure {
   std::vector<int> children;
   double border_size = 0;
   double pivot_size = 0;
+  bool varies = false;
   bool is_merged = false;
 };
 
@@ -47,9 +48,9 @@ std::vector<Bundle> bundles_of(const std::vector<ElementPattern>& elements, int 
   return all;
 }
 
-/// A merge is charged for its matrix, less this share of the two that it replaces. At 1 and above, one part
-/// grows like a snowball and the work is many times greater; from 0.4 to 0.9 it hardly changes.
-constexpr double thrift = 0.8;
+/// A merge is charged for its matrix, less this share of the two that it replaces. The work falls slowly up
+/// to 1; beyond, one part grows like a snowball and the work is many times greater.
+constexpr double thrift = 0.95;
 
 /// Joins the two neighbours that are cheapest to join, again and again.
 class Agglomeration {
@@ -60,6 +61,7 @@ class Agglomeration {
       for (const int holder : bundles_[i].holders) place(i, parts_[holder]);
     for (int i = 0; i < std::ssize(elements); ++i) {
       parts_[i].elements = {i};
+      parts_[i].varies = elements[i].varies;
       offer_merges(i);
     }
     while (!offers_.empty()) {
@@ -94,16 +96,20 @@ class Agglomeration {
       for (const int other : bundles_[bundle].holders)
         if (other < own)
           saved[other] += bundles_[bundle].size() * (bundles_[bundle].holders.size() == 2 ? 2 : 1);
-    for (const auto& [other, size] : saved) {
-      const double first = parts_[own].border_size, second = parts_[other].border_size;
-      offers_.emplace(std::pow(first + second - size, 2) - thrift * (first * first + second * second), own,
-                      other);
+    // A part that varies is condensed twice, so such parts are joined late.
+    const auto bulk = [](double border, bool varies) { return (varies ? 2 : 1) * border * border; };
+    for (const auto& [index, size] : saved) {
+      const Substructure &one = parts_[own], &other = parts_[index];
+      offers_.emplace(
+          bulk(one.border_size + other.border_size - size, one.varies || other.varies) -
+              thrift * (bulk(one.border_size, one.varies) + bulk(other.border_size, other.varies)),
+          own, index);
     }
   }
 
   void merge(int one, int other) {
     const int joined = static_cast<int>(parts_.size());
-    Substructure whole{.children = {one, other}};
+    Substructure whole{.children = {one, other}, .varies = parts_[one].varies || parts_[other].varies};
     for (const int child : whole.children) {
       parts_[child].is_merged = true;
       for (const int bundle : parts_[child].border) {
