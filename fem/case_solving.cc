@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "foucault/fem/core/scan_error.h"
+#include "foucault/fem/core/solve_steps.h"
 #include "foucault/fem/drives/traces.h"
 #include "foucault/inspection/cases/work_units.h"
 #include "foucault/support/parallel.h"
@@ -159,6 +160,8 @@ class JobRunner {
     std::vector<SolvedCase> solved;
     std::exception_ptr failure;
     try {
+      std::optional<SolveSteps> steps;  // a count of one case would show nothing
+      if (job_.last - job_.first == 1) steps.emplace(options_.progress);
       solved = solver.solve(unit);
     } catch (const std::exception& fault) {
       failure = named_failure(scenario_, unit.cases.front(), fault);

@@ -1,6 +1,7 @@
 #include "foucault/fem/solid/solid_solver.h"
 
 #include "foucault/fem/core/scan_error.h"
+#include "foucault/fem/core/solve_steps.h"
 #include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
 #include "foucault/fem/solid/groups.h"
@@ -103,6 +104,8 @@ class SolidSolver : public Solver {
     const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
     const std::vector<Frequency> frequencies = setup.drive.frequencies();
     std::vector<std::optional<SharedSpace>> shared(groups.size());
+    constexpr std::size_t usual_solves = 3;
+    SolveSteps::expect(usual_solves * groups.size() * frequencies.size());
     for (std::size_t frequency = 0; frequency < frequencies.size(); ++frequency) {
       const auto scan_of = [&](const Readings& all, std::size_t index) {
         return Readings(&all[index * count], &all[index * count] + count);

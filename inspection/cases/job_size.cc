@@ -21,8 +21,8 @@ double solid_seconds(const Inspection& inspection, double tolerance) {
   const bool is_lopsided =
       !inspection.setup.scan.z_mm.empty() || std::ranges::any_of(inspection.defects, is_aside);
   const auto bodies = static_cast<double>(inspection.defects.size() + 2 * specimen.features.size());
-  return 1.2 * bodies * (std::ranges::any_of(specimen.layers, is_magnetic) ? 3 : 1) * (is_lopsided ? 3 : 1) *
-         (1e-2 / tolerance);
+  return 0.2 * bodies * (std::ranges::any_of(specimen.layers, is_magnetic) ? 3 : 1) * (is_lopsided ? 3 : 1) *
+         std::pow(1e-2 / tolerance, 0.7);
 }
 
 /// Each position has a mesh of its own.

@@ -1,6 +1,7 @@
 #include "foucault/fem/solid/system/scattering.h"
 
 #include "foucault/fem/core/memory_limit.h"
+#include "foucault/fem/core/solve_steps.h"
 #include "foucault/support/dense/products.h"
 
 namespace foucault::solid {
@@ -148,6 +149,7 @@ Couplings Scattering::couplings(const Selection& selection) {
         return element_matrices(on_.form, loads_, prism, ordered);
       },
       memory_for_one_solve());
+  SolveSteps::take();
   Couplings found;
   for (std::size_t stage = 0; stage < on_.stages.size(); ++stage)
     found.emplace_back(weight_ * (system_->inverse_form(stage) - loads_.direct[stage]));
