@@ -12,7 +12,7 @@ namespace foucault::probes {
 namespace {
 
 /// A mode becomes a source if the layers send back more than this many tolerances of it.
-constexpr double stirred_echo_per_tolerance = 0.5;
+constexpr double stirred_echo_per_tolerance = 2;
 /// A neighbour's mode is left out of a port's field below this many tolerances of that.
 constexpr double neighbour_share_per_tolerance = 0.03;
 

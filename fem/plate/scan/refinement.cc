@@ -25,6 +25,28 @@ void add_places(const Scan& scan, double shift, std::vector<SurfacePoint>& place
     places.push_back({scan.x_mm[i] * millimetre - shift, scan.z_mm.empty() ? 0 : scan.z_mm[i] * millimetre});
 }
 
+/// A scan of more positions than this has its error judged at some of them.
+constexpr Eigen::Index most_judged = 256;
+
+/// The positions with the strongest readings, and others spread over the whole scan.
+std::vector<Eigen::Index> judged_positions(const Eigen::MatrixXcd& delta) {
+  constexpr Eigen::Index strongest = 96;
+  constexpr Eigen::Index spread = 64;
+  const Eigen::ArrayXXd sizes = delta.array().abs2();
+  const Eigen::ArrayXd shares =
+      (sizes.colwise() / (sizes.rowwise().maxCoeff() + 1e-300)).colwise().maxCoeff().transpose();
+  std::vector<Eigen::Index> positions(delta.cols());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::stable_sort(positions, std::greater(), [&](Eigen::Index i) { return shares[i]; });
+  // Evenly in the logarithm of the rank, as the strong readings hold the large errors.
+  for (Eigen::Index i = 0; i < spread; ++i)
+    positions[strongest + i] = positions[std::max<Eigen::Index>(
+        strongest + i,
+        std::lround(strongest * std::pow((delta.cols() - 1.0) / strongest, (i + 1.0) / spread)))];
+  positions.resize(strongest + spread);
+  return positions;
+}
+
 /// `to`, with its layers and slots a fraction of the way from where `from` has them.
 Problem part_way(const Problem& from, Problem to, double fraction) {
   for (std::size_t i = 0; i < to.setup.specimen.layers.size(); ++i)
@@ -49,6 +71,11 @@ Refinement::Refinement(Problem problem, std::span<const Complex> base, double to
 const SlotPlan& Refinement::plan(int level) {
   if (!plans_.contains(level)) plans_.emplace(level, plan_slots(problem_, frequency_, level));
   return plans_.at(level);
+}
+
+const Light& Refinement::light() {
+  if (!light_) light_ = lights_.light(problem_.setup, frequency_, plan(0).layout.angle, plan(0).layout.top());
+  return *light_;
 }
 
 double Refinement::error_of(const Eigen::MatrixXcd& difference, const Eigen::MatrixXcd& delta) const {
@@ -82,14 +109,34 @@ void Refinement::scan_level(int level, bool with_echoes, std::span<const double>
   const Setup& setup = problem_.setup;
   std::vector<SurfacePoint> places;
   for (const std::size_t i : open) add_places(setup.scan, shifts[i], places);
-  if (!light_) light_ = lights_.light(setup, frequency_, plan(level).layout.angle, plan(level).layout.top());
+
   const SlotScan scan = scan_slots(setup, frequency_, plan(level),
-                                   with_echoes ? *light_ : Light{light_->field, ProbeNetwork(setup)}, places);
+                                   with_echoes ? light() : Light{light().field, ProbeNetwork(setup)}, places);
   unknowns_[level] = scan.unknowns;
   const std::size_t positions = setup.scan.x_mm.size();
   for (std::size_t i = 0; i < open.size(); ++i) {
-    scans[open[i]].deltas[level] = scan.delta.middleCols(i * positions, positions);
+    scans[open[i]].deltas.try_emplace(level, scan.delta.middleCols(i * positions, positions));
     if (with_echoes) scans[open[i]].echoes[level] = scan.echoes.middleCols(i * positions, positions);
+  }
+}
+
+void Refinement::spot_check(int level, int fine, std::span<const double> shifts,
+                            std::span<const std::size_t> open, std::vector<Scans>& scans) {
+  std::vector<std::vector<Eigen::Index>> judged;
+  std::vector<SurfacePoint> places;
+  for (const std::size_t i : open) {
+    std::vector<SurfacePoint> all;
+    add_places(problem_.setup.scan, shifts[i], all);
+    for (const Eigen::Index position : judged.emplace_back(judged_positions(scans[i].deltas.at(fine))))
+      places.push_back(all[position]);
+  }
+  const SlotScan scan = scan_slots(problem_.setup, frequency_, plan(level),
+                                   {light().field, ProbeNetwork(problem_.setup)}, places);
+  for (Eigen::Index k = 0; const std::size_t i : open) {
+    const Eigen::Index count = std::ssize(judged[k]);
+    (scans[i].deltas[level] = scans[i].deltas.at(fine))(Eigen::all, judged[k]) =
+        scan.delta.middleCols(k * count, count);
+    ++k;
   }
 }
 
@@ -124,20 +171,26 @@ std::vector<Refinement::Result> Refinement::solve(std::span<const double> shifts
   std::vector<Scans> scans(shifts.size());
   std::vector<std::size_t> open(shifts.size());
   std::iota(open.begin(), open.end(), 0);
+  const bool has_echoes = light().network.modes() > 0;
   const auto result_of = [&](std::size_t i) {
+    if (!has_echoes) return Result{scans[i].deltas.at(level), 0, unknowns_[level], level, level};
     const auto& [echo_level, echoes] = *scans[i].echoes.rbegin();
     return Result{scans[i].deltas.at(level) + echoes, 0, unknowns_[level], level, echo_level};
   };
   if (frequency_.shared) {
-    scan_level(has_hankel_probe(problem_.setup) ? level : level - 1, true, shifts, open, scans);
+    if (has_echoes) scan_level(level - 1, true, shifts, open, scans);
     scan_level(level, false, shifts, open, scans);
     std::ranges::transform(open, results.begin(), result_of);
     return results;
   }
-  scan_level(level - 2, true, shifts, open, scans);
+  if (has_echoes) scan_level(level - 2, true, shifts, open, scans);
+  scan_level(level, false, shifts, open, scans);
+  for (int coarse = level - (has_echoes ? 1 : 2); coarse < level && positions > most_judged; ++coarse)
+    spot_check(coarse, level, shifts, open, scans);
   for (;; ++level) {
-    for (int needed = level - 1; needed <= level; ++needed) scan_level(needed, false, shifts, open, scans);
-    const std::vector<double> echo_errors = refine_echoes(level, shifts, open, scans);
+    for (int needed = level - 2; needed <= level; ++needed) scan_level(needed, false, shifts, open, scans);
+    const std::vector<double> echo_errors =
+        has_echoes ? refine_echoes(level, shifts, open, scans) : std::vector<double>(shifts.size());
     double worst = 0;
     for (const std::size_t i : open) {
       results[i] = result_of(i);

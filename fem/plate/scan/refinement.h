@@ -45,9 +45,14 @@ class Refinement {
     SlotPlan for_echoes;
   };
 
+  const Light& light();
   [[nodiscard]] double error_of(const Eigen::MatrixXcd& difference, const Eigen::MatrixXcd& delta) const;
   void require_room(int level, double error_so_far);
   void scan_level(int level, bool with_echoes, std::span<const double> shifts, std::vector<std::size_t> open,
+                  std::vector<Scans>& scans);
+  /// Scans a coarser level only where it is needed to judge the error of `fine`, and takes that level's
+  /// readings elsewhere.
+  void spot_check(int level, int fine, std::span<const double> shifts, std::span<const std::size_t> open,
                   std::vector<Scans>& scans);
   /// Returns the error that is left in each shift's echoes.
   std::vector<double> refine_echoes(int level, std::span<const double> shifts, std::vector<std::size_t> open,

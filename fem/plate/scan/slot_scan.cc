@@ -20,6 +20,15 @@ void drop_rounding(std::vector<Eigen::MatrixXcd>& classes) {
   }
 }
 
+/// Echoes need few digits, and each depth costs a table for every mode. In steel, an error in the field's
+/// slope counts by the permeability.
+double accuracy_for_echoes(const Specimen& specimen) {
+  double permeability = 1;
+  for (const Layer& layer : specimen.layers)
+    permeability = std::max(permeability, layer.material.relative_permeability);
+  return 1e-3 / permeability;
+}
+
 /// The fields of a raster's thousands of places span only some tens of dimensions, so only those are solved.
 Eigen::MatrixXcd loads_from(const SlotSystem& system, const Eigen::MatrixXcd& driving) {
   constexpr Eigen::Index few = 512;
@@ -44,8 +53,11 @@ Eigen::MatrixXcd driving_fields(const ProbeNetwork& network, const Eigen::Matrix
 SlotScan scan_slots(const Setup& setup, const Frequency& frequency, const SlotPlan& plan, const Light& light,
                     std::span<const SurfacePoint> places) {
   const std::vector<SlotGrid> classes = symmetry_classes(plan.layout, plan.recipe);
-  const Projector projector(setup, frequency, plan.recipe, classes);
   const ProbeNetwork& network = light.network;
+  const Projector projector =
+      network.modes() > 0 && !frequency.shared
+          ? Projector(setup, frequency, plan.recipe, classes, accuracy_for_echoes(setup.specimen))
+          : Projector(setup, frequency, plan.recipe, classes);
   const Eigen::Index sources = network.sources();
   const Eigen::Index excitations = std::ssize(network.excitations());
   const Eigen::MatrixXcd zeros = Eigen::MatrixXcd::Zero(network.channels(), std::ssize(places));

@@ -80,7 +80,7 @@ Eigen::MatrixXcd probing_waves(const SideView& view, const Frequency& frequency,
 }  // namespace
 
 Projector::Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
-                     const std::vector<SlotGrid>& classes)
+                     const std::vector<SlotGrid>& classes, double accuracy)
     : classes_(classes) {
   const std::vector<double> us = sample_positions(classes.front().layout(), recipe, along);
   const std::vector<double> ws = sample_positions(classes.front().layout(), recipe, across);
@@ -92,11 +92,11 @@ Projector::Projector(const Setup& setup, const Frequency& frequency, const GridR
     across_.push_back({lateral_projection(grid, recipe, across, continuous, ws.size()),
                        lateral_projection(grid, recipe, across, discontinuous, ws.size())});
   }
-  choose_depths(setup, frequency);
+  choose_depths(setup, frequency, accuracy);
 }
 
 /// All harmonics fade with depth in much the same way, so their values at a few depths fix the rest.
-void Projector::choose_depths(const Setup& setup, const Frequency& frequency) {
+void Projector::choose_depths(const Setup& setup, const Frequency& frequency, double accuracy) {
   const SlotGrid& grid = classes_.front();
   const auto [first, count] = grid.used_range(down, continuous);
   std::vector<double> nodes;
@@ -118,7 +118,7 @@ void Projector::choose_depths(const Setup& setup, const Frequency& frequency) {
     profiles.bottomRows(own.rows()) = own;
   }
   const Skeleton skeleton =
-      column_skeleton(std::move(profiles), Eigen::VectorXd::Constant(nodes.size(), 1e-8));
+      column_skeleton(std::move(profiles), Eigen::VectorXd::Constant(nodes.size(), accuracy));
   for (const Eigen::Index node : skeleton.columns) depths_.push_back(nodes[node]);
   down_ = times(skeleton.mixture, projection).transpose();
 }

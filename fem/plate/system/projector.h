@@ -14,8 +14,9 @@ namespace foucault::plate {
 /// the curl, so the incident and scattered fluxes cancel cleanly in a magnetic plate.
 class Projector {
  public:
+  /// Between the depths at which they are sampled, fields are met to `accuracy`.
   Projector(const Setup& setup, const Frequency& frequency, const GridRecipe& recipe,
-            const std::vector<SlotGrid>& classes);
+            const std::vector<SlotGrid>& classes, double accuracy = 1e-8);
 
   /// For each symmetry class, its part of each field as a column, over (place, source).
   [[nodiscard]] std::vector<Eigen::MatrixXcd> project(IncidentField& field, Eigen::Index sources,
@@ -25,7 +26,7 @@ class Projector {
   /// For each Space, over (sample, function of the axis).
   using Lateral = std::array<Eigen::MatrixXd, 2>;
 
-  void choose_depths(const Setup& setup, const Frequency& frequency);
+  void choose_depths(const Setup& setup, const Frequency& frequency, double accuracy);
   void project_component(std::size_t symmetry, int component, const Eigen::MatrixXcd& samples,
                          Eigen::Ref<Eigen::MatrixXcd> columns) const;
 

@@ -15,7 +15,7 @@ constexpr double faintest_drive = 3e-3;
 /// many digits. A neighbour or a body returns only a small part of what a mirror in its place would.
 constexpr double faintest_layers_echo = 3e-5;
 constexpr double faintest_neighbour_echo = 1e-4;
-constexpr double body_echo_per_tolerance = 0.5;
+constexpr double body_echo_per_tolerance = 1.5;
 
 /// Adds the emitters' fields, seen from a frame, to the first columns of a table.
 void tabulate_emitters(std::span<const Emitter> emitters, const Frame& frame, std::span<const Vector> points,
@@ -171,7 +171,7 @@ class MultipoleFinder {
       // The modes of a wide core that is close to the layers are many, and the finest carry little of any
       // body's field. Lookouts at some depth leave those out.
       const double radius = cores_.bounds().outer;
-      const double for_bodies = radius / 8 * std::cbrt(demand_.tolerance / 1e-2);
+      const double for_bodies = radius / 14 * std::cbrt(demand_.tolerance / 1e-2);
       double gap = infinity;
       for (const Vector& point : cores_.rim_points(radius / 3))
         gap = std::min(gap, cluster_.surface->distance(point));

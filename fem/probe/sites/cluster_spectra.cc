@@ -14,13 +14,16 @@ constexpr double panel_per_distance = 1;
 /// Beyond this many sizes of the probe its field is faint, and panels grow twice as fast.
 constexpr double near_sizes = 10;
 constexpr double reach_per_size = 600;
-/// The flux of an encircling coil must return within the reach, and errs by its length over that.
-constexpr double reach_per_size_round_tube = 6e4;
+/// The waves give A a mean of 0 along a tube, which errs by the probe's length over the reach.
+constexpr double reach_per_size_along_tube = 6e4;
 /// A round winding is followed no more finely than this part of its radius.
 constexpr double winding_detail = 1.0 / 150;
 /// Round a tube, waves are kept until they fade by this many nepers on their way to the wall.
 constexpr double nepers_kept = 8;
 constexpr double most_orders = 4000;
+/// The shares of a source's energy below which waves are left out. Modes only carry corrections.
+constexpr double faintest_waves = 1e-15;
+constexpr double faintest_waves_of_modes = 1e-7;
 
 /// A place on the surface near which the field is sharp.
 struct SharpSpot {
@@ -88,8 +91,7 @@ SurfaceWaves waves_under(const Cluster& cluster, const Surface& surface, const C
       return std::sqrt(least) * (std::abs(place) > near ? 2 : 1);
     };
   };
-  const double reach =
-      (surface.is_far && !surface.is_flat() ? reach_per_size_round_tube : reach_per_size) / near_sizes * near;
+  const double reach = (surface.is_flat() ? reach_per_size : reach_per_size_along_tube) / near_sizes * near;
   WaveAxis along(spread_breaks(reach, graded(&SurfacePoint::x, 1)));
   if (!surface.is_flat())
     return {std::move(along), axis_round_tube(cluster, surface, sources, spots,
@@ -134,6 +136,18 @@ Eigen::VectorXd normal_field(const Emitter& emitter, std::span<const Vector> poi
   return values;
 }
 
+/// Leaves out each row and column of waves that holds less than a share of the energy.
+WaveSupport support_of(const SurfaceWaves& waves, const Eigen::ArrayXd& energies, double share) {
+  const auto table = Eigen::ArrayXXd::Map(energies.data(), waves.x.waves(), waves.z.waves());
+  const auto above = [least = share * energies.sum()](const Eigen::ArrayXd& sums) {
+    std::vector<Eigen::Index> kept;
+    for (Eigen::Index i = 0; i < sums.size(); ++i)
+      if (sums[i] >= least) kept.push_back(i);
+    return kept;
+  };
+  return {above(table.rowwise().sum()), above(table.colwise().sum().transpose())};
+}
+
 }  // namespace
 
 ClusterSpectra::ClusterSpectra(const Cluster& cluster, const Surface& surface, const ClusterSources& sources,
@@ -147,10 +161,14 @@ ClusterSpectra::ClusterSpectra(const Cluster& cluster, const Surface& surface, c
       normals.push_back(surface.normal(z));
     }
   Eigen::Index source = 0;
+  const Eigen::ArrayXd lengths = wavenumbers_of(waves).inverse();
   const auto analyse = [&](const double* values) {
     const auto on_nodes = Eigen::MatrixXd::Map(values, waves.x.values.rows(), waves.z.values.rows());
     multiply(times(waves.x.analysis, on_nodes), waves.z.analysis.transpose(),
-             Eigen::MatrixXd::Map(spectra.col(source++).data(), waves.x.waves(), waves.z.waves()));
+             Eigen::MatrixXd::Map(spectra.col(source).data(), waves.x.waves(), waves.z.waves()));
+    const bool is_mode = std::ranges::binary_search(sources.modes, source);
+    supports.push_back(support_of(waves, spectra.col(source++).array().square() * lengths,
+                                  is_mode ? faintest_waves_of_modes : faintest_waves));
   };
   for (const Emitter& emitter : cluster.emitters) analyse(normal_field(emitter, points, normals).data());
   if (!cluster.cores || !sources.grid) return;

@@ -12,7 +12,8 @@ struct ClusterSpectra {
   ClusterSpectra(const Cluster& cluster, const Surface& surface, const ClusterSources& sources, double span);
 
   SurfaceWaves waves;
-  Eigen::MatrixXd spectra;  ///< Over (wave, source).
+  Eigen::MatrixXd spectra;            ///< Over (wave, source).
+  std::vector<WaveSupport> supports;  ///< For each source.
 };
 
 }  // namespace foucault::probes

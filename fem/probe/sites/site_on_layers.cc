@@ -51,32 +51,62 @@ SiteOnLayers::SiteOnLayers(const ClusterSources& sources, const ClusterSpectra* 
 Eigen::MatrixXcd SiteOnLayers::reflections() const {
   const Eigen::MatrixXd& spectra = spectra_->spectra;
   const Eigen::ArrayXcd weights = wall_->reflected * fading_.square();
-  if (!sources_.is_round) return weighted_products(spectra, weights, spectra);
   Eigen::MatrixXcd all = Eigen::MatrixXcd::Zero(spectra.cols(), spectra.cols());
-  if (ports() > 0) all.topRows(ports()) = weighted_products(spectra.leftCols(ports()), weights, spectra);
-  all.leftCols(ports()) = all.topRows(ports()).transpose().eval();
+  const auto fill = [&](Eigen::Index first, Eigen::Index count, Eigen::Index partners) {
+    WaveSupport support;
+    for (Eigen::Index i = first; i < first + count; ++i) support.unite(spectra_->supports[i]);
+    const std::vector<Eigen::Index> waves = support.among(spectra_->waves);
+    const Eigen::MatrixXd taken = spectra(waves, Eigen::seqN(first, partners));
+    const Eigen::MatrixXcd block = weighted_products(taken.leftCols(count), weights(waves), taken);
+    all.block(first, first, count, partners) = block;
+    all.block(first, first, partners, count) = block.transpose();
+  };
+  if (!sources_.is_round) {
+    fill(0, all.rows(), all.rows());
+    return all;
+  }
+  // An emitter reflects into the orders that it drives, and so into no others that matter.
+  Eigen::Index driven = ports();
+  const auto order_of = [&](Eigen::Index source) {
+    return sources_.multipoles[source - ports()].azimuth.order;
+  };
+  for (Eigen::Index source = ports(); source < all.rows(); ++source)
+    if (!sources_.ports.row(source).isZero(0) ||
+        (driven == source && source > ports() && order_of(source) == order_of(source - 1)))
+      driven = source + 1;
+  if (ports() > 0) fill(0, ports(), driven);
   for (Eigen::Index first = ports(), count = 0; first < all.rows(); first += count) {
     const auto number_of = [](const Multipole& multipole) { return multipole.azimuth.number(); };
     count =
         std::ranges::count(sources_.multipoles, number_of(sources_.multipoles[first - ports()]), number_of);
-    all.block(first, first, count, count) =
-        weighted_products(spectra.middleCols(first, count), weights, spectra.middleCols(first, count));
+    fill(first, count, count);
   }
   return all;
 }
 
-Eigen::VectorXcd SiteOnLayers::spectrum_of(Eigen::Index terminal) const {
-  Eigen::VectorXcd sum = Eigen::VectorXcd::Zero(fading_.size());
+Spectrum SiteOnLayers::spectrum_of(Eigen::Index terminal) const {
+  Spectrum spectrum;
+  std::vector<Eigen::Index> parts;
   for (Eigen::Index source = 0; source < terminals.rows(); ++source)
-    if (terminals(source, terminal) != 0.0)
-      sum += terminals(source, terminal) * spectra_->spectra.col(source);
-  return sum.array() * fading_;
+    if (terminals(source, terminal) != 0.0) parts.push_back(source);
+  for (const Eigen::Index source : parts) spectrum.support.unite(spectra_->supports[source]);
+  spectrum.waves = spectrum.support.among(spectra_->waves);
+  spectrum.amplitudes.setZero(std::ssize(spectrum.waves));
+  for (const Eigen::Index source : parts) {
+    const Complex weight = terminals(source, terminal);
+    const double* all = spectra_->spectra.col(source).data();
+    for (Eigen::Index i = 0; const Eigen::Index wave : spectrum.waves)
+      spectrum.amplitudes[i++] += weight * (all[wave] * fading_[wave]);
+  }
+  return spectrum;
 }
 
 double SiteOnLayers::visibility(Eigen::Index terminal, const Eigen::ArrayXd& strengths) const {
-  if (terminal < ports()) return (spectrum_of(terminal).array().abs2() * strengths).sum();
-  return ((spectra_->spectra.col(sources_.modes[terminal - ports()]).array() * fading_).square() * strengths)
-      .sum();
+  const Spectrum spectrum = spectrum_of(terminal);
+  double sum = 0;
+  for (Eigen::Index i = 0; const Eigen::Index wave : spectrum.waves)
+    sum += std::norm(spectrum.amplitudes[i++]) * strengths[wave];
+  return sum;
 }
 
 Eigen::MatrixXcd SiteOnLayers::flux_from(const SiteOnLayers& other,
@@ -86,10 +116,13 @@ Eigen::MatrixXcd SiteOnLayers::flux_from(const SiteOnLayers& other,
   const Eigen::ArrayXcd& answer = is_on_one_side ? other.wall_->reflected : other.wall_->transmitted;
   Eigen::MatrixXcd arriving(other.terminals.cols(), fading_.size());
   for (Eigen::Index terminal = 0; terminal < arriving.rows(); ++terminal) {
-    const Eigen::VectorXcd sent = other.spectrum_of(terminal).array() * answer;
+    Spectrum sent = other.spectrum_of(terminal);
+    for (Eigen::Index i = 0; const Eigen::Index wave : sent.waves) sent.amplitudes[i++] *= answer[wave];
+    const auto& [xs, zs] = sent.support;
     const Eigen::MatrixXcd turned =
-        times_transposed(Eigen::MatrixXcd::Map(sent.data(), along.cols(), across.cols()), across);
-    const Eigen::MatrixXcd moved = times_transposed(turned.transpose().eval(), along);
+        times_transposed(Eigen::MatrixXcd::Map(sent.amplitudes.data(), std::ssize(xs), std::ssize(zs)),
+                         across(Eigen::all, zs).eval());
+    const Eigen::MatrixXcd moved = times_transposed(turned.transpose().eval(), along(Eigen::all, xs).eval());
     arriving.row(terminal) = (moved.transpose().reshaped().array() * fading_).transpose();
   }
   return times(times(arriving, spectra_->spectra), terminals).transpose();

@@ -35,7 +35,7 @@ class SiteOnLayers {
 
  private:
   [[nodiscard]] Eigen::MatrixXcd reflections() const;
-  [[nodiscard]] Eigen::VectorXcd spectrum_of(Eigen::Index terminal) const;
+  [[nodiscard]] Spectrum spectrum_of(Eigen::Index terminal) const;
 
   struct AtDepths {
     std::vector<double> depths;
@@ -47,7 +47,7 @@ class SiteOnLayers {
   const ClusterSpectra* spectra_;
   std::shared_ptr<const Wall> wall_;
   Eigen::ArrayXd fading_;  ///< Of each wave, over the lift.
-  std::map<Eigen::Index, Eigen::VectorXcd> known_spectra_;
+  std::map<Eigen::Index, Spectrum> known_spectra_;
   std::list<AtDepths> at_depths_;  ///< The latest first.
 };
 

@@ -37,9 +37,7 @@ class FlatWall : public Wall {
     for (Eigen::Index i = 0; i < passed.cols(); ++i)
       for (Eigen::Index j = 0; j < passed.rows(); ++j)
         passed(j, i) = samples_[i].at(std::max(is_far_ ? thickness_ - depths[j] : depths[j], 0.0)).potential;
-    Potentials all{interpolated(passed, (is_far_ ? -1 : 1) / k_.square())};
-    all[1] = -all[0];
-    return all;
+    return {interpolated(passed, (is_far_ ? -1 : 1) / k_.square())};
   }
 
  private:
@@ -66,14 +64,6 @@ class FlatWall : public Wall {
 };
 
 }  // namespace
-
-Eigen::ArrayXd wavenumbers_of(const SurfaceWaves& waves) {
-  Eigen::ArrayXd all(waves.size());
-  for (Eigen::Index j = 0; j < waves.z.waves(); ++j)
-    all.segment(j * waves.x.waves(), waves.x.waves()) =
-        (waves.x.wavenumbers.array().square() + std::pow(waves.z.wavenumbers[j], 2)).sqrt();
-  return all;
-}
 
 std::unique_ptr<Wall> flat_wall(const Specimen& specimen, Complex s, const Surface& surface,
                                 const SurfaceWaves& waves) {

@@ -18,6 +18,16 @@ struct SurfaceWaves {
   [[nodiscard]] Eigen::Index size() const { return x.waves() * z.waves(); }
 };
 
+/// The waves that a source has: all products of some along x and some along z.
+struct WaveSupport {
+  std::vector<Eigen::Index> x;
+  std::vector<Eigen::Index> z;
+
+  void unite(const WaveSupport& other);
+  /// Their places in a list of all waves.
+  [[nodiscard]] std::vector<Eigen::Index> among(const SurfaceWaves& waves) const;
+};
+
 /// The bare layers' answer to each wave of B·n that a source in free space would have on one of their faces.
 class Wall {
  public:
@@ -31,7 +41,8 @@ class Wall {
   Eigen::ArrayXd mirrored;
 
   /// For a wave f, A along x is ∂f/∂z times the first of these, A along z is ∂f/∂x times the second, and A in
-  /// depth is ∂²f/∂x∂z times the third, which flat layers lack. Each is over (depth, wave).
+  /// depth is ∂²f/∂x∂z times the third. Each is over (depth, wave). Flat layers give the first alone, as the
+  /// second is its negative and the third is 0.
   using Potentials = std::array<Eigen::MatrixXcd, 3>;
   [[nodiscard]] virtual Potentials potentials(std::span<const double> depths) const = 0;
 };

@@ -7,6 +7,20 @@
 
 namespace foucault::probes {
 
+namespace {
+
+/// Orthonormal bases of the even and of the odd functions on mirrored nodes; else one of all functions. Most
+/// sources then lack three quarters of the waves.
+std::vector<Eigen::MatrixXd> parity_spaces(const Eigen::VectorXd& nodes) {
+  const Eigen::MatrixXd same = Eigen::MatrixXd::Identity(nodes.size(), nodes.size());
+  if (((nodes + nodes.reverse()).array().abs() > 1e-9 * nodes.array().abs()).any()) return {same};
+  const Eigen::MatrixXd mirrored = same.colwise().reverse();
+  return {(same + mirrored).leftCols((nodes.size() + 1) / 2).colwise().normalized(),
+          (same - mirrored).leftCols(nodes.size() / 2) / std::numbers::sqrt2};
+}
+
+}  // namespace
+
 // The singular values of the slopes keep twice the digits that the eigenvalues of their square would.
 WaveAxis::WaveAxis(std::vector<double> breaks) : panels(std::move(breaks)) {
   const Eigen::VectorXd weights = panels.panel_weights();
@@ -15,11 +29,17 @@ WaveAxis::WaveAxis(std::vector<double> breaks) : panels(std::move(breaks)) {
   const Eigen::VectorXd masses = spread.transpose() * weights;
   const Eigen::Index inner = masses.size() - 2;
   const Eigen::VectorXd scales = masses.segment(1, inner).cwiseSqrt().cwiseInverse();
-  const SingularValues parts = singular_values(weights.cwiseSqrt().asDiagonal() *
-                                               derivative.middleCols(1, inner) * scales.asDiagonal());
-  wavenumbers = parts.values;
+  const Eigen::MatrixXd factor =
+      weights.cwiseSqrt().asDiagonal() * derivative.middleCols(1, inner) * scales.asDiagonal();
+  wavenumbers.resize(inner);
   values = Eigen::MatrixXd::Zero(masses.size(), inner);
-  values.middleRows(1, inner) = scales.asDiagonal() * parts.right;
+  for (Eigen::Index first = 0;
+       const Eigen::MatrixXd& space : parity_spaces(panels.nodes().segment(1, inner))) {
+    const SingularValues parts = singular_values(times(factor, space));
+    wavenumbers.segment(first, space.cols()) = parts.values;
+    values.block(1, first, inner, space.cols()) = scales.asDiagonal() * times(space, parts.right);
+    first += space.cols();
+  }
   analysis = values.transpose() * masses.asDiagonal();
   slopes = masses.cwiseInverse().asDiagonal() *
            transposed_times(spread, (weights.asDiagonal() * times(derivative, values)).eval());

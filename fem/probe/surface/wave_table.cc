@@ -20,20 +20,20 @@ FOUCAULT_VECTOR_CLONES void weigh_runs(const double* first, Eigen::Index stride,
   }
 }
 
-FOUCAULT_VECTOR_CLONES void scale_columns(const Eigen::MatrixXcd& matrix, const Eigen::VectorXcd& factors,
+FOUCAULT_VECTOR_CLONES void scale_columns(const Eigen::MatrixXcd& matrix, const Spectrum& spectrum,
                                           Complex* scaled) {
-  for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
-    const Complex factor = factors[column];
-    const Complex* from = &matrix(0, column);
-    Complex* to = scaled + column * matrix.rows();
-    for (Eigen::Index row = 0; row < matrix.rows(); ++row) to[row] = from[row] * factor;
+  const Eigen::Index rows = matrix.rows();
+  for (Eigen::Index i = 0; i < spectrum.amplitudes.size(); ++i) {
+    const Complex factor = spectrum.amplitudes[i];
+    const Complex* from = &matrix(0, spectrum.waves[i]);
+#pragma omp simd
+    for (Eigen::Index row = 0; row < rows; ++row) scaled[i * rows + row] = from[row] * factor;
   }
 }
 
 }  // namespace
 
-WaveTable::WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials,
-                     const Eigen::VectorXcd& spectrum)
+WaveTable::WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials, const Spectrum& spectrum)
     : waves_(waves),
       potentials_(potentials),
       spectrum_(spectrum),
@@ -46,16 +46,25 @@ const Eigen::MatrixXcd& WaveTable::strip(Eigen::Index panel) {
   if (known.size() > 0) return known;
   const Eigen::Index nodes = waves_.x.values.rows();
   known.resize(components_ * depths_, nodes * stencil_nodes);
-  Eigen::MatrixXcd weighted(depths_ * waves_.x.waves(), waves_.z.waves());
+  const auto& [xs, zs] = spectrum_.support;
+  Eigen::MatrixXcd weighted(depths_ * std::ssize(xs), std::ssize(zs));
   for (int component = 0; component < components_; ++component) {
-    scale_columns(potentials_[component], spectrum_, weighted.data());
-    const Eigen::MatrixXd& along_z = component == 1 ? waves_.z.values : waves_.z.slopes;
-    const Eigen::MatrixXd& along_x = component == 0 ? waves_.x.values : waves_.x.slopes;
-    const Eigen::MatrixXcd lines =
-        times_transposed(weighted, along_z.middleRows(LobattoPanels::degree * panel, stencil_nodes));
+    const bool is_given = potentials_.at(component).size() > 0;
+    if (is_given) scale_columns(potentials_.at(component), spectrum_, weighted.data());
+    const Eigen::MatrixXd along_z =
+        (is_given ? 1 : -1) * (component == 1 ? waves_.z.values : waves_.z.slopes)(
+                                  Eigen::seqN(LobattoPanels::degree * panel, stencil_nodes), zs);
+    const Eigen::MatrixXd along_x = (component == 0 ? waves_.x.values : waves_.x.slopes)(Eigen::all, xs);
+    const Eigen::MatrixXcd lines = times_transposed(weighted, along_z);
+    // All lines go through one product, over (depth, line) and the waves along x.
+    Eigen::MatrixXcd stacked(depths_ * stencil_nodes, along_x.cols());
     for (int line = 0; line < stencil_nodes; ++line)
-      multiply(Eigen::MatrixXcd::Map(lines.col(line).data(), depths_, waves_.x.waves()), along_x.transpose(),
-               known.block(component * depths_, line * nodes, depths_, nodes));
+      stacked.middleRows(line * depths_, depths_) =
+          Eigen::MatrixXcd::Map(lines.col(line).data(), depths_, along_x.cols());
+    const Eigen::MatrixXcd on_nodes = times_transposed(stacked, along_x);
+    for (int line = 0; line < stencil_nodes; ++line)
+      known.block(component * depths_, line * nodes, depths_, nodes) =
+          on_nodes.middleRows(line * depths_, depths_);
   }
   return known;
 }

@@ -5,12 +5,18 @@
 
 namespace foucault::probes {
 
+struct Spectrum {
+  WaveSupport support;
+  std::vector<Eigen::Index> waves;  ///< Those of the support.
+  Eigen::VectorXcd amplitudes;      ///< For each of those.
+};
+
 /// One source's A in the layers at some depths, tabulated on the nodes of its waves. Each strip along x is
 /// computed when it is first used.
 class WaveTable {
  public:
   /// All three must outlive it.
-  WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials, const Eigen::VectorXcd& spectrum);
+  WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials, const Spectrum& spectrum);
 
   /// Adds the field times a weight, for a source at `origin`.
   void add(Complex weight, SurfacePoint origin, std::span<const SurfacePoint> points,
@@ -22,7 +28,7 @@ class WaveTable {
 
   const SurfaceWaves& waves_;
   const Wall::Potentials& potentials_;
-  const Eigen::VectorXcd& spectrum_;
+  const Spectrum& spectrum_;
   Eigen::Index depths_;
   int components_;
   std::vector<Eigen::MatrixXcd> strips_;
