@@ -4,6 +4,7 @@
 #include <map>
 
 #include "foucault/fem/solid/geometry/piece.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::solid {
 namespace {
@@ -13,10 +14,11 @@ class Coupling {
  public:
   explicit Coupling(const Setup& setup) : specimen_(setup.specimen) {
     PlanBox parts;
-    for (const Coil& coil : setup.probe.coils)
-      for (const double side : {-1, 1})
-        parts.enclose(Point(coil.place.x, coil.place.z) + side * coil.outer_radius);
-    for (const Sensor& sensor : setup.probe.sensors) parts.enclose({sensor.place.x, sensor.place.z});
+    for (const ProbePiece& piece : pieces_of(setup)) {
+      const double reach =
+          piece.kind == ProbePiece::Kind::sensor ? 0 : std::max(piece.half_sizes()[0], piece.half_sizes()[2]);
+      for (const double side : {-1, 1}) parts.enclose(Point(piece.place.x, piece.place.z) + side * reach);
+    }
     probe_span_ = length(parts.high - parts.low) + 2 * setup.probe.lift_off;
   }
 

@@ -23,8 +23,12 @@ double neglected_at(int level, double tolerance) {
 }
 
 /// The coarsest mesh that usually meets a tolerance.
-int first_attempt(double tolerance) {
-  return tolerance >= 0.07 ? 0 : tolerance >= 5e-3 ? 1 : tolerance >= 7e-4 ? 2 : 3;
+int first_attempt(const Scene& scene, double tolerance) {
+  const int usual = tolerance >= 0.07 ? 0 : tolerance >= 5e-3 ? 1 : tolerance >= 7e-4 ? 2 : 3;
+  // On that mesh, a ring that is much wider than a probe without symmetry errs by 2 %.
+  const bool has_wide_ring =
+      std::isfinite(scene.probe_arc) && std::ranges::any_of(scene.pieces, &Piece::is_endless);
+  return std::min(usual + (has_wide_ring ? 1 : 0), finest_attempt);
 }
 
 double noise_allowed(const Scene& scene, double usual) {
@@ -35,18 +39,9 @@ Resolution resolution_for(Accuracy accuracy, int attempt) {
   return accuracy.is_unrelated ? unrelated_to(resolution_of(attempt)) : resolution_of(attempt);
 }
 
-/// What the flawed stage reads more than the sound one.
-Readings readings_of(const Job& job, const Scene& scene, const Couplings& couplings) {
-  Readings readings = job.basis.readings(scene, couplings.front());
-  if (couplings.size() > 1)
-    std::ranges::transform(readings, job.basis.readings(scene, couplings.back()), readings.begin(),
-                           std::minus());
-  return readings;
-}
-
 Refined with_nearby(const Job& job, Scattering& scattering, Refined own) {
   for (const LitScene& nearby : std::span(job.scenes).subspan(1))
-    own.readings.push_back(readings_of(job, nearby.scene, scattering.nearby_couplings(nearby)));
+    own.readings.push_back(job.basis.readings(nearby.scene, scattering.nearby_couplings(nearby)));
   return own;
 }
 
@@ -54,21 +49,21 @@ Refined with_nearby(const Job& job, Scattering& scattering, Refined own) {
 
 Job::Job(std::vector<LitScene> lit, double tolerance)
     : scenes(std::move(lit)),
-      basis(scenes.front().scene, Sizes(scenes.front().scene, resolution_of(0)), *scenes.front().field,
+      basis(scenes.front(), Sizes(scenes.front().scene, resolution_of(0)),
             noise_allowed(scenes.front().scene, sources_share * tolerance)) {}
 
 Refined refine(const Job& job, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference) {
   const LitScene& lit = job.scenes.front();
   double error = infinity;
-  for (int attempt = first_attempt(accuracy.tolerance); attempt <= finest_attempt; ++attempt) {
+  for (int attempt = first_attempt(lit.scene, accuracy.tolerance); attempt <= finest_attempt; ++attempt) {
     const Discretisation on(lit.scene, resolution_for(accuracy, attempt));
     Scattering scattering(on, lit, job.basis.sources());
     Selection selection = adapted(on, scattering, accuracy.tolerance, 0);
-    Readings coarser = readings_of(job, lit.scene, scattering.couplings(selection));
+    Readings coarser = job.basis.readings(lit.scene, scattering.couplings(selection));
     for (int level = 1; level <= last_level; ++level) {
       scattering.adapt(selection, neglected_at(level, accuracy.tolerance));
-      Readings finer = readings_of(job, lit.scene, scattering.couplings(selection));
+      Readings finer = job.basis.readings(lit.scene, scattering.couplings(selection));
       error = error_per_difference * difference(coarser, finer);
       if (error <= accuracy.tolerance)
         return with_nearby(job, scattering,
@@ -94,9 +89,6 @@ SharedSpace::SharedSpace(const Frequency& frequency, Accuracy accuracy,
                          const std::function<Job(const Frequency&)>& job_at)
     : frequency_(frequency) {
   const int level = frequency.shared.value_or(Frequency::Shared{}).level;
-  const int attempt = first_attempt(accuracy.tolerance) + level / last_level;
-  if (attempt > finest_attempt || level > last_level + 1)
-    throw Error("the finest mesh does not reach the tolerance");
   // Within this ratio the skin changes fourfold, which the functions for its two ends cover between them.
   constexpr double widest_step = 16;
   const double span = frequency.highest_hz / frequency.lowest_hz;
@@ -106,6 +98,9 @@ SharedSpace::SharedSpace(const Frequency& frequency, Accuracy accuracy,
     sinusoid.s = Frequency(frequency.lowest_hz * std::pow(span, step / std::max<double>(steps, 1))).s;
     sinusoid.shared.reset();
     const Job job = job_at(sinusoid);
+    const int attempt = first_attempt(job.scenes.front().scene, accuracy.tolerance) + level / last_level;
+    if (attempt > finest_attempt || level > last_level + 1)
+      throw Error("the finest mesh does not reach the tolerance");
     if (!on_) on_.emplace(job.scenes.front().scene, resolution_for(accuracy, attempt));
     Scattering scattering(*on_, job.scenes.front(), job.basis.sources());
     const Selection own = adapted(*on_, scattering, accuracy.tolerance, level);
@@ -123,7 +118,7 @@ Refined SharedSpace::solve(const Job& job) const {
   const LitScene& lit = job.scenes.front();
   Scattering scattering(*on_, lit, job.basis.sources());
   return with_nearby(job, scattering,
-                     {{readings_of(job, lit.scene, scattering.couplings(*selection_))},
+                     {{job.basis.readings(lit.scene, scattering.couplings(*selection_))},
                       static_cast<std::size_t>(selection_->size())});
 }
 

@@ -2,7 +2,9 @@
 
 #include <Eigen/LU>
 
+#include "foucault/fem/solid/geometry/hollow_rod.h"
 #include "foucault/fem/solid/refinement.h"
+#include "foucault/support/dense/factorisations.h"
 #include "foucault/support/dense/products.h"
 
 namespace foucault::solid {
@@ -28,6 +30,19 @@ Inspection with_patch_under(Inspection inspection, const Scene& scene) {
     patch.body.shape =
         CrossSection{{{left, 0}, {right, 0}, {right, layer.thickness}, {left, layer.thickness}}};
   return inspection;
+}
+
+/// The amplitudes of the driven coils' sources and then of the cores' modes, given the bodies' couplings
+/// between them.
+Eigen::VectorXcd with_echoes(Eigen::Index coils, const Eigen::MatrixXcd& echo,
+                             const Eigen::MatrixXcd& couplings) {
+  const Eigen::Index modes = echo.rows();
+  Eigen::VectorXcd amplitudes = Eigen::VectorXcd::Ones(coils + modes);
+  if (modes > 0)
+    amplitudes.tail(modes) = Lu<Complex>(Eigen::MatrixXcd::Identity(modes, modes) -
+                                         times(echo, couplings.bottomRightCorner(modes, modes)))
+                                 .solve(echo * couplings.bottomLeftCorner(modes, coils).rowwise().sum());
+  return amplitudes;
 }
 
 /// Turns prisms into hexahedra, with the field at their corners.
@@ -107,10 +122,17 @@ class Sampler {
 
 FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, SurfacePoint probe,
                       Lighting& lighting) {
+  if (inspection.setup.specimen.layers.empty())
+    throw InputError(
+        "the field of this probe is drawn in the specimen only, and there is none; add a [[layer]]");
+  const Inspection meshed = hollowed(inspection, harmless_bore(inspection));
+  if (inspection.setup.specimen.is_solid_rod())
+    probe.z *= meshed.setup.specimen.arc_radius() / inspection.setup.specimen.arc_radius();
   const auto whole_scene = [&](const Inspection& own) {
     return scenes_of({&own, 1}, frequency, {probe}, Halving::never).front();
   };
-  const LitScene lit = lighting.lit(whole_scene(with_patch_under(inspection, whole_scene(inspection))));
+  const LitScene lit =
+      lighting.lit(whole_scene(with_patch_under(meshed, whole_scene(meshed))), inspection.setup);
   const Scene& scene = lit.scene;
   const Discretisation on(scene, resolution_of(1), false);
   const Space& space = on.space;
@@ -129,11 +151,15 @@ FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, 
   for (std::size_t coil = 0; coil < scene.setup.probe.coils.size(); ++coil)
     if (const double current = scene.setup.probe.coils[coil].current; current != 0)
       driven.push_back({coil, probe, current});
+  const Eigen::Index coils = std::ssize(driven);
+  for (std::size_t mode = ports_of(scene.setup).size(); mode < lit.crosses_mirror.size(); ++mode)
+    driven.push_back({mode, probe});
   constexpr int level = 2;  // one more than readings need, as the field at a point converges more slowly
   Scattering scattering(on, lit, driven);
   const Selection selection = adapted(on, scattering, 1e-2, level);
-  scattering.couplings(selection);
-  const Eigen::VectorXcd scattered = -scattering.fields().front().colwise().sum();
+  const Eigen::RowVectorXcd amplitudes =
+      with_echoes(coils, lit.echo, scattering.couplings(selection).front());
+  const Eigen::VectorXcd scattered = -amplitudes * scattering.fields().front();
 
   FieldMap map{FieldMap::CellKind::hexahedron};
   const Sampler sampler(space, on.sizes, scene);
@@ -146,10 +172,7 @@ FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, 
           const Eigen::MatrixXi& unknowns = prism.unknowns[part];
           total[part].setZero(space.bases[prism.slab].bubbles() + (part == upright ? 1 : 2), unknowns.cols());
           if (incident[part].size() > 0)
-            total[part] = incident[part]
-                              .reshaped(driven.size(), Eigen::AutoSize)
-                              .colwise()
-                              .sum()
+            total[part] = (amplitudes * incident[part].reshaped(driven.size(), Eigen::AutoSize))
                               .eval()
                               .reshaped(Eigen::AutoSize, unknowns.cols());
           total[part].topRows(unknowns.rows()) += unknowns.unaryExpr([&](int unknown) {

@@ -2,13 +2,12 @@
 
 #include "foucault/fem/core/scan_error.h"
 #include "foucault/fem/core/solve_steps.h"
-#include "foucault/fem/plate/plate_solver.h"
 #include "foucault/fem/section/section_solver.h"
+#include "foucault/fem/solid/geometry/hollow_rod.h"
 #include "foucault/fem/solid/groups.h"
 #include "foucault/fem/solid/lighting.h"
 #include "foucault/fem/solid/refinement.h"
 #include "foucault/fem/solid/solid_fields.h"
-#include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault::solid {
 namespace {
@@ -40,20 +39,20 @@ Inspection without_defects(const Inspection& inspection) { return {inspection.se
 class SolidSolver : public Solver {
  public:
   explicit SolidSolver(Accuracy accuracy)
-      : accuracy_(accuracy),
-        of_sections_(section_method.make(accuracy.tolerance)),
-        of_plates_(plate_method.make(accuracy.tolerance)) {}
+      : accuracy_(accuracy), of_sections_(section_method.make(accuracy.tolerance)) {}
 
   Response solve(const Inspection& inspection) override { return solve_nearby(inspection, {}).front(); }
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
     if (!inspection.setup.specimen.features.empty()) return Solver::solve_shifted(inspection, shifts);
+    lighting_.prepare(inspection, accuracy_.tolerance);
     std::vector<Response> responses(shifts.size(), sound_responses({without_defects(inspection)}).front());
     if (!inspection.defects.empty()) add_bodies({inspection}, shifts, &Response::delta, responses);
     return responses;
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
+    lighting_.prepare(centre, accuracy_.tolerance);
     std::vector<Inspection> all{centre};
     all.insert(all.end(), nearby.begin(), nearby.end());
     std::vector<Inspection> sound(all.size());
@@ -68,6 +67,7 @@ class SolidSolver : public Solver {
   }
 
   FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
+    lighting_.prepare(inspection, accuracy_.tolerance);
     return total_fields(inspection, frequency, {x, z}, lighting_);
   }
 
@@ -82,7 +82,8 @@ class SolidSolver : public Solver {
       std::vector<Response> responses;
       for (Inspection bare : sound) {
         bare.setup.specimen.features.clear();
-        responses.push_back((bare.setup.specimen.has_z() ? of_plates_ : of_sections_)->solve(bare));
+        responses.push_back(section_method.can_solve(bare) ? of_sections_->solve(bare)
+                                                           : lighting_.bare_response(bare.setup));
       }
       if (!sound.front().setup.specimen.features.empty())
         add_bodies(sound, std::array{0.0}, &Response::base, responses);
@@ -99,7 +100,8 @@ class SolidSolver : public Solver {
                   Readings Response::*part, std::vector<Response>& responses) {
     const Setup& setup = inspections.front().setup;
     const std::vector<Group> groups =
-        independent_groups(inspections.front(), neglected_share * accuracy_.tolerance);
+        independent_groups(hollowed(inspections.front(), harmless_bore(inspections.front())),
+                           neglected_share * accuracy_.tolerance);
     const auto error_of = part == &Response::base ? base_error : scan_error;
     const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
     const std::vector<Frequency> frequencies = setup.drive.frequencies();
@@ -141,16 +143,17 @@ class SolidSolver : public Solver {
              std::span<const double> shifts) {
     std::vector<Inspection> parts;
     parts.reserve(inspections.size());
-    for (const Inspection& inspection : inspections) parts.push_back(group.of(inspection));
+    const double bore = harmless_bore(inspections.front());
+    for (const Inspection& inspection : inspections) parts.push_back(group.of(hollowed(inspection, bore)));
     std::vector<LitScene> scenes;
     for (Scene& scene : scenes_of(parts, frequency, places_of(parts.front().setup.scan, shifts)))
-      scenes.push_back(lighting_.lit(std::move(scene)));
+      scenes.push_back(lighting_.lit(std::move(scene), inspections[scenes.size()].setup,
+                                     scenes.empty() ? nullptr : &scenes.front()));
     return {std::move(scenes), accuracy_.tolerance};
   }
 
   Accuracy accuracy_;
   std::unique_ptr<Solver> of_sections_;
-  std::unique_ptr<Solver> of_plates_;
   Lighting lighting_;
   std::vector<Inspection> latest_sound_;
   std::vector<Response> latest_responses_;
@@ -160,9 +163,8 @@ class SolidSolver : public Solver {
 }  // namespace foucault::solid
 
 const foucault::Method foucault::solid_method{
-    [](const Inspection& inspection) {
-      return !inspection.setup.specimen.is_endless() && has_plain_probe(inspection.setup);
-    },
+    [](const Inspection& inspection) { return !inspection.setup.specimen.is_endless(); },
     [](double tolerance) -> std::unique_ptr<Solver> {
       return std::make_unique<solid::SolidSolver>(solid::Accuracy{tolerance});
-    }};
+    },
+    true};

@@ -35,7 +35,7 @@ class TurnedField : public IncidentField {
 bool has_hankel_probe(const Setup& setup) { return has_plain_probe(setup) && setup.probe.slots.empty(); }
 
 std::vector<Complex> Lights::sound_readings(const Setup& setup) {
-  if (has_hankel_probe(setup)) return plate::sound_readings(setup);
+  if (has_hankel_probe(setup) && setup.specimen.has_z()) return plate::sound_readings(setup);
   std::vector<Complex> readings;
   for (const Frequency& frequency : setup.drive.frequencies())
     std::ranges::copy(models.of(setup, frequency, demand)->readings(), std::back_inserter(readings));

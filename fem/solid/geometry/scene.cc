@@ -1,6 +1,6 @@
 #include "foucault/fem/solid/geometry/scene.h"
 
-#include "foucault/inspection/reading/placement.h"
+#include "foucault/inspection/problem/probe_geometry.h"
 #include "foucault/support/error.h"
 #include "foucault/support/overloaded.h"
 
@@ -32,12 +32,12 @@ std::optional<double> common_mirror(const Inspection& inspection, const Scene& s
   std::vector<std::optional<double>> planes;
   for (const Feature& feature : inspection.setup.specimen.features) planes.push_back(mirror_of(feature.body));
   for (const Body& defect : inspection.defects) planes.push_back(mirror_of(defect));
-  if (scene.setup.specimen.has_z()) {
-    for (const SurfacePoint& place : scene.places) planes.emplace_back(place.z);
-    for (const Coil& coil : scene.setup.probe.coils)
-      planes.emplace_back(scene.places.front().z + coil.place.z);
-    for (const Sensor& sensor : scene.setup.probe.sensors)
-      planes.emplace_back(scene.places.front().z + sensor.place.z);
+  for (const ProbePiece& piece : pieces_of(scene.setup)) {
+    if (piece.kind == ProbePiece::Kind::core && piece.axis == Axis::z) return std::nullopt;
+    if (piece.is_coaxial && has_2d_probe(scene.setup)) continue;
+    for (const SurfacePoint& place : scene.places)
+      planes.emplace_back(place.z + piece.place.z +
+                          piece.place.around * scene.setup.specimen.tube_inner_radius);
   }
   std::erase(planes, std::nullopt);
   const double first = planes.empty() ? 0 : planes.front().value_or(0);
@@ -48,26 +48,48 @@ std::optional<double> common_mirror(const Inspection& inspection, const Scene& s
   return std::ranges::all_of(planes, is_first) ? std::optional(first) : std::nullopt;
 }
 
+/// A coil about z has an odd field, and the mesh's mirror plane takes even ones only.
+void mind_odd_drives(Scene& scene) {
+  bool has_odd = false;
+  bool has_even = false;
+  for (const TimeSlot& slot : slots_of(scene.setup))
+    for (const auto& term : slot.drive)
+      (scene.setup.probe.coils[term.index].axis == Axis::z ? has_odd : has_even) = true;
+  scene.is_mirrored_oddly = scene.mirror && !has_even;
+  if (has_odd) scene.mirror.reset();
+}
+
 void measure_probe(Scene& scene) {
-  const Probe& probe = scene.setup.probe;
   const bool is_flat = scene.setup.specimen.has_z();
+  const std::vector<double> gaps = gaps_of(scene.setup);
+  const std::vector<Pose> poses = poses_of(scene.setup);
   PlanBox parts;
   double least_section = infinity;
-  const auto add = [&](const Placement& place, double reach, double section) {
-    parts.enclose({place.x - reach, place.z - reach});
-    parts.enclose({place.x + reach, place.z + reach});
-    least_section = std::min(least_section, section);
-  };
-  for (const Coil& coil : probe.coils) {
-    add(coil.place, is_flat ? coil.outer_radius : coil.height / 2,
-        coil.outer_radius - coil.inner_radius + coil.height);
-    scene.probe_size =
-        std::max(scene.probe_size, coil.outer_radius + (is_flat ? probe.lift_off + coil.place.y : 0));
+  bool faces_wall = false;
+  for (std::size_t i = 0; const ProbePiece& piece : pieces_of(scene.setup)) {
+    const auto [along, up, across] = piece.half_sizes();
+    const bool is_sensor = piece.kind == ProbePiece::Kind::sensor;
+    const Point centre(poses[i].centre[0], piece.place.z);
+    const Point reach(along, is_sensor ? along : across);
+    parts.enclose(centre - reach);
+    parts.enclose(centre + reach);
+    const double width = (is_sensor ? 2 : 1) * piece.outer_radius - piece.inner_radius;
+    // A core's flux leaves by its end.
+    least_section = std::min(
+        least_section,
+        width + (piece.kind == ProbePiece::Kind::core ? std::min(width, piece.height) : piece.height));
+    if (!is_sensor)
+      scene.probe_size = std::max(
+          scene.probe_size,
+          piece.is_coaxial ? across : std::max({along, across, piece.axis == Axis::y ? 0 : up}) + gaps[i]);
+    (piece.is_beyond ? scene.is_lit_from_beyond : scene.is_lit_from_front) = true;
+    faces_wall = faces_wall || (!is_sensor && !piece.is_coaxial);
+    ++i;
   }
-  for (const Sensor& sensor : probe.sensors)
-    add(sensor.place, sensor.width / 2, sensor.width + sensor.height);
   // A winding acts much as a wire a quarter of the way into its section.
-  scene.probe_detail = probe_clearance(scene.setup) + least_section / 4;
+  scene.probe_detail = std::ranges::min(gaps) + least_section / 4;
+  if (!is_flat && !has_2d_probe(scene.setup))
+    scene.probe_arc = faces_wall ? 1.5 * scene.probe_detail : scene.girth() / 20;
   for (const SurfacePoint& place : scene.places) {
     scene.sweep.enclose(Point(place.x, place.z) + parts.low);
     scene.sweep.enclose(Point(place.x, place.z) + parts.high);
@@ -139,6 +161,18 @@ double Scene::fading_at(double depth) const {
   return nepers;
 }
 
+double Scene::dimming_at(double depth) const {
+  return std::min(
+      is_lit_from_front ? fading_at(depth) : infinity,
+      is_lit_from_beyond ? fading_at(setup.specimen.wall_thickness()) - fading_at(depth) : infinity);
+}
+
+double Scene::cover_over(const DepthRange& depths) const {
+  return std::max(0.0,
+                  std::min(is_lit_from_front ? depths.top : infinity,
+                           is_lit_from_beyond ? setup.specimen.wall_thickness() - depths.bottom : infinity));
+}
+
 std::vector<Scene> scenes_of(std::span<const Inspection> inspections, const Frequency& frequency,
                              const std::vector<SurfacePoint>& places, Halving halving) {
   std::vector<Scene> scenes;
@@ -153,6 +187,7 @@ std::vector<Scene> scenes_of(std::span<const Inspection> inspections, const Freq
   const Scene first = scenes.front();
   for (Scene& scene : scenes) {
     if (!is_mirrored) scene.mirror.reset();
+    mind_odd_drives(scene);
     if (scene.pieces.size() != first.pieces.size())
       throw Error("a slight change of the numbers changes a body's outline");
     if (scene.girth() > 0) wrap_round_tube(scene, first);

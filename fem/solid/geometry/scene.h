@@ -26,10 +26,17 @@ struct Scene {
   std::vector<Piece> pieces;         ///< In a tube, each also a turn before and after.
   /// The z of a plane in which everything is mirrored, the probe's field too. Then one half is solved.
   std::optional<double> mirror;
+  /// Whether there is such a plane but for the drive, which is odd in it. Even fields then read nothing.
+  bool is_mirrored_oddly = false;
 
   PlanBox sweep;            ///< What the probe's parts pass over.
   double probe_size = 0;    ///< The length over which its field fades.
   double probe_detail = 0;  ///< The least length over which that field changes much, at the surface.
+
+  bool is_lit_from_front = false;   ///< Whether any part of the probe faces the inspected surface,
+  bool is_lit_from_beyond = false;  ///< or the far one.
+  /// In a tube, the longest way round it over which the probe's field varies little.
+  double probe_arc = infinity;
 
   /// Later pieces replace earlier ones. Those that hold `point` are measured at `measured_at`, which may be
   /// just across their border.
@@ -43,6 +50,10 @@ struct Scene {
   [[nodiscard]] bool is_magnetic_at(const Piece& piece) const;
   /// By how many nepers the layers damp the field on its way to a depth.
   [[nodiscard]] double fading_at(double depth) const;
+  /// The same from the nearer side that the probe is on.
+  [[nodiscard]] double dimming_at(double depth) const;
+  /// How far some depths lie under that side.
+  [[nodiscard]] double cover_over(const DepthRange& depths) const;
 };
 
 enum class Halving { where_mirrored, never };

@@ -92,15 +92,20 @@ Sizes::Sizes(const Scene& scene, const Resolution& resolution) : scene_(scene), 
 }
 
 double Sizes::cell_for_probe(const Piece& piece, Point point) const {
-  return resolution_.cell * (scene_.probe_detail + std::max(piece.range.top, 0.0)) +
+  return resolution_.cell * (scene_.probe_detail + scene_.cover_over(piece.range)) +
          resolution_.growth * scene_.sweep.distance(point);
 }
 
 double Sizes::cell_at(Point point) const {
   double size = infinity;
   for (const Piece& piece : scene_.pieces) {
-    // A ring's field does not change round the tube; the outline parts it along x.
-    if (piece.is_endless && scene_.girth() > 0) continue;
+    // The outline parts a ring along x. Round the tube its field changes only as the probe's does.
+    if (piece.is_endless && scene_.girth() > 0) {
+      size = std::min(
+          size, resolution_.cell * (scene_.probe_arc + scene_.cover_over(piece.range)) +
+                    resolution_.growth * (scene_.sweep.distance(point) + piece.footprint.distance(point)));
+      continue;
+    }
     const Footprint& print = piece.footprint;
     const double on_piece = std::min(cell_for_probe(piece, print.at(print.nearest(point))),
                                      piece.is_endless ? infinity : resolution_.cell * piece.size * 0.8);

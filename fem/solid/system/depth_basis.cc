@@ -66,8 +66,9 @@ class TermChooser {
   [[nodiscard]] double finest_at(const Stack::Slab& slab, bool at_bottom) const {
     const double depth = at_bottom ? slab.usual.bottom : slab.usual.top;
     const bool is_face = depth == (at_bottom ? slab.layer.bottom : slab.layer.top);
-    const double smooth = (scene_.probe_detail + std::max(depth, 0.0)) * sizes_.resolution().cell / 8;
-    double finest = scene_.fading_at(depth) < dead_fading ? smooth : infinity;
+    const double smooth =
+        (scene_.probe_detail + scene_.cover_over({depth, depth})) * sizes_.resolution().cell / 8;
+    double finest = scene_.dimming_at(depth) < dead_fading ? smooth : infinity;
     for (std::size_t i = 0; i < scene_.pieces.size(); ++i) {
       const Piece& piece = scene_.pieces[i];
       const double gap = piece.range.gap_to(is_face ? DepthRange{depth, depth} : slab.layer);
@@ -100,8 +101,8 @@ class TermChooser {
       is_opened =
           is_opened || (piece.range.gap_to({depth, depth}) == 0 && !piece.is_narrow && ends_in_air(depth));
     }
-    const bool is_lit =
-        is_opened || (scene_.fading_at(depth) < dead_fading && (!from_bottom || ends_in_air(depth)));
+    const bool is_lit = is_opened || (scene_.dimming_at(depth) < dead_fading &&
+                                      (!from_bottom || scene_.is_lit_from_beyond || ends_in_air(depth)));
     const auto add = [&](double skin, double reach) {
       const double rate = (slab.usual.bottom - slab.usual.top) / skin;
       if (rate < least_rate) return;

@@ -48,8 +48,10 @@ Panels depth_panels(const Scene& scene, const DepthRange& range) {
   std::vector<double> ends{range.top};
   while (ends.back() < range.bottom) {
     const double passed = ends.back() - range.top;
-    const double width = std::min(passed < skins_followed * skin ? 3 * skin : 2 * passed,
-                                  scene.probe_detail + std::max(ends.back(), 0.0));
+    const double width =
+        std::min(passed < skins_followed * skin || scene.is_lit_from_beyond ? 3 * skin : 2 * passed,
+                 scene.probe_detail +
+                     scene.cover_over({ends.back(), ends.back()}) / (scene.is_lit_from_beyond ? 2 : 1));
     ends.push_back(ends.back() + 1.2 * width > range.bottom ? range.bottom : ends.back() + width);
   }
   return {ends, points_per_panel};
@@ -63,7 +65,9 @@ class PrismInterpolator {
         scene_(scene),
         field_(field),
         sources_(sources),
-        parts_(scene.girth() > 0 ? std::vector{1} : std::vector{0, 1}) {}
+        parts_(!field.is_transverse() ? std::vector{0, 1, 2}
+               : scene.girth() > 0    ? std::vector{1}
+                                      : std::vector{0, 1}) {}
 
   PrismFields run(const Prism& prism, const PrismMap& map, const Panels& depths) {
     const PlanElements::Interpolation& rule = space_.plan.interpolation;
@@ -151,7 +155,7 @@ class PrismInterpolator {
       for (std::size_t i = 0; i < places.size(); ++i)
         offsets[i] = {places[i].real() - source.place.x, places[i].imag() - source.place.z};
       const auto into = [&](int part) { return std::span(values_[part].data(), values_[part].size()); };
-      field_.evaluate(source.channel, offsets, depths.points, {into(0), into(1)});
+      field_.evaluate(source.channel, offsets, depths.points, {into(0), into(1), into(2)});
       for (const int part : parts_) table_[part].row(row) = source.scale * values_[part];
     }
   }

@@ -5,15 +5,10 @@
 #include "foucault/fem/solid/system/condensation.h"
 #include "foucault/fem/solid/system/gauge.h"
 #include "foucault/fem/solid/system/incident.h"
+#include "foucault/fem/solid/system/lit_scene.h"
 #include "foucault/fem/solid/system/selection.h"
 
 namespace foucault::solid {
-
-/// A scene with its incident field.
-struct LitScene {
-  Scene scene;
-  std::shared_ptr<IncidentField> field;
-};
 
 /// A scene's mesh and functions. They serve each s of a frequency whose discretisation is shared.
 struct Discretisation {

@@ -6,6 +6,7 @@
 
 #include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/core/solver.h"
+#include "foucault/fem/plate/scan/slot_scan.h"
 #include "foucault/support/dense/products.h"
 #include "foucault/support/random.h"
 
@@ -19,15 +20,23 @@ constexpr std::size_t most_compared = 1500;
 class Lookouts {
  public:
   /// Points are `spacing` times the detail of the probe's field apart.
-  Lookouts(const Scene& scene, const PlanBox& domain, double spacing) : is_tube_(scene.girth() > 0) {
+  Lookouts(const Scene& scene, const IncidentField& field, const PlanBox& domain, double spacing)
+      : components_(!field.is_transverse() ? 3
+                    : scene.girth() > 0    ? 1
+                                           : 2) {
     std::map<double, double> depths;  // with the step to the next
     Random random(1);
     for (const Piece& piece : scene.pieces) {
       // Values at one depth would not fix the field's slope there, however thin the body.
       const double step =
-          std::min(scene.skin_depth_at(piece), scene.probe_detail + std::max(piece.range.top, 0.0)) / 2;
-      depths.insert({{piece.range.top, step}, {piece.range.top + step, step}});
-      if (piece.range.bottom > piece.range.top + step) depths.emplace(piece.range.top + 2.5 * step, step);
+          std::min(scene.skin_depth_at(piece), scene.probe_detail + scene.cover_over(piece.range)) / 2;
+      for (const bool from_beyond : {false, true}) {
+        if (!(from_beyond ? scene.is_lit_from_beyond : scene.is_lit_from_front)) continue;
+        const double face = from_beyond ? piece.range.bottom : piece.range.top;
+        const double inwards = from_beyond ? -step : step;
+        depths.insert({{face, step}, {face + inwards, step}});
+        if (piece.range.bottom > piece.range.top + step) depths.emplace(face + 2.5 * inwards, step);
+      }
       PlanBox box{piece.footprint.box().low, piece.footprint.box().high};
       const auto within = [&](Point point) {
         return Point(std::clamp(point.real(), domain.low.real(), domain.high.real()),
@@ -35,22 +44,25 @@ class Lookouts {
       };
       box = {within(box.low), within(box.high)};
       box = box.widened(scene.probe_detail / 4);
-      if (is_tube_) box = {box.low.real(), box.high.real()};
+      if (components_ == 1) box = {box.low.real(), box.high.real()};
       cover(scene, piece, box, spacing, random);
     }
     // Many bodies at many depths need no more than a few of them.
     for (const auto& [depth, step] : depths)
       if (depths_.empty() || depth - depths_.back() > step / 2) depths_.push_back(depth);
     // The field's fading with depth is no reason to neglect a deep body.
+    const double brightest = std::min(scene.dimming_at(depths_.front()), scene.dimming_at(depths_.back()));
     for (const double depth : depths_)
-      weights_.push_back(std::exp(std::min(scene.fading_at(depth) - scene.fading_at(depths_.front()), 10.0)));
+      weights_.push_back(std::exp(std::min(scene.dimming_at(depth) - brightest, 10.0)));
   }
 
   /// At each depth. The depths tell much the same, so only these count towards a rank.
-  [[nodiscard]] Eigen::Index values_per_depth() const { return std::ssize(points_) * (is_tube_ ? 1 : 2); }
+  [[nodiscard]] Eigen::Index values_per_depth() const {
+    return std::ssize(points_) * std::min(components_, 2);
+  }
 
   [[nodiscard]] Eigen::MatrixXcd values(IncidentField& field, std::span<const Source> sources) const {
-    Eigen::MatrixXcd all(values_per_depth() * std::ssize(depths_), std::ssize(sources));
+    Eigen::MatrixXcd all(components_ * std::ssize(points_) * std::ssize(depths_), std::ssize(sources));
     const std::size_t count = points_.size() * depths_.size();
     std::vector<SurfacePoint> offsets(points_.size());
     for (Eigen::Index column = 0; column < all.cols(); ++column) {
@@ -58,7 +70,9 @@ class Lookouts {
       for (std::size_t i = 0; i < points_.size(); ++i)
         offsets[i] = {points_[i].real() - source.place.x, points_[i].imag() - source.place.z};
       const std::span values(all.col(column).data(), all.rows());
-      field.evaluate(source.channel, offsets, depths_, {values.subspan(count), values.first(count)});
+      field.evaluate(source.channel, offsets, depths_,
+                     {values.subspan(count, components_ > 1 ? count : 0), values.first(count),
+                      values.last(components_ > 2 ? count : 0)});
       for (std::size_t i = 0; i < values.size(); ++i)
         values[i] *= source.scale * weights_[i % weights_.size()];
     }
@@ -72,9 +86,9 @@ class Lookouts {
     const Point middle = box.low + span / 2.0;
     const double slack =
         scene.probe_detail / 4 + (piece.drift ? 2 * (piece.range.bottom - piece.range.top) : 0);
-    if (!is_tube_ && piece.footprint.distance(middle) > length(span) / 2 + slack) return;
+    if (components_ > 1 && piece.footprint.distance(middle) > length(span) / 2 + slack) return;
     const double from_probe = std::max(scene.sweep.distance(middle) - length(span) / 2, 0.0);
-    const double wanted = spacing * (scene.probe_detail + std::max(piece.range.top, 0.0) + 3 * from_probe);
+    const double wanted = spacing * (scene.probe_detail + scene.cover_over(piece.range) + 3 * from_probe);
     if (std::max(span.real(), span.imag()) <= wanted) {
       // Off the middle, so that the points see the field's slope across a narrow body too.
       points_.push_back(box.low +
@@ -86,7 +100,7 @@ class Lookouts {
     cover(scene, piece, {box.low + half, box.high}, spacing, random);
   }
 
-  bool is_tube_;
+  int components_;  ///< Of the field. With only one, it is the same all round a tube.
   std::vector<Point> points_;
   std::vector<double> depths_;
   std::vector<double> weights_;
@@ -111,22 +125,32 @@ struct Strengths {
   /// It is tiny where those stand far apart, and the fields then need that many more digits.
   double overlap = 1;
 
-  /// `norms` are over (channel, place).
-  Strengths(const Scene& scene, const Eigen::MatrixXd& norms) {
-    const std::vector<Channel> channels = channels_of(scene.setup);
+  /// `norms` are over (source, place).
+  Strengths(const LitScene& lit, const Eigen::MatrixXd& norms) {
+    const std::vector<Channel> ports = ports_of(lit.scene.setup);
+    const ProbeNetwork network(lit.scene.setup);
     Eigen::RowVectorXd drive = Eigen::RowVectorXd::Zero(norms.cols());
-    for (Eigen::Index coil = 0; coil < std::ssize(scene.setup.probe.coils); ++coil)
-      drive += std::abs(scene.setup.probe.coils[coil].current) * norms.row(coil);
-    for (const Channel& channel : channels) {
+    for (const auto& excitation : network.excitations()) {
+      Eigen::RowVectorXd own = 0 * drive;
+      for (const auto& term : excitation)
+        own += std::abs(term.weight) * norms.row(static_cast<Eigen::Index>(term.index));
+      drive = drive.cwiseMax(own);
+    }
+    for (const Channel& port : ports) {
       Eigen::RowVectorXd of_part = Eigen::RowVectorXd::Constant(norms.cols(), 1e-140);
-      for (Eigen::Index other = 0; other < norms.rows(); ++other)
-        if (channels[other].is_coil() == channel.is_coil() && channels[other].part == channel.part)
+      for (Eigen::Index other = 0; other < std::ssize(ports); ++other)
+        if (ports[other].is_coil() == port.is_coil() && ports[other].part == port.part)
           of_part = of_part.cwiseMax(norms.row(other));
-      const bool crosses_mirror = scene.mirror && channel.quantity == Channel::Quantity::bz;
-      scales.push_back(crosses_mirror ? 0 : 1 / of_part.maxCoeff());
+      scales.push_back(1 / of_part.maxCoeff());
       overlap =
           std::min(overlap, drive.cwiseProduct(of_part).maxCoeff() / (drive.maxCoeff() * of_part.maxCoeff()));
     }
+    // The cores' echo is a small part of the signal, so their modes need fewer digits.
+    constexpr double mode_weight = 0.1;
+    if (const Eigen::Index modes = lit.echo.rows(); modes > 0)
+      scales.resize(norms.rows(), mode_weight / (norms.bottomRows(modes).maxCoeff() + 1e-140));
+    for (std::size_t source = 0; source < scales.size(); ++source)
+      if (lit.crosses_mirror[source]) scales[source] = 0;
     constexpr double least_overlap = 1e-5;  // the incident fields have no more digits
     overlap = std::max(least_overlap, overlap);
   }
@@ -140,8 +164,10 @@ void keep_at_random(std::vector<std::size_t>& places, std::size_t count, Random&
 
 }  // namespace
 
-SourceBasis::SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& field, double accuracy) {
-  const std::size_t channels = channels_of(scene.setup).size();
+SourceBasis::SourceBasis(const LitScene& lit, const Sizes& sizes, double accuracy) : echo_(lit.echo) {
+  const Scene& scene = lit.scene;
+  IncidentField& field = *lit.field;
+  const std::size_t channels = lit.crosses_mirror.size();
   const std::size_t batch = 1 + most_compared / channels;
   std::vector<std::size_t> all(scene.places.size());
   std::iota(all.begin(), all.end(), 0);
@@ -149,10 +175,10 @@ SourceBasis::SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& 
   std::vector<std::size_t> compared = all;
   keep_at_random(compared, batch, random);
   for (double spacing = 0.6;;) {
-    const Lookouts lookouts(scene, sizes.domain(), spacing);
+    const Lookouts lookouts(scene, field, sizes.domain(), spacing);
     const Eigen::MatrixXcd unscaled =
         lookouts.values(field, sources_at(scene, compared, std::vector(channels, 1.0)));
-    const Strengths strengths(scene, unscaled.colwise().norm().eval().reshaped(channels, compared.size()));
+    const Strengths strengths(lit, unscaled.colwise().norm().eval().reshaped(channels, compared.size()));
     overlap_ = strengths.overlap;
     const std::vector<Source> candidates = sources_at(scene, compared, strengths.scales);
     const Eigen::MatrixXcd values = lookouts.values(field, candidates);
@@ -198,20 +224,28 @@ SourceBasis::SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& 
   }
 }
 
-std::vector<Complex> SourceBasis::readings(const Scene& scene, const Eigen::MatrixXcd& couplings) const {
+std::vector<Complex> SourceBasis::readings(const Scene& scene,
+                                           std::span<const Eigen::MatrixXcd> couplings) const {
+  const ProbeNetwork network(scene.setup, echo_);
+  const Eigen::Index excitations = std::ssize(network.excitations());
+  const Eigen::MatrixXcd driving = plate::driving_fields(network, mixture_);
+  const bool has_features = couplings.size() > 1;
+  const Eigen::MatrixXcd added =
+      times(has_features ? (couplings.front() - couplings.back()).eval() : couplings.front(), driving);
+  const Eigen::MatrixXcd there =
+      has_features && network.modes() > 0 ? times(couplings.back(), driving) : Eigen::MatrixXcd();
   const std::vector<Channel> channels = channels_of(scene.setup);
-  const auto of_channel = [&](std::size_t channel) {
-    return Eigen::seqN(channel, scene.places.size(), channels.size());
-  };
-  Eigen::MatrixXcd driving = Eigen::MatrixXcd::Zero(mixture_.rows(), std::ssize(scene.places));
-  for (std::size_t coil = 0; coil < scene.setup.probe.coils.size(); ++coil)
-    driving += scene.setup.probe.coils[coil].current * mixture_(Eigen::all, of_channel(coil));
-  const Eigen::MatrixXcd scattered = times(couplings, driving);
-  std::vector<Complex> readings(mixture_.cols());
-  for (std::size_t channel = 0; channel < channels.size(); ++channel)
-    Eigen::Map<Eigen::RowVectorXcd>(readings.data(), mixture_.cols())(of_channel(channel)) =
-        reading_per_flux(scene.setup.probe, channels[channel], scene.frequency) *
-        mixture_(Eigen::all, of_channel(channel)).cwiseProduct(scattered).colwise().sum();
+  std::vector<Complex> readings;
+  for (Eigen::Index place = 0; place < std::ssize(scene.places); ++place) {
+    const auto linkages = [&](const Eigen::MatrixXcd& scattered) {
+      return transposed_times(mixture_.middleCols(place * network.sources(), network.sources()),
+                              scattered.middleCols(place * excitations, excitations));
+    };
+    const Eigen::VectorXcd fluxes =
+        there.size() > 0 ? network.change(linkages(added), linkages(there)) : network.change(linkages(added));
+    for (Eigen::Index i = 0; const Channel& channel : channels)
+      readings.push_back(reading_per_flux(scene.setup.probe, channel, scene.frequency) * fluxes[i++]);
+  }
   return readings;
 }
 

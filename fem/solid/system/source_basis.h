@@ -1,6 +1,7 @@
 #pragma once
 
 #include "foucault/fem/solid/system/incident.h"
+#include "foucault/fem/solid/system/lit_scene.h"
 
 namespace foucault::solid {
 
@@ -9,18 +10,21 @@ namespace foucault::solid {
 class SourceBasis {
  public:
   /// Each field is met so closely that a scan errs by `accuracy` of its peak.
-  SourceBasis(const Scene& scene, const Sizes& sizes, IncidentField& field, double accuracy);
+  SourceBasis(const LitScene& lit, const Sizes& sizes, double accuracy);
 
   [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
   /// The least peak of a scan, over the strongest coupling between two sources.
   [[nodiscard]] double overlap() const { return overlap_; }
-  /// From what the bodies add to the flux between each two sources, to the readings over (place, channel).
-  [[nodiscard]] std::vector<Complex> readings(const Scene& scene, const Eigen::MatrixXcd& couplings) const;
+  /// From what the bodies add to the flux between each two sources, to the readings over (place, channel). Of
+  /// two stages, those are what the first reads more than the second.
+  [[nodiscard]] std::vector<Complex> readings(const Scene& scene,
+                                              std::span<const Eigen::MatrixXcd> couplings) const;
 
  private:
   std::vector<Source> sources_;
   double overlap_ = 1;
-  Eigen::MatrixXcd mixture_;  ///< Over the sources and (place, channel).
+  Eigen::MatrixXcd mixture_;  ///< Over these sources and (place, the probe's source).
+  Eigen::MatrixXcd echo_;
 };
 
 }  // namespace foucault::solid

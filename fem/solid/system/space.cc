@@ -16,7 +16,7 @@ double distance_to_detail(const Scene& scene, const PlanElements::Cell& cell, co
   }
   // The probe's own field must be resolved in a body. Far along an edge, that field is too weak to need
   // detail.
-  if (scatters) least = std::min(least, (scene.probe_detail + std::max(depths.top, 0.0) + from_probe) / 4);
+  if (scatters) least = std::min(least, (scene.probe_detail + scene.cover_over(depths) + from_probe) / 4);
   return least + std::max(from_probe - 2 * scene.probe_size, 0.0) / 20;
 }
 
@@ -29,7 +29,8 @@ bool is_dark(const Scene& scene, const PlanElements::Cell& cell, const Stack::Sl
   const Specimen& specimen = scene.setup.specimen;
   const double skin =
       specimen.material_at((slab.usual.top + slab.usual.bottom) / 2).skin_depth(scene.frequency.lowest_hz);
-  return screens(0, top) && std::ranges::all_of(scene.pieces, [&](const Piece& piece) {
+  return !scene.is_lit_from_beyond && screens(0, top) &&
+         std::ranges::all_of(scene.pieces, [&](const Piece& piece) {
            if (piece.range.bottom < top && screens(piece.range.bottom, top)) return true;
            // Through a far face or another layer, a body's field can travel sideways undamped.
            if (!screens(piece.range.bottom, slab.layer.bottom) || piece.range.bottom > slab.layer.bottom ||
