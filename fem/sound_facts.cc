@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "foucault/fem/drives/sweep.h"
 #include "foucault/fem/nonlinear/nonlinear_solver.h"
-
 #include "foucault/inspection/problem/probe_geometry.h"
 
 namespace foucault {
@@ -41,9 +41,18 @@ const std::vector<Complex>& LiftOffSlopes::of(const Setup& setup) {
   Setup plain{.specimen = setup.specimen, .probe = setup.probe, .drive = setup.drive};
   plain.specimen.features.clear();
   if (plain == last_) return slopes_;
-  const std::vector<Response> both =
-      (nonlinear_method.can_solve({plain}) ? rough_solver_ : solver_)
-          ->solve_nearby({plain}, std::array{Inspection{lifted(plain, gap_step_mm * millimetre)}});
+  const Inspection low{plain};
+  const Inspection high{lifted(plain, gap_step_mm * millimetre)};
+  Solver& solver = nonlinear_method.can_solve(low) ? *rough_solver_ : *solver_;
+  const drives::Call call{{&low, &high}, 1, [&](const Drive& drive) {
+                            return solver.solve_nearby(drives::driven_by(low, drive),
+                                                       std::array{drives::driven_by(high, drive)});
+                          }};
+  // At each frequency of a long sweep, even closed forms would cost more than the defects do.
+  constexpr double sweep_tolerance = 1e-4;
+  const std::vector<Response> both = drives::is_long_sweep(low) && !drives::has_meshed_parts(low)
+                                         ? drives::solve_sweep(call, sweep_tolerance)
+                                         : call.solve(plain.drive);
   const std::vector<Complex>& near = both.front().base;
   slopes_ = both.back().base;
   // Rounded to float, as every row of a table repeats them.

@@ -55,7 +55,8 @@ class DriveSolver : public Solver {
       if (!centre.is_linear()) throw InputError("a pulse needs linear materials, and no coil with a bias");
       return pulses_.solve(call);
     }
-    return is_long_sweep(centre) ? solve_sweep(call, tolerance_) : call.solve(centre.setup.drive);
+    return is_long_sweep(centre) && has_meshed_parts(centre) ? solve_sweep(call, tolerance_)
+                                                             : call.solve(centre.setup.drive);
   }
 
   std::unique_ptr<Solver> solver_;

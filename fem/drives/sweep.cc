@@ -253,7 +253,7 @@ bool is_long_sweep(const Inspection& inspection) {
   const Setup& setup = inspection.setup;
   const std::vector<double>& frequencies = setup.drive.frequencies_hz;
   return frequencies.size() >= fewest_frequencies && std::ranges::min(frequencies) > 0 &&
-         has_meshed_parts(inspection) && inspection.is_linear() && setup.drive.harmonics.empty();
+         inspection.is_linear() && setup.drive.harmonics.empty();
 }
 
 std::vector<Response> solve_sweep(const Call& call, double tolerance) {

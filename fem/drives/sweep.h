@@ -4,7 +4,7 @@
 
 namespace foucault::drives {
 
-/// Whether it has so many frequencies that solving some and interpolating the others pays.
+/// Whether it has so many frequencies that some can be interpolated from the others.
 bool is_long_sweep(const Inspection& inspection);
 
 /// Solves ever more of the frequencies, until each of them follows from its neighbours.
