@@ -14,6 +14,7 @@ import tomli_w
 from campaign import simulate, worst_error
 from common import FOUCAULT, scan_errors, timed
 from random_parts import random_part
+from random_probes_3d import with_random_3d_probe
 from random_scenarios import Table, coil, log_uniform, material
 
 
@@ -94,6 +95,7 @@ def main() -> int:
     parser.add_argument("--tolerance", type=float, default=1e-2)
     parser.add_argument("--finer", type=float, default=10, help="the reference's tolerance is this many times less")
     parser.add_argument("--parts", action="store_true", help="holes, edges, pits, tubes and cracks of any shape")
+    parser.add_argument("--probes", action="store_true", help="cores, tilt, and coils of other shapes and places")
     parser.add_argument("--slots", type=int, default=1, help="in each case")
     parser.add_argument("--fenicsx", nargs="+", metavar="WORD",
                         help="the command that runs fenicsx_scan.py, as the reference for the parts that it takes")
@@ -101,6 +103,8 @@ def main() -> int:
     shares, times = [], []
     for seed in itertools.count(args.first_seed):
         scenario = random_part(seed) if args.parts else random_slots(seed, args.slots)
+        if args.probes:
+            scenario = with_random_3d_probe(scenario, seed)
         if args.fenicsx and not for_fenicsx(scenario):
             continue
         share, seconds = share_of_tolerance(scenario, args)
