@@ -23,8 +23,8 @@ FREE_VOID = ('{ shape = "free", x_mm = { min = %g, max = %g }, top_mm = { min = 
              'width_mm = { min = 1, max = 12 }, height_mm = { min = 1, max = 12 } }')
 FREE_CRACK = ('{ shape = "slot", profile = "free", x_mm = { min = -5, max = 5 }, length_mm = { min = 4, max = 22 }, '
               'depth_mm = { min = 0.3, max = 5 }, width_mm = 0.2 }')
-FREE_LOSS = ('{ shape = "free", side = ["near", "far"], x_mm = { min = -2, max = 2 }, width_mm = { min = 2, max = 10 }, '
-             'height_mm = { min = 0.15, max = 1 } }')
+FREE_LOSS = ('{ shape = "free", side = ["near", "far"], x_mm = { min = -2, max = 2 }, '
+             'width_mm = { min = 2, max = 10 }, height_mm = { min = 0.15, max = 1 } }')
 
 
 def inside(corners: Corners, x: Corners, depth: Corners) -> NDArray[np.bool_]:

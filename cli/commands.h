@@ -11,6 +11,8 @@ Command infer_command();
 Command simulate_command();
 Command fields_command();
 Command merge_command();
+Command disturb_command();
+Command masks_command();
 Command import_command();
 Command channels_command();
 Command pulses_command();

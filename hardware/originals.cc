@@ -59,6 +59,7 @@ Content content_of(const std::filesystem::path& file) {
   try {
     if (!hdf5::is_hdf5(file)) return content_of_text(file);
     if (hdf5::format_of(file) == "foucault model") return {"a model", Product::model};
+    if (hdf5::format_of(file) == "foucault masks") return {"masks", Product::masks};
     return content_of_database(file);
   } catch (const InputError&) {
     return foreign_content;

@@ -70,9 +70,9 @@ Json series_data(const Plot& plot, const Series& series, std::size_t budget) {
 }
 
 Json region_data(const Region& region) {
-  static constexpr std::array fills{"metal",   "magnetic_metal", "insulator", "driven_coil",
-                                    "pick_up", "sensor",         "cavity",    "inclusion",
-                                    "air",     "fitting",        "core",      "shield"};
+  static constexpr std::array fills{"metal",  "magnetic_metal", "insulator", "driven_coil", "pick_up",
+                                    "sensor", "cavity",         "inclusion", "air",         "fitting",
+                                    "core",   "shield",         "band"};
   return {{"name", region.name},
           {"fill", fills.at(static_cast<std::size_t>(region.fill))},
           {"x", drawables(region.x)},

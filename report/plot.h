@@ -51,7 +51,8 @@ struct Region {
     air,
     fitting,
     core,
-    shield
+    shield,
+    band  ///< Where an edge may lie.
   };
 
   std::string name;  ///< Its legend entry, which regions of one name share; empty for none.

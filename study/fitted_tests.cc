@@ -45,8 +45,14 @@ std::string plain_name(const std::string& key) {
 
 FittedTest best_of(const CaseInversion& inversion) {
   if (inversion.shapes.empty()) return {.doubts = {inversion.failure}};
-  const ShapeFit& best = inversion.shapes.front();
-  FittedTest test{.label = best.label, .support = best.fit.support, .inspection = best.inspection};
+  const ShapeFit& first = inversion.shapes.front();
+  const auto named =
+      std::ranges::find_if(inversion.shapes, [](const ShapeFit& shape) { return !shape.outline; });
+  const ShapeFit& best = named == inversion.shapes.end() ? first : *named;
+  FittedTest test{.label = best.label,
+                  .support = best.fit.support,
+                  .inspection = best.inspection,
+                  .outline = first.outline};
   for (const fit::Estimate& estimate : best.fit.estimates)
     test.numbers.push_back({plain_name(estimate.key), estimate.value, estimate.low, estimate.high});
   for (const fit::Doubt& doubt : best.fit.doubts) test.doubts.push_back(doubt.message);
@@ -54,16 +60,18 @@ FittedTest best_of(const CaseInversion& inversion) {
 }
 
 std::vector<std::string> labels_of(const Scenario& candidates) {
-  std::vector<std::string> labels;
+  std::vector<std::string> labels, of_free;
   for (std::size_t family = 0; family < candidates.families().size(); ++family) {
     std::vector<double> middles;
     for (const Range& range : candidates.families()[family].ranges) middles.push_back(range.at(0.5));
-    for (std::size_t variant = 0; variant < candidates.families()[family].variants; ++variant)
-      if (std::string label = candidates.realise(family, middles, variant).label;
-          std::ranges::count(labels, label) == 0)
-        labels.push_back(std::move(label));
+    for (std::size_t variant = 0; variant < candidates.families()[family].variants; ++variant) {
+      const Case middle = candidates.realise(family, middles, variant);
+      std::vector<std::string>& own =
+          std::ranges::count(middle.freedoms, Freedom::none) < std::ssize(middle.freedoms) ? of_free : labels;
+      if (std::ranges::count(own, middle.label) == 0) own.push_back(middle.label);
+    }
   }
-  return labels;
+  return labels.empty() ? of_free : labels;
 }
 
 }  // namespace

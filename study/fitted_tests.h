@@ -6,6 +6,7 @@
 
 #include "foucault/inspection/scenario.h"
 #include "foucault/inverse/answer.h"
+#include "foucault/inverse/outline/outline_fit.h"
 #include "foucault/signals/signals.h"
 
 namespace foucault::study {
@@ -19,6 +20,8 @@ struct FittedTest {
   std::vector<inverse::Estimate> numbers;  ///< Named as the cases' own numbers are, such as "x_mm".
   std::vector<std::string> doubts;
   Inspection inspection;
+  std::optional<outline::Outline>
+      outline;  ///< Of the best free candidate. The rest is of a named one, if any.
 };
 
 /// What the model fit makes of a study's single test cases.

@@ -31,10 +31,8 @@ void check_request(const Scenario& scenario, const InvertOptions& options) {
         scenario.source());
 }
 
-void add_shape_doubt(std::vector<ShapeFit>& shapes) {
-  if (shapes.size() < 2 || shapes[0].outline.has_value() != shapes[1].outline.has_value() ||
-      shapes[0].fit.support > decisive_odds * shapes[1].fit.support)
-    return;
+void add_shape_doubt(std::span<ShapeFit> shapes) {
+  if (shapes.size() < 2 || shapes[0].fit.support > decisive_odds * shapes[1].fit.support) return;
   shapes[0].fit.doubts.push_back(
       {fit::Doubt::Kind::similar_shapes,
        {},
@@ -117,7 +115,12 @@ Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions&
     settings.on_searched = [&] { steps.advance(1); };
     if (options.start_model) settings.start = first_guess(answers.at(i), job.models(i));
     CaseInversion fitted = calibration.fit(i, std::move(settings));
-    add_shape_doubt(fitted.shapes);
+    // Free outlines and named shapes are ranked apart.
+    const auto others = std::ranges::find_if(fitted.shapes, [&](const ShapeFit& shape) {
+      return shape.outline.has_value() != fitted.shapes.front().outline.has_value();
+    });
+    add_shape_doubt({fitted.shapes.begin(), others});
+    add_shape_doubt({others, fitted.shapes.end()});
     return fitted;
   });
   return result;

@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
       {"simulate", "solve a scenario and write its signals", in_solver},
       {"fields", "write A, B, J and the loss density for ParaView", in_solver},
       {"merge", "join the shards of a simulation", merge_command},
+      {"disturb", "write signals with the noise and errors of a bench", disturb_command},
+      {"masks", "write each case's defects as a picture, for a network of your own", masks_command},
       {"import", "turn analyzer exports into signals, and correct them", import_command},
       {"channels", "derive differences, rotations and two-frequency mixes", channels_command},
       {"pulses", "read the peak, zero crossing and decay rate of pulsed traces", pulses_command},

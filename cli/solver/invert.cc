@@ -87,6 +87,7 @@ Command invert_command() {
       "SCENARIO SIGNALS...",
       "Fits the scenario's {min, max} numbers to each case of the signals, and gives 90 % intervals.\n"
       "Several [[case]] tables, or a list of shapes, are candidates that it ranks.\n"
+      "shape = \"free\", or a slot with profile = \"free\", finds the outline itself, with a band round it.\n"
       "Several files of signals are joined, as by 'import'.",
       "foucault invert scenarios/invert-team15.toml examples/measured/team15-900hz.csv -o fit.html",
       with_measurement_options(

@@ -9,11 +9,14 @@ namespace {
 
 constexpr double fewest_columns = 28;
 constexpr double most_columns = 120;
+/// A hat reaches a whole cell from its node, so a node stands for the cell that lies this share of one
+/// further out.
+constexpr double overhang = 0.4;
 
 /// A long crack needs columns as fine as the probe's field.
 double column_step_of(const Slot& slot, const Probe& probe) {
   const double radius = std::ranges::min(probe.coils, {}, &Coil::outer_radius).outer_radius;
-  return std::clamp(radius / 4, slot.length / most_columns, slot.length / fewest_columns);
+  return std::clamp(radius / 4, slot.length / most_columns, slot.length / (fewest_columns + 2 * overhang));
 }
 
 }  // namespace
@@ -30,8 +33,8 @@ std::pair<double, double> metal_round(const Slot& slot, const Specimen& specimen
 
 Lattice::Lattice(const Slot& slot, const Setup& setup)
     : column_step_(column_step_of(slot, setup.probe)),
-      row_step_((slot.opens_far ? -1 : 1) * (slot.bottom - slot.top) / (rows - 1)),
-      last_column_(static_cast<int>(std::lround(slot.length / 2 / column_step_))),
+      row_step_((slot.opens_far ? -1 : 1) * (slot.bottom - slot.top) / (rows - 1 + overhang)),
+      last_column_(static_cast<int>(std::lround(slot.length / 2 / column_step_ - overhang))),
       mouth_(slot.opens_far ? slot.bottom : slot.top),
       faces_(setup.specimen.interface_depths()) {
   std::tie(metal_top_, metal_bottom_) = metal_round(slot, setup.specimen);
@@ -56,17 +59,20 @@ std::vector<double> Lattice::kinks() const {
 }
 
 double Lattice::coverage(const Node& node, const Slot& slot, double along) const {
-  const double top = std::max(depth_of(node.row) - row_step() / 2, metal_top_);
-  const double bottom = std::min(depth_of(node.row) + row_step() / 2, metal_bottom_);
-  const double from = std::max((node.column - 0.5) * column_step_ - along, -slot.length / 2);
-  const double to = std::min((node.column + 0.5) * column_step_ - along, slot.length / 2);
+  const double inner = depth_of(node.row == 0 ? 0 : node.row - 0.5 + overhang),
+               outer = depth_of(node.row + 0.5 + overhang);
+  const double top = std::max(std::min(inner, outer), metal_top_),
+               bottom = std::min(std::max(inner, outer), metal_bottom_);
+  const double left = (node.column - 0.5 + (node.column > 0 ? overhang : -overhang)) * column_step_;
+  const double right = (node.column + 0.5 + (node.column < 0 ? -overhang : overhang)) * column_step_;
+  const double from = std::max(left - along, -slot.length / 2), to = std::min(right - along, slot.length / 2);
   constexpr int strips = 8;
   double covered = 0;
   for (int strip = 0; from < to && strip < strips; ++strip) {
     const auto [near, far] = slot.depths_at(std::lerp(from, to, (strip + 0.5) / strips));
     covered += std::max(std::min(far, bottom) - std::max(near, top), 0.0) * (to - from) / strips;
   }
-  return covered / (column_step_ * (bottom - top));
+  return covered / ((right - left) * (bottom - top));
 }
 
 }  // namespace foucault::crack

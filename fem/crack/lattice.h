@@ -6,8 +6,8 @@
 
 namespace foucault::crack {
 
-/// Bilinear hat functions on a regular lattice in a crack's plane. The crack's ends and its deepest point lie
-/// on nodes, so that the lattice grows smoothly with it.
+/// Bilinear hat functions on a regular lattice in a crack's plane. It grows smoothly with the crack, whose
+/// ends and deepest point lie in the middle of a node's cell.
 class Lattice {
  public:
   struct Node {

@@ -149,7 +149,7 @@ Vector Family::resembling(const Guess& like) const {
   SectionBox box = box_of(like.outline);
   if (!limits_->is_open()) {
     const SectionBox own = box_of(guess(parameters).outline);
-    parameters[top] += std::max(0.7 * box.top - own.top, 0.0);
+    parameters[top] += std::max(box.top - 0.3 * std::abs(box.top) - own.top, 0.0);
     return confined(parameters);
   }
   const double scale =

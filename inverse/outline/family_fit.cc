@@ -118,9 +118,10 @@ class Stepper {
     }
     const SectionBox box = box_of(moved.outline);
     // The signal grows ever faster as a ligament thins.
-    return box.top >= 0.4 * box_.top - 0.01 * box_.height() && box.width() > 0.5 * box_.width() &&
-           box.width() < 2 * box_.width() && box.height() > 0.5 * box_.height() &&
-           box.height() < 2 * box_.height() && !crossing_edges(moved.outline);
+    return box.top >= box_.top - 0.6 * std::abs(box_.top) - 0.01 * box_.height() &&
+           box.width() > 0.5 * box_.width() && box.width() < 2 * box_.width() &&
+           box.height() > 0.5 * box_.height() && box.height() < 2 * box_.height() &&
+           !crossing_edges(moved.outline);
   }
 
   const FamilyFit& from_;

@@ -57,6 +57,11 @@ class Regression {
     return Eigen::LLT<Matrix>(covariance.topLeftCorner(count, count)).solve(Matrix::Identity(count, count));
   }
 
+  [[nodiscard]] Matrix influence_on(Eigen::Index count) const {
+    return times_transposed(covariance.topRows(count), design_) *
+           noise_by_entry().cwiseAbs2().cwiseInverse().asDiagonal();
+  }
+
   void solve() {
     const Eigen::Index count = design_.cols();
     Vector inverse_variances = Vector::Ones(count), load = Vector::Zero(count);
@@ -162,6 +167,7 @@ LinearPosterior::LinearPosterior(const fit::Weighting& by_peak, const Vector& pr
   log_evidence_ = regression.log_evidence;
   precision_ = regression.precision_of(count);
   step_ = regression.mean.head(count) - offset;
+  influence_ = regression.influence_on(count);
   noise_ = regression.noise_by_entry();
 
   log_evidence_in_place_ = log_evidence_ - step_.dot(precision_ * step_) / 2;

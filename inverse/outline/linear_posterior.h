@@ -29,6 +29,8 @@ class LinearPosterior {
   /// The misfit, as χ², rises by stepᵀ precision step from that of the most probable parameters.
   [[nodiscard]] const Matrix& precision() const { return precision_; }
   [[nodiscard]] const Vector& step() const { return step_; }
+  /// How that step changes with the weighted data.
+  [[nodiscard]] const Matrix& influence() const { return influence_; }
   /// Over the run's peak, for each entry of the data.
   [[nodiscard]] const Vector& noise() const { return noise_; }
 
@@ -37,6 +39,7 @@ class LinearPosterior {
   double log_evidence_in_place_ = 0;
   Matrix precision_;
   Vector step_;
+  Matrix influence_;
   Vector noise_;
 };
 

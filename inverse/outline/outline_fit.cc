@@ -157,10 +157,11 @@ fit::Fit summary_among(const FamilyFit& best, std::span<const Guess> drawn, cons
 
 /// By how much χ² would rise along the scans if the model had no signal there.
 double strength_of(const FamilyFit& best, const fit::Weighting& by_peak) {
-  const Vector signal = by_peak(best.tangent.predicted).cwiseQuotient(best.posterior.noise());
+  const Vector without = by_peak(by_peak.observations().data()).cwiseQuotient(best.posterior.noise());
+  const Vector with = by_peak.residual(best.tangent.predicted).cwiseQuotient(best.posterior.noise());
   double strength = 0;
   for (const fit::Run& run : by_peak.observations().runs())
-    strength += run.is_level ? 0 : power_in(run, signal);
+    strength += run.is_level ? 0 : power_in(run, without) - power_in(run, with);
   return strength;
 }
 
@@ -181,11 +182,16 @@ OutlineFit fit_outline(OutlineModel& model, const Signals& signals, std::size_t 
   std::vector<Contender>& contenders = search.contenders;
   FamilyFit& best = contenders[most_typical(contenders, draw_guesses(contenders, model))].fit;
   search.refine(best);
+  if (!model.pays_for_slopes()) measure_bends(contenders, problem);
   const std::vector<Guess> drawn = draw_guesses(contenders, model);
   plain.solves += problem.solves;
   OutlineFit found{summary_among(best, drawn, problem, plain), best.guess,
                    outline_among(best.guess, drawn, model), search.leader().log_weight(),
                    strength_of(best, problem.by_peak) > least_seen_chi_squared};
+  if (const auto height = model.limits().height.unknown; height && model.limits().is_open()) {
+    double& low = found.fit.estimates[*height].low;
+    low = std::clamp(found.outline.greatest_depth.low, model.limits().height.min, low);
+  }
   if (!found.is_seen)
     found.fit.doubts.push_back(
         {fit::Doubt::Kind::undetermined,

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foucault/inspection/problem/polygon.h"
 #include "foucault/inverse/fit/mixture.h"
+#include "foucault/support/error.h"
 #include "foucault/support/random.h"
 
 namespace foucault::outline {
@@ -13,6 +15,7 @@ namespace {
 /// The ends of an interval are then good to 5 % of its half-width.
 constexpr std::size_t draws = 600;
 constexpr int points_of_band = 96;
+constexpr std::size_t most_corners_of_facets = 4;
 
 std::vector<double> shares_of(std::span<const Contender> contenders) {
   const double highest = std::ranges::max_element(contenders, {}, &Contender::log_weight)->log_weight();
@@ -23,6 +26,21 @@ std::vector<double> shares_of(std::span<const Contender> contenders) {
   for (double& share : shares) share /= total;
   return shares;
 }
+
+/// Draws steps from a fit's linear posterior.
+class StepSampler {
+ public:
+  explicit StepSampler(const FamilyFit& fit) : factor_(fit.posterior.precision()) {}
+
+  [[nodiscard]] Vector draw(Random& random) const {
+    Vector normal(factor_.rows());
+    for (double& value : normal) value = random.normal();
+    return factor_.matrixU().solve(normal);
+  }
+
+ private:
+  Eigen::LLT<Matrix> factor_;
+};
 
 /// The corners move in straight lines, as it is in their places that the signals are nearly linear.
 Guess moved_by(Guess guess, const Vector& motion, bool is_open) {
@@ -139,25 +157,70 @@ void add_open_band(const Placed& best, std::span<const Placed> drawn, Outline& o
   outline.outer = profile_of(places, most, mouth, inwards);
 }
 
+/// Ripples too fine for the probe to see only ever add to the greatest depth, and half of all defects have
+/// none. For those, it is the depth where the best outline is deepest.
+void allow_for_smooth_floor(const Guess& best, std::span<const Guess> drawn, Outline& outline) {
+  const SectionBox box = box_of(best.outline);
+  // An upright end may lie outside a drawn outline.
+  const double x = std::clamp(std::ranges::max(best.outline, {}, &SectionPoint::depth).x,
+                              box.left + 0.1 * box.width(), box.right - 0.1 * box.width());
+  std::vector<double> depths;
+  for (const Guess& guess : drawn) {
+    const bool has_ripples = depths.size() % 4 < 2 || guess.outline.size() <= most_corners_of_facets;
+    depths.push_back(has_ripples ? box_of(guess.outline).height() : reach_at(guess.outline, x));
+  }
+  const double low =
+      std::min(estimate_among("", box.height(), std::move(depths)).low, outline.greatest_depth.low);
+  outline.least_wall.high += outline.greatest_depth.low - low;
+  outline.greatest_depth.low = low;
+}
+
 }  // namespace
+
+void measure_bends(std::span<Contender> contenders, OutlineProblem& problem) {
+  constexpr double solves = 6;  // the mean bend is then good to about a third
+  OutlineModel& model = problem.model;
+  const std::vector<double> shares = shares_of(contenders);
+  Random random(1);
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    const FamilyFit& fit = contenders[i].fit;
+    const StepSampler sampler(fit);
+    const Matrix motions = motions_of(fit.family, fit.parameters);
+    const Vector deviations = Vector::Map(fit.family.prior().deviations.data(), fit.parameters.size());
+    for (long count = std::lround(shares[i] * solves); count > 0; --count) {
+      const Vector step = sampler.draw(random);
+      const Guess guess = confined(moved_by(fit.guess, motions * step, model.limits().is_open()),
+                                   model.limits(), model.plain().unknowns());
+      if (crossing_edges(guess.outline)) continue;
+      try {
+        ++problem.solves;
+        const Vector excess = problem.by_peak.observations().predicted(
+                                  model.around({&guess, 1}, fit.tangent.accuracy).front()) -
+                              fit.tangent.predicted - fit.tangent.slopes * step.cwiseProduct(deviations);
+        contenders[i].bends.emplace_back(-motions * (fit.posterior.influence() * problem.by_peak(excess)));
+      } catch (const Error&) {
+        continue;  // a drawn outline may be one that no mesh fits
+      }
+    }
+  }
+}
 
 std::vector<Guess> draw_guesses(std::span<const Contender> contenders, const OutlineModel& model) {
   const std::vector<double> shares = shares_of(contenders);
   Random random(0);
   std::vector<Guess> drawn;
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const FamilyFit& fit = contenders[i].fit;
-    const Eigen::LLT<Matrix> factor(fit.posterior.precision());
-    const Matrix motions =
-        factor.matrixL().solve(motions_of(fit.family, fit.parameters).transpose()).transpose();
+    const auto& [fit, log_prior, bends] = contenders[i];
+    const StepSampler sampler(fit);
+    const Matrix motions = motions_of(fit.family, fit.parameters);
     for (long pair = std::lround(shares[i] * draws / 2); pair > 0; --pair) {
-      Vector normal(motions.cols());
-      for (double& value : normal) value = random.normal();
-      for (const double sign : {-1, 1})
+      const Vector motion = motions * sampler.draw(random);
+      const Vector bend = bends.empty() ? Vector::Zero(motion.size()) : bends[pair % bends.size()];
+      for (const double sign : {-1, 1}) {
+        const Guess moved = moved_by(fit.guess, bend + sign * motion, model.limits().is_open());
         drawn.push_back(
-            confined(with_unseen_detail(
-                         moved_by(fit.guess, sign * (motions * normal), model.limits().is_open()), random),
-                     model.limits(), model.plain().unknowns()));
+            confined(with_unseen_detail(moved, random), model.limits(), model.plain().unknowns()));
+      }
     }
   }
   return drawn;
@@ -197,6 +260,7 @@ Outline outline_among(const Guess& best_guess, std::span<const Guess> guesses, c
   outline.least_wall = measured("least_wall_mm", best, drawn, [](const Placed& placed) {
     return std::max(placed.wall - greatest_thickness(placed.outline), 0.0);
   });
+  if (is_open) allow_for_smooth_floor(best_guess, guesses, outline);
   (is_open ? add_open_band : add_buried_band)(best, drawn, outline);
   return outline;
 }

@@ -9,9 +9,15 @@ namespace foucault::outline {
 struct Contender {
   FamilyFit fit;
   double log_prior = 0;
+  /// Some motions of the corners and the point, each of which makes up for the model's curvature at one draw.
+  std::vector<Vector> bends;
 
   [[nodiscard]] double log_weight() const { return log_prior + fit.log_evidence; }
 };
+
+/// A rough outline has more signal for its area than the linear model says, which would make every area too
+/// large. This solves a few drawn outlines, to find the contenders' `bends`.
+void measure_bends(std::span<Contender> contenders, OutlineProblem& problem);
 
 /// Guesses that the data allow, from each contender as many as its evidence earns.
 std::vector<Guess> draw_guesses(std::span<const Contender> contenders, const OutlineModel& model);

@@ -42,6 +42,11 @@ void add_free_fits(std::span<const SolverModel* const> candidates, const std::ve
   std::exception_ptr first_failure;
   for (const SolverModel* candidate : candidates) {
     if (!candidate->free_defect()) continue;
+    if (options.fit_gains)
+      throw InputError(
+          "{}: a notch calibrates only if its shape is known, and this scenario's is free; describe it "
+          "in a scenario of its own, with --calibrate FILE:NOTCH.toml",
+          signals.source);
     try {
       fits.push_back(fit_free(*candidate, probe_errors, signals, case_index, options, result.shapes));
     } catch (const Error& fault) {

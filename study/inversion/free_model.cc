@@ -50,11 +50,6 @@ std::vector<double> shares_along(const Polygon& outline) {
   return shares;
 }
 
-bool is_linear(const Setup& setup) {
-  return setup.drive.harmonics.empty() &&
-         std::ranges::all_of(setup.specimen.layers, &Material::is_linear, &Layer::material);
-}
-
 }  // namespace
 
 FreeModel::FreeModel(const SolverModel& model, std::vector<double> probe_errors)
@@ -78,10 +73,10 @@ FreeModel::FreeModel(const SolverModel& model, std::vector<double> probe_errors)
     return range.meaning.role == Role::top || range.key.ends_with("thickness_mm") ||
            range.key.ends_with("lean_deg");
   };
-  if (crack_sketch.can_solve(inspection) && is_linear(inspection.setup) &&
+  if (crack_sketch.can_solve(inspection) && inspection.is_linear() &&
       std::ranges::none_of(model.unknowns(), moves_faces))
     sketch_ = with_time_slots(crack_sketch.make(0), [](const Inspection& /*any*/) { return false; });
-  pays_for_slopes_ = !sketch_ && (inspection.is_3d() || !is_linear(inspection.setup));
+  pays_for_slopes_ = !sketch_ && (inspection.is_3d() || !inspection.is_linear());
 }
 
 Inspection FreeModel::with_outline(Inspection inspection, const Polygon& outline) const {
@@ -156,6 +151,7 @@ bool FreeModel::anchor(const outline::Guess& guess) {
     }
   if (is_poor) {
     sketch_.reset();
+    pays_for_slopes_ = true;
     gains_.clear();
   }
   return true;

@@ -8,6 +8,7 @@
 #include "foucault/report/thinning.h"
 #include "foucault/signals/processing/scans.h"
 #include "foucault/study/inversion/inversion_output.h"
+#include "foucault/study/inversion/outline_drawing.h"
 
 namespace foucault {
 namespace {
@@ -18,6 +19,7 @@ constexpr std::size_t most_fitted_curves_drawn = 4;
 /// "defects.0.depth_mm" as "defect 0: depth (mm)".
 std::string readable_key(std::string key) {
   for (const auto& [suffix, unit] : {std::pair<std::string_view, std::string_view>{"_mm", " (mm)"},
+                                     {"_mm2", " (mm²)"},
                                      {"_deg", " (°)"},
                                      {"_percent", " (%)"},
                                      {"_uh", " (µH)"},
@@ -83,7 +85,8 @@ report::Table ranking_table(const CaseInversion& result) {
   report::Table table{"Candidates",
                       {"Shape", "Support", "Residual", "Fitted numbers"},
                       {},
-                      "Support is each shape's share of the evidence, among those tried."};
+                      "Support is each shape's share of the evidence, among those tried. Free outlines and "
+                      "named shapes are ranked apart."};
   for (const ShapeFit& shape : result.shapes) {
     std::string numbers;
     for (const fit::Estimate& estimate : shape.fit.estimates)
@@ -119,7 +122,7 @@ report::Table all_cases_table(const Inversion& inversion) {
     for (const fit::Doubt& doubt : best.fit.doubts)
       doubts += fmt::format("{}{}", doubts.empty() ? "" : ", ", word_for(doubt.kind));
     auto& row = table.rows.emplace_back(std::vector{result.name, best.name, residual_text(best.fit), doubts});
-    for (const fit::Estimate& estimate : best.fit.estimates) {
+    for (const fit::Estimate& estimate : estimates_of(best)) {
       const std::size_t place = std::ranges::find(keys, estimate.key) - keys.begin();
       if (place == keys.size()) keys.push_back(estimate.key);
       row.resize(4 + keys.size());
@@ -136,7 +139,7 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
   const ShapeFit& best = result.shapes.front();
   page.section(result.name);
   std::vector<report::KeyFigure> keys;
-  for (const fit::Estimate& estimate : best.fit.estimates)
+  for (const fit::Estimate& estimate : estimates_of(best))
     keys.push_back({readable_key(estimate.key), estimate_text(estimate, estimate.value),
                     "90 %: " + interval_text(estimate)});
   keys.push_back({"residual", residual_text(best.fit),
@@ -147,9 +150,11 @@ void add_fitted_case(report::Page& page, const Inversion& inversion, const CaseI
   for (const fit::Doubt& doubt : best.fit.doubts) page.warning(fmt::format("Doubt: {}.", doubt.message));
   if (result.shapes.size() > 1) page.table(ranking_table(result));
   if (!best.inspection.defects.empty()) {
-    report::Plot found = report::defect_drawing(best.inspection);
+    const CaseInfo& info = inversion.signals.cases[&result - inversion.cases.data()];
+    report::Plot found = best.outline ? outline_drawing(best.inspection.setup, *best.outline, info.outlines)
+                                      : report::defect_drawing(best.inspection);
     found.title = "The defect found: " + best.name;
-    page.figure(found);
+    page.figure(found, best.outline ? report::Page::Width::full : report::Page::Width::half);
     page.figure(!best.inspection.has_3d_bodies() ? report::setup_drawing(best.inspection)
                                                  : report::top_view(best.inspection));
   }

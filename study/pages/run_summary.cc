@@ -52,6 +52,8 @@ Json fit_json(const Study& study, const FittedTests& fitted) {
       entry[name] = value;
       entry["intervals"][name] = {{"low", low}, {"high", high}};
     }
+    if (test.outline)
+      for (const auto& [x, depth] : test.outline->corners) entry["outline_mm"].push_back({x, depth});
     json["tests"].push_back(std::move(entry));
   }
   return json;

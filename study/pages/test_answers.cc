@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "foucault/report/setup_drawing.h"
+#include "foucault/study/inversion/outline_drawing.h"
 #include "foucault/study/pages/published.h"
 
 namespace foucault::study {
@@ -185,9 +186,16 @@ std::optional<report::Plot> fitted_outlines(const Study& study) {
   };
   for (std::size_t i = 0; i < study.fitted->cases.size(); ++i) {
     const Case truth = study.scenario.draw(study.scenario.find_case(single_test(study, i).name));
-    add_outlines(truth.inspection, "true", report::Series::Style::line);
-    add_outlines(study.fitted->cases[i].inspection, "fitted", report::Series::Style::dashed);
+    if (const FittedTest& test = study.fitted->cases[i]; test.outline)
+      add_outline(plot, *test.outline);
+    else
+      add_outlines(test.inspection, "found", report::Series::Style::line);
+    add_outlines(truth.inspection, "true", report::Series::Style::dashed);
   }
+  // The sure parts lie over all the bands, as those of neighbours may overlap.
+  std::ranges::stable_sort(plot.regions, std::greater(), &report::Region::fill);
+  if (!plot.regions.empty())
+    plot.caption += " These outlines are free: the fit knows nothing of their shapes.";
   return plot;
 }
 
