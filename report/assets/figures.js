@@ -10,7 +10,7 @@ const fills = {
   metal: ["#d5dbe2", "#9aa5b1"], magnetic_metal: ["#b4c0cf", "#8493a6"], insulator: ["#f7f1dc", "#d3c9a3"],
   driven_coil: ["#e39a5b", "#9c5418"], pick_up: ["#f3d2a4", "#b07d35"], sensor: ["#5cc0a0", "#0f6f54"],
   cavity: ["#ffffff", "#c2303a"], inclusion: ["#bfa3dc", "#6a4bb5"],
-  air: ["#ffffff", "#9aa5b1"], fitting: ["#8493a6", "#4a5563"], band: ["#9cc3ea", "#9cc3ea"],
+  air: ["#ffffff", "#9aa5b1"], fitting: ["#8493a6", "#4a5563"], band: ["#fbe39a", "#e6c766"],
   core: ["#5b616b", "#2c3036"], shield: ["#d9c45a", "#8a7a1e"],
 };
 const theme = {
