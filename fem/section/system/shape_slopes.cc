@@ -17,6 +17,14 @@ bool only_reshapes(Problem nearby, const Problem& centre, int body) {
   return nearby == centre;
 }
 
+/// The probe's field enters such a mouth at full strength, and Ht is then too small a part of it to be taken
+/// from the inside: the slopes would be off by 18 %.
+bool is_open_in_iron(const Problem& problem, int body) {
+  const auto is_magnetic = [](const Layer& layer) { return layer.material.relative_permeability > 1; };
+  return bounding_box(problem.bodies[body]).top <= 0 &&
+         std::ranges::any_of(problem.setup.specimen.layers, is_magnetic);
+}
+
 /// The side of a cell of the body that lies on one of its polygon's edges.
 struct BoundarySide {
   std::size_t cell;
@@ -179,6 +187,7 @@ Reshapings::Reshapings(std::vector<Scene>& scenes) {
   if (scenes.size() <= fewest_reshapings) return;
   const Problem centre = scenes.front().problem;
   for (body_ = centre.features; body_ < std::ssize(centre.bodies); ++body_) {
+    if (is_open_in_iron(centre, body_)) continue;
     for (std::size_t i = 1; i < scenes.size(); ++i)
       if (only_reshapes(scenes[i].problem, centre, body_))
         polygons_[i] = scenes[i].problem.bodies[body_].polygon;
