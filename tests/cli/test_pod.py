@@ -77,7 +77,9 @@ def test_a_model_assisted_curve_agrees_with_counting_by_hand(foucault, project, 
     """With white noise alone, the threshold and the hits can be worked out here."""
     ideal = (project / "scenarios/groove-pod.toml").read_text().replace("wobble_mm = 0.02", 'bench = "ideal"')
     (tmp_path / "ideal.toml").write_text(ideal)
-    result = pod(foucault, grooves, "--size", "depth_mm", "--study", tmp_path / "ideal.toml", "--false-calls", "5%")
+    result = pod(foucault, grooves, "--size", "depth_mm", "--study", tmp_path / "ideal.toml", "--false-calls", "5%",
+                 "--noise", 0.005)
+    assert result["doubts"] == []
     with h5py.File(grooves) as data:
         delta, x = data["delta"][:, 0, :, 0], data["x_mm"][:]
         depths = data["parameters"][:, list(data["parameter"].asstr()).index("depth_mm")]
@@ -85,7 +87,7 @@ def test_a_model_assisted_curve_agrees_with_counting_by_hand(foucault, project, 
     random = np.random.default_rng(1)
 
     def responses(scans):
-        noisy = scans + 0.001 * random.normal(size=scans.shape)
+        noisy = scans + 0.005 * random.normal(size=scans.shape)
         line = np.polynomial.polynomial.polyfit(x, noisy.T, 1)
         return np.ptp(noisy - line[0][:, None] - line[1][:, None] * x, axis=1)
 
