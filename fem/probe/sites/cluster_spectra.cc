@@ -82,13 +82,15 @@ SurfaceWaves waves_under(const Cluster& cluster, const Surface& surface, const C
   double size = std::max(cluster.size(), surface.radius);
   for (const SharpSpot& spot : spots) size = std::max({size, spot.clearance, std::abs(spot.place.x)});
   const double near = std::max(near_sizes * size, 1.5 * span);
+  // Another part reads the field at a point, and direct and reflected field largely cancel there.
+  const double fineness = span > 0 ? 0.8 : 1;
   const auto graded = [&](double SurfacePoint::*axis, double stretch) {
-    return [&spots, near, axis, stretch](double place) {
+    return [&spots, near, axis, stretch, fineness](double place) {
       double least = infinity;
       for (const SharpSpot& spot : spots)
         least = std::min(least, std::pow(panel_per_clearance * stretch * spot.clearance, 2) +
                                     std::pow(panel_per_distance * (place - spot.place.*axis), 2));
-      return std::sqrt(least) * (std::abs(place) > near ? 2 : 1);
+      return std::sqrt(least) * (std::abs(place) > near ? 2 : fineness);
     };
   };
   const double reach = (surface.is_flat() ? reach_per_size : reach_per_size_along_tube) / near_sizes * near;
