@@ -17,7 +17,7 @@ struct BhCurve {
   bool operator==(const BhCurve&) const = default;
 };
 
-/// The parameters of Jiles and Atherton's hysteresis, for the form in inspection/magnetism/hysteresis.h.
+/// The parameters of Jiles and Atherton's hysteresis, for the form in fem/nonlinear/laws/hysteresis.h.
 struct JilesAtherton {
   double saturation = 0;     ///< Ms, in A/m.
   double shape = 0;          ///< a, in A/m.
@@ -33,7 +33,7 @@ using MagneticLaw = std::variant<std::monostate, BhCurve, JilesAtherton>;
 /// The laws of a material: J = σE, and B = μH unless it has another. Air by default.
 struct Material {
   double conductivity = 0;
-  double relative_permeability = 1;  ///< Beside a law: the largest B/μ0H of its first magnetisation.
+  double relative_permeability = 1;  ///< Beside a law: about its largest B/μ0H, which sets its skin.
   MagneticLaw law;
 
   [[nodiscard]] bool is_linear() const { return std::holds_alternative<std::monostate>(law); }

@@ -205,7 +205,8 @@ Steel::Surprise Steel::linearise(const RealRows& field, bool is_limited, RealRow
   double weights = std::numeric_limits<double>::min();
   double* state = state_.data();
   auto loop = loops_.begin();
-  for (const auto& [cell, law] : medium_.steel) {
+  for (const auto& [cell, own_law] : medium_.steel) {
+    const Law* const law = own_law;  // Clang 14 cannot capture a binding
     take_curl(*cell, field, flux.data());
     for (int q = 0; q < points_; ++q, state += state_parts * samples_) {
       double* const own = &flux[2L * q * samples_];
