@@ -89,12 +89,13 @@ MeasurementEffects effects_for(const Signals& signals, const std::optional<Scena
   MeasurementEffects effects = scenario ? scenario->study().training.effects : MeasurementEffects();
   if (const auto noise = options.noise) effects.noise = {*noise, *noise, *noise};
   effects.wobble_mm = options.wobble_mm.value_or(effects.wobble_mm);
-  // An inspector sets the phase on the real probe, so its drawing's error of phase is none unless it is
-  // stated.
-  const double stated_phase_deg = effects.probe.phase_deg;
+  // An inspector sets the phase, and takes the features' usual signal, with the real probe. Its drawing's
+  // errors of phase and size then cancel, and count only if they are stated.
+  const WrongProbe stated = effects.probe;
   if (inverse::bench_for(signals, effects) == Bench::careful)
     effects = inverse::on_careful_bench(signals, effects);
-  effects.probe.phase_deg = stated_phase_deg;
+  effects.probe.phase_deg = stated.phase_deg;
+  effects.probe.size = stated.size;
   // An instrument's noise is as stated on every day. The other two serve only training.
   effects.bench = "ideal";
   effects.repeats = 1;
