@@ -134,9 +134,14 @@ def test_the_features_of_a_known_trace(run, tmp_path, noise, allowed):
 
 
 def test_a_walls_late_decay_rate_follows_its_thickness(foucault, run, tmp_path):
-    simulated(foucault, tmp_path, wall([5, 10], 20))
-    thin, thick = (row["decay_rate_per_s"] for row in json.loads(run("pulses", "case.h5", "--json").stdout)[1::2])
-    assert thick == pytest.approx(np.pi / (4e-7 * 100 * 5e6 * 0.01**2), rel=0.3) and 2.5 < thin / thick < 4.5
+    """The rate stays under the slab's π²/μσd², as flux that spreads along the wall dies more slowly."""
+    base, _ = simulated(foucault, tmp_path, wall([5, 10], 20))
+    rates = [row["decay_rate_per_s"] for row in json.loads(run("pulses", "case.h5", "--json").stdout)[1::2]]
+    times = np.geomspace(1e-3, 5e-2, 24)
+    for rate, volts in zip(rates, base[:, :, 0, 1], strict=True):
+        slopes = -np.gradient(np.log(abs(volts)), times)
+        assert rate == pytest.approx(slopes[np.argmax(slopes * times)], rel=0.25)
+    assert rates[0] > 1.5 * rates[1]
 
 
 def test_at_the_intersection_the_lift_off_hardly_counts(foucault, run, tmp_path):
