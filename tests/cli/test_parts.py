@@ -29,6 +29,13 @@ def test_the_references_are_met_to_the_tolerance(foucault, project, tmp_path, na
         assert all(abs(ours - theirs).max(axis=1) < 1e-2 * (scale if part == "delta" else np.maximum(variation, scale)))
 
 
+def test_the_steep_ends_of_a_crack_in_steel_are_resolved(foucault, project, tmp_path):
+    """The reference took all functions of order 3. A choice that overlooks those at the ends errs by 5 %."""
+    foucault("simulate", project / "bench/parts/steel-semi-ellipse.toml", "-o", tmp_path / "ours.csv")
+    theirs = column(project / "tests/data/steel-semi-ellipse.csv", "delta")
+    assert abs(column(tmp_path / "ours.csv", "delta") - theirs).max() < 1e-2 * abs(theirs).max()
+
+
 def test_a_pit_is_sized_from_an_independent_scan(foucault, project, tmp_path):
     case = project / "tests/data/cases/tube-pits"
     scenario = tomllib.loads(case.with_suffix(".toml").read_text())

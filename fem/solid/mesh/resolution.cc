@@ -65,9 +65,9 @@ Sizes::Sizes(const Scene& scene, const Resolution& resolution) : scene_(scene), 
         piece.is_endless && !is_tube()
             ? infinity
             : 2 * std::max(length(print.along), piece.is_endless ? 0 : length(print.across));
-    finest_.push_back(std::min(resolution.edge_cell * std::min(extent, breadth),
-                               resolution.skin_cell * scene.skin_depth_at(piece)) *
-                      (scene.is_magnetic_at(piece) ? magnetic_thinning : 1));
+    finest_.push_back(std::min(resolution.edge_cell * std::min(extent, breadth) *
+                                   (scene.is_magnetic_at(piece) ? magnetic_thinning : 1),
+                               resolution.skin_cell * scene.skin_depth_at(piece)));
     if (piece.is_narrow && 2 * length(print.across) < finest_.back()) finest_.back() *= crack_thinning;
     // What lies beyond an edge scatters all of the probe's field.
     PlanBox box = print.box();

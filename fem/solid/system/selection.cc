@@ -22,6 +22,8 @@ constexpr double bend = 0.8;
 /// The share of its foreseen energy that a function keeps when less is measured. Missing neighbours may have
 /// held it back.
 constexpr double doubt = 0.02;
+/// From the mean square of a floor's slope to the factor by which the shares above fall short under it.
+constexpr double locking_per_shear = 1;
 /// The weight of s · d below. Its terms have all phases, so they add up to less than the bound of 2.
 constexpr double cross_weight = 0.7;
 
@@ -176,7 +178,16 @@ std::array<Eigen::MatrixX2d, 2> Selection::strand_weights(const WeakForm& form, 
 
 void Selection::learn(const WeakForm& form, const Frequency& frequency,
                       std::span<const Eigen::MatrixXcd> fields, double unit) {
-  if (weights_[0].size() == 0) weights_ = strand_weights(form, frequency, fields.size() > 1);
+  if (weights_[0].size() == 0) {
+    weights_ = strand_weights(form, frequency, fields.size() > 1);
+    // Under a steep floor a field is made of many functions together, and each alone seems to be of no use.
+    for (std::size_t prism = 0; prism < strands_of_.size(); ++prism) {
+      const double locking = 1 + locking_per_shear * form.shear(prism);
+      for (const std::vector<int>& of_part : strands_of_[prism])
+        for (const int strand : of_part)
+          if (strand >= 0) strands_[strand].locking = std::max(strands_[strand].locking, locking);
+    }
+  }
   EnergyMeter meter(space_, fields);
   std::vector<double> guessed(space_.size);
   std::vector<int> rows;
@@ -240,15 +251,16 @@ void Selection::foresee(const std::vector<double>& guessed) {
         foreseen = std::max(foreseen, share * energies_[other]);
       };
       const auto beside = strand.prism->unknowns[strand.part].row(i);
-      for (const int parent : mode.parents) follow(beside[parent], per_order);
+      for (const int parent : mode.parents) follow(beside[parent], std::min(1.0, strand.locking * per_order));
       // Inside a cell, the node function of order 2 follows those of its sides.
       for (int side = 0; side < 4 && strand.part != lateral && mode.entity == 8 && mode.order == 2; ++side)
-        follow(beside[4 + side * (space_.plan.order() - 1)], per_order);
+        follow(beside[4 + side * (space_.plan.order() - 1)], std::min(1.0, strand.locking * per_order));
       // The bubbles of a slab's two ends take turns.
       if (foreseen == 0 && mode.parents.empty() && measured_[unknown] < 0)
         for (int before = std::max(hats, i - 2); before < i; ++before) follow(unknowns[before], per_bubble);
-      energies_[unknown] = std::max(
-          {energies_[unknown], measured_[unknown], measured_[unknown] < 0 ? foreseen : doubt * foreseen});
+      energies_[unknown] =
+          std::max({energies_[unknown], measured_[unknown],
+                    measured_[unknown] < 0 ? foreseen : std::min(1.0, strand.locking * doubt) * foreseen});
     }
     // A bubble needs those before it.
     for (Eigen::Index i = unknowns.size() - 1; i > hats; --i)

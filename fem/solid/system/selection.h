@@ -38,6 +38,7 @@ class Selection {
     const Prism* prism;
     Part part;
     int plan;
+    double locking = 1;  ///< By how much a solve may hide what the next functions would gain.
 
     [[nodiscard]] auto unknowns() const { return prism->unknowns[part].col(plan); }
   };

@@ -256,6 +256,20 @@ PrismFields WeakForm::times(std::size_t index, Factors factors, const PrismField
   return found;
 }
 
+double WeakForm::shear(std::size_t prism) const {
+  double most = 0;
+  for (const auto& metrics : geometries_[prism].metrics) {
+    const Metric& own = metrics[curls];
+    Eigen::ArrayXd slopes = Eigen::ArrayXd::Zero(own.rows());
+    for (const int way : {0, 1}) {
+      const Eigen::ArrayXd mixed = own.col(3 * way + 2).array().square();
+      slopes += mixed / (own.col(4 * way).array() * own.col(8).array() - mixed);
+    }
+    most = std::max(most, slopes.mean());
+  }
+  return most;
+}
+
 Eigen::MatrixX2d WeakForm::energies(std::size_t index, Part part, Factors factors) const {
   const Prism& prism = space_.prisms[index];
   const Geometry& geometry = geometries_[index];

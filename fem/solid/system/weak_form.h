@@ -39,6 +39,8 @@ class WeakForm {
   WeakForm(const Space& space, const Stack& stack, const LevelSurfaces& levels);
 
   [[nodiscard]] const Space& space() const { return space_; }
+  /// The mean square of the slope of a prism's levels; of the steeper one.
+  [[nodiscard]] double shear(std::size_t prism) const;
 
   /// The lower triangle between some functions. All of an outer prism's form counts as its curls.
   [[nodiscard]] Eigen::MatrixXd matrix(std::size_t prism, Integral integral,
