@@ -121,7 +121,7 @@ def cracks(folder: Path, _: int) -> None:
     depths = tomllib.loads((CASES / "two-lobed-crack.toml").read_text())["case"][0]["defects"][0]["depths_mm"]
     corners = np.array(sorted(fit["outline_mm"]))
     x = np.linspace(-7, 7, 141)
-    found = np.interp(x, *corners.T, left=0, right=0)
+    found = np.interp(x, corners[:, 0], corners[:, 1], left=0, right=0)
     error = np.sqrt(np.mean((found - np.interp(x, np.linspace(-7, 7, len(depths)), depths)) ** 2)) / max(depths)
     peaks = x[1:-1][(found[1:-1] > found[:-2]) & (found[1:-1] >= found[2:])]
     print(f"two-lobed-crack, 1% noise: RMS error {error:.1%} of the greatest depth, lobes at x = {peaks.round(1)} mm;",

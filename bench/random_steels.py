@@ -31,9 +31,9 @@ def random_steel(seed: int) -> Table:
     if rng.random() < 0.5:
         scenario: Table = {"geometry": "planar"}
         inner = round(length * rng.uniform(0.3, 1), 3)
-        magnet = {"inner_radius_mm": inner, "outer_radius_mm": inner + length, "height_mm": build,
-                  "x_mm": inner + length / 2, "y_mm": under - gap}
-        coil = {"inner_radius_mm": small, "outer_radius_mm": 2 * small, "height_mm": small, "y_mm": small}
+        magnet: Table = {"inner_radius_mm": inner, "outer_radius_mm": inner + length, "height_mm": build,
+                         "x_mm": inner + length / 2, "y_mm": under - gap}
+        coil: Table = {"inner_radius_mm": small, "outer_radius_mm": 2 * small, "height_mm": small, "y_mm": small}
         path = 2 * (length + build + under)
     else:
         bore = round(under + build + wall * rng.uniform(0.5, 6), 3)

@@ -72,9 +72,10 @@ Complex gate_value(const std::vector<double>& times, const std::vector<Complex>&
   if (moments[0] < fewest_readings) return not_read;
   // The first row of the normal equations' inverse.
   const std::array row{moments[2] * moments[4] - moments[3] * moments[3],
-                           moments[2] * moments[3] - moments[1] * moments[4],
-                           moments[1] * moments[3] - moments[2] * moments[2]};
-  return std::inner_product(row.begin(), row.end(), sums.begin(), Complex()) / std::inner_product(row.begin(), row.end(), moments.begin(), 0.0);
+                       moments[2] * moments[3] - moments[1] * moments[4],
+                       moments[1] * moments[3] - moments[2] * moments[2]};
+  return std::inner_product(row.begin(), row.end(), sums.begin(), Complex()) /
+         std::inner_product(row.begin(), row.end(), moments.begin(), 0.0);
 }
 
 void reduce_to_gates(Signals& traces, const TimeCorrections::Gates& gates) {

@@ -94,7 +94,7 @@ class Balance:
                     break
                 length /= 2
             a = a + length * step
-            change = np.linalg.norm(step) / np.linalg.norm(a)
+            change = float(np.linalg.norm(step) / np.linalg.norm(a))
             if change < tolerance:
                 return a
         raise RuntimeError("Newton's method did not converge")

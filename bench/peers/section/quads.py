@@ -17,9 +17,9 @@ def factorise(matrix: sp.spmatrix) -> SuperLU:
 
 def grid(breaks: list[float], seeds: list[tuple[float, float, float, float]]) -> np.ndarray:
     """Lines through every break. A seed (from, to, size, growth) bounds the spacing by size + growth * distance."""
-    breaks = np.unique(np.round(breaks, 9))
-    lines, crowd = [breaks[:1]], np.geomspace(1e-9, 0.5, 600)
-    for a, b in zip(breaks, breaks[1:]):
+    ends = np.unique(np.round(breaks, 9))
+    lines, crowd = [ends[:1]], np.geomspace(1e-9, 0.5, 600)
+    for a, b in zip(ends, ends[1:]):
         x = a + (b - a) * np.concatenate([[0], crowd, 1 - crowd[-2::-1], [1]])
         middle = (x[1:] + x[:-1]) / 2
         size = np.min([h + g * np.maximum(0, np.maximum(lo - middle, middle - hi)) for lo, hi, h, g in seeds], axis=0)
