@@ -54,10 +54,11 @@ Plot curve_plot(const PodCurve& curve, const Trials& trials, const PodOptions& o
     if (options.threshold) trial.outcome = trial.outcome > *options.threshold ? 1 : 0;
     add_point(each, trial.size, trial.outcome);
   }
+  const report::Axis probability{.title = "probability of detection", .limits = {{-0.04, 1.04}}};
   return {.title = "Probability of detection",
           .caption = "The groups should scatter about the fitted curve, and not leave it at either end.",
           .x = axis_on(trials.size_name, options.size_scale),
-          .y = {.title = "probability of detection", .limits = {{-0.04, 1.04}}},
+          .y = probability,
           .series = {level_line("", trials, 0.9, Style::guide),
                      fitted,
                      bound,
@@ -114,9 +115,10 @@ void add_response_plots(report::Page& page, const ResponseLine& line, const Tria
   for (std::size_t i = 0; i < residuals.x.size(); ++i)
     residuals.x[i] = normal_quantile((i + 0.5) / residuals.x.size());
   const std::vector<double> ends{residuals.x.front(), residuals.x.back()};
+  const report::Axis quantiles{"normal quantile"};
   page.figure(Plot{"Normal quantiles",
                    "Normal scatter lies along the line. Censored responses are left out.",
-                   {"normal quantile"},
+                   quantiles,
                    deviations,
                    {{"", ends, ends, Style::guide}, residuals}});
 
@@ -145,9 +147,10 @@ report::Page page_with_sizes(const PodCurve& curve, const Trials& trials, const 
 void add_operating_plots(report::Page& page, const ModelAssistedPod& result) {
   const report::Axis rate{"false calls (% of sound scans)", true};
   Plot pods{.title = "Detection against false calls", .x = rate, .y = {"probability of detection"}};
+  const report::Axis size{result.trials.size_name};
   Plot sizes{.title = "a90 against false calls",
              .x = rate,
-             .y = {result.trials.size_name},
+             .y = size,
              .series = {{.style = Style::line_and_points}}};
   for (std::size_t i = 0; i < result.sample_sizes.size(); ++i) {
     Series& series = pods.series.emplace_back(

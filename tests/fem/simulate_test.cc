@@ -38,7 +38,7 @@ class EchoSolver : public Solver {
     return responses;
   }
   Response solve(const Inspection& inspection) override { return solve_shifted(inspection, {{0.0}}).front(); }
-  FieldMap fields(const Inspection&, double, double, double) override { return {}; }
+  FieldMap fields(const Inspection&, const Frequency&, double, double) override { return {}; }
 
  private:
   Bookkeeping& books_;

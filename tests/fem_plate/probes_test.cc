@@ -60,7 +60,7 @@ TEST_CASE("Over a slot, drive and pick-up can be swapped, with cores and tilt") 
                                      0,
                                      {3 * mm, GENERATE(0.0, -3.5 * mm), 1 * mm},
                                      0,
-                                     Axis::x,
+                                     foucault::Axis::x,
                                      {0, 1 * mm}});
   PlateInspection back = forth;
   std::swap(back.setup.probe.coils[0].current, back.setup.probe.coils[1].current);
