@@ -70,19 +70,20 @@ def for_fenicsx(scenario: Table) -> Table | None:
     return scenario
 
 
-def share_of_tolerance(scenario: Table, args: argparse.Namespace) -> tuple[float, float]:
+def share_of_tolerance(scenario: Table, tolerance: float, finer: float,
+                       fenicsx: list[str] | None = None) -> tuple[float, float]:
     """The error over the tolerance, NaN if only the reference is out of reach, and our CPU seconds."""
     with tempfile.TemporaryDirectory() as folder:
         file, ours, theirs = (Path(folder, name) for name in ("slots.toml", "ours.csv", "theirs.csv"))
         file.write_text(tomli_w.dumps(scenario))
         seconds = math.inf
         try:
-            seconds = timed(FOUCAULT, "simulate", file, "-o", ours, "--tolerance", args.tolerance, "--threads", 1).cpu_s
-            if not args.fenicsx:
-                return worst_error(ours, simulate(file, args.tolerance / args.finer)) / args.tolerance, seconds
+            seconds = timed(FOUCAULT, "simulate", file, "-o", ours, "--tolerance", tolerance, "--threads", 1).cpu_s
+            if not fenicsx:
+                return worst_error(ours, simulate(file, tolerance / finer)) / tolerance, seconds
             is_steel = any("relative_permeability" in part for part in scenario["layer"] + scenario["feature"])
-            theirs.write_text(timed(*args.fenicsx, file, "--corner", 0.1 if is_steel else 0.5, "--far", 2).stdout)
-            return scan_errors(ours, theirs)[0] / args.tolerance, seconds
+            theirs.write_text(timed(*fenicsx, file, "--corner", 0.1 if is_steel else 0.5, "--far", 2).stdout)
+            return scan_errors(ours, theirs)[0] / tolerance, seconds
         except RuntimeError as failure:
             print(failure, flush=True)
             return math.nan if seconds < math.inf else math.inf, seconds
@@ -107,7 +108,7 @@ def main() -> int:
             scenario = with_random_3d_probe(scenario, seed)
         if args.fenicsx and not for_fenicsx(scenario):
             continue
-        share, seconds = share_of_tolerance(scenario, args)
+        share, seconds = share_of_tolerance(scenario, args.tolerance, args.finer, args.fenicsx)
         shares.append(share)
         times.append(seconds)
         print(f"seed {seed}: {share:.2f} of the tolerance, in {seconds:.1f} s", file=sys.stderr)

@@ -22,10 +22,11 @@ class CaseDescriber {
     Case drawn = scenario_.draw(index);
     CaseInfo info{std::move(drawn.name),    std::move(drawn.label), std::move(drawn.group),   drawn.is_test,
                   std::move(drawn.numbers), Origin::simulated,      wall_mm(drawn.inspection)};
+    // A tenth of a micrometre keeps the stored text short.
+    const auto in_mm = [](double length) { return std::round(length / millimetre * 1e4) / 1e4 + 0.0; };
     for (const Body& defect : drawn.inspection.defects) {
       OutlineMm& outline = info.outlines.emplace_back();
-      for (const auto& [x, depth] : outline_of(defect))
-        outline.push_back({x / millimetre, depth / millimetre});
+      for (const auto& [x, depth] : outline_of(defect)) outline.push_back({in_mm(x), in_mm(depth)});
     }
     // Only training needs the slopes, and nothing is learnt from one sweep.
     if ((scenario_.case_count() == 1 && header_.x_mm.size() == 1) || header_.is_over_time()) return info;

@@ -193,8 +193,8 @@ std::vector<Region> probe_from_side(const Setup& setup, double x) {
 std::vector<Region> probe_from_above(const Setup& setup, double x) {
   std::vector<ProbePiece> pieces = pieces_of(setup);
   // The windings come last, as a cup would hide them.
-  std::ranges::stable_partition(pieces,
-                                [](const ProbePiece& piece) { return piece.kind == ProbePiece::Kind::core; });
+  std::stable_partition(pieces.begin(), pieces.end(),
+                        [](const ProbePiece& piece) { return piece.kind == ProbePiece::Kind::core; });
   std::vector<Region> regions;
   for (const ProbePiece& piece : pieces) {
     if (piece.is_coaxial) continue;

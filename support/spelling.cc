@@ -9,17 +9,21 @@
 namespace foucault {
 namespace {
 
-/// Levenshtein's distance, ignoring case.
+/// Damerau and Levenshtein's distance, ignoring case: two letters swapped are one slip.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
+           std::tolower(static_cast<unsigned char>(to[j - 1]));
+  };
+  std::vector<std::size_t> row(to.size() + 1), above = row, two_above = row;
   std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : from) {
-    std::size_t diagonal = row[0]++;
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i;
     for (std::size_t j = 1; j < row.size(); ++j) {
-      const bool differs = std::tolower(letter) != std::tolower(static_cast<unsigned char>(to[j - 1]));
-      const std::size_t replaced = diagonal + (differs ? 1 : 0);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+      row[j] = std::min({above[j - 1] + (same(i, j) ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], two_above[j - 2] + 1);
     }
   }
   return row.back();

@@ -105,11 +105,11 @@ void add_stretches(std::vector<Stretch>& stretches, std::vector<bool>& taken, co
     const auto values = std::span(ratios.values).subspan(start, end - start);
     const std::vector<double> envelope = envelope_of(values, steps_of(2 * scale));
     std::vector<Stretch> hills = hills_of(envelope, sight.threshold);
-    const auto places_of = [&](const Stretch& hill) {
-      return std::ranges::subrange(taken.begin() + start + hill.first, taken.begin() + start + hill.last);
-    };
-    std::erase_if(hills, [&](const Stretch& hill) { return std::ranges::count(places_of(hill), true) > 0; });
-    for (const Stretch& hill : hills) std::fill(places_of(hill).begin(), places_of(hill).end(), true);
+    const auto places = taken.begin() + start;
+    std::erase_if(hills, [&](const Stretch& hill) {
+      return std::count(places + hill.first, places + hill.last, true) > 0;
+    });
+    for (const Stretch& hill : hills) std::fill(places + hill.first, places + hill.last, true);
     drop_foothills(hills, steps_of(6 * scale));
     for (Stretch hill : hills) {
       while (envelope[hill.first] < skirt_share * hill.ratio) ++hill.first;

@@ -32,14 +32,12 @@ std::optional<OutlineMm> polygon_in(std::istream& text) {
 }  // namespace
 
 std::string outlines_text(const std::vector<OutlineMm>& outlines) {
-  const auto rounded = [](double mm) { return std::round(mm * 1e4) / 1e4 + 0.0; };
   std::string text;
   for (const OutlineMm& outline : outlines) {
     text += text.empty() ? "MULTIPOLYGON (((" : ", ((";
     for (std::size_t i = 0; i <= outline.size(); ++i) {
       const auto [x, depth] = outline[i % outline.size()];
-      fmt::format_to(std::back_inserter(text), "{} {}{}", rounded(x), rounded(depth),
-                     i < outline.size() ? ", " : "))");
+      fmt::format_to(std::back_inserter(text), "{} {}{}", x, depth, i < outline.size() ? ", " : "))");
     }
   }
   return text.empty() ? text : text + ')';

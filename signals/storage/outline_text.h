@@ -9,7 +9,7 @@
 // Outlines as well-known text (WKT), which Shapely and every GIS library read.
 namespace foucault {
 
-/// A MULTIPOLYGON, to a tenth of a micrometre; empty if there are no outlines.
+/// A MULTIPOLYGON; empty if there are no outlines.
 std::string outlines_text(const std::vector<OutlineMm>& outlines);
 
 /// From a POLYGON or a MULTIPOLYGON without holes; nothing if it is neither.

@@ -90,4 +90,4 @@ def test_a_slot_too_large_for_memory_is_refused_with_its_size(foucault, team15, 
 @pytest.mark.parametrize("seed", range(6))
 def test_random_slots_are_within_tolerance(bench, seed):
     _, campaign = bench
-    assert campaign.share_of_tolerance(campaign.random_slots(seed, 1), 1e-2, 10) <= 1
+    assert campaign.share_of_tolerance(campaign.random_slots(seed, 1), 1e-2, 10)[0] <= 1

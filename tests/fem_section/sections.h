@@ -18,7 +18,7 @@ inline BodyOf<CrossSection> rectangle(double left, double right, double top, dou
 }
 
 /// One driven coil of 4 mm radius, 0.5 mm from a 2 mm wall, at five positions.
-inline SectionInspection simple_inspection(Geometry geometry, Material metal, double frequency_hz) {
+inline SectionInspection simple_inspection(Geometry geometry, const Material& metal, double frequency_hz) {
   return {{{geometry, geometry == Geometry::tube ? 4.5 * mm : 0, {{2 * mm, metal}}},
            {0.5 * mm, {{"driver", 3 * mm, 4 * mm, 1.5 * mm, 50, 0.1}}, {}},
            {{frequency_hz}},

@@ -27,7 +27,7 @@ inline Setup small_tube() {
           {{-2, 0, 1, 3}}};
 }
 
-inline Body rectangle(double left, double right, double top, double bottom, Material material = {}) {
+inline Body rectangle(double left, double right, double top, double bottom, const Material& material = {}) {
   return {CrossSection{{{left, top}, {right, top}, {right, bottom}, {left, bottom}}}, material};
 }
 

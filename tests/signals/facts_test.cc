@@ -166,7 +166,7 @@ TEST_CASE("a table of pulses needs no more than its six columns") {
   CHECK(read.base == std::vector<Complex>{-3, -1});
   CHECK(read.channels[0].parts == ChannelInfo::Parts::real);
   CHECK(table_of(read).starts_with("case,time_s,x_mm,channel,base,delta,format_version"));
-  CHECK(mentions(failure_of([&] { select_readings(read, {1}, read.channels, "the model"); }),
+  CHECK(mentions(failure_of([&] { require_axis(read, false, "the model"); }),
                  "t.csv: it holds traces over time, and the model needs readings at frequencies"));
 }
 

@@ -174,10 +174,12 @@ MergeTree::MergeTree(const std::vector<ElementPattern>& elements, int unknowns) 
   for (Node& node : nodes) {
     for (int& unknown : node.front) unknown = rank[unknown];
     std::ranges::sort(node.front);
-    for (const auto& [own, elements_own] :
-         {std::pair(&Node::is_loaded, &ElementPattern::is_loaded), {&Node::varies, &ElementPattern::varies}})
-      node.*own = std::ranges::any_of(node.elements, [&](int i) { return elements[i].*elements_own; }) ||
-                  std::ranges::any_of(node.children, [&](int i) { return nodes[i].*own; });
+    const auto take_on = [&](const auto& part) {
+      node.is_loaded = node.is_loaded || part.is_loaded;
+      node.varies = node.varies || part.varies;
+    };
+    for (const int element : node.elements) take_on(elements[element]);
+    for (const int child : node.children) take_on(nodes[child]);
   }
 }
 
