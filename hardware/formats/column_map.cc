@@ -98,9 +98,9 @@ void ColumnMap::use_channel(const FoundChannel& found, const ImportOptions& opti
   channels_.push_back(std::move(channel));
 }
 
-Formula ColumnMap::use_choice(const FormulaChoice& choice) {
+ReadingFormula ColumnMap::use_choice(const FormulaChoice& choice) {
   if (!choice.contradiction.empty()) columns_.header().fail(choice.contradiction);
-  const Formula& formula = choice.formula;
+  const ReadingFormula& formula = choice.formula;
   if (formula.first) numeric_columns_.push_back({formula.first->column, Content::reading});
   numeric_columns_.push_back({formula.second.column, formula.second.measure == Measure::phasor
                                                          ? Content::complex_reading
@@ -115,7 +115,7 @@ void ColumnMap::use_tank_alone(const ImportOptions& options) {
   if (!(tank_capacitance_ > 0.0)) throw InputError("--tank-capacitance-pf must be above 0");
   if (!frequency_) columns_.ask_for_names("--tank-capacitance-pf needs a column of the tank's frequency");
   channels_.push_back({.name = channel_name(options.channel.value_or(""), 'Z'),
-                       .whole = Formula{.second = {frequency_->column, Measure::inductance, 1}}});
+                       .whole = ReadingFormula{.second = {frequency_->column, Measure::inductance, 1}}});
 }
 
 void ColumnMap::settle_frequencies(const CountedRows& rows, const TableSample& sample) {
@@ -170,7 +170,7 @@ double ColumnMap::frequency_hz(NumberRow row, const Channel& channel, TextPlace 
   return hz;
 }
 
-Complex ColumnMap::value(NumberRow row, const Formula& formula, double frequency_hz) const {
+Complex ColumnMap::value(NumberRow row, const ReadingFormula& formula, double frequency_hz) const {
   const double omega = angular_frequency(frequency_hz);
   if (!tank_frequency_hz_) return formula.value(row, omega);
   const double own_omega = angular_frequency(coordinate(row, frequency_));

@@ -22,8 +22,8 @@ class ColumnMap {
   struct Channel {
     std::string name;
     double frequency_hz = 0;  ///< From the headings; else 0.
-    std::optional<Formula> whole;
-    std::optional<Formula> change;
+    std::optional<ReadingFormula> whole;
+    std::optional<ReadingFormula> change;
   };
 
   enum class Content { coordinate, reading, complex_reading };
@@ -54,7 +54,7 @@ class ColumnMap {
   [[nodiscard]] std::optional<double> time_s(NumberRow row) const {
     return time_ ? std::optional(coordinate(row, time_)) : std::nullopt;
   }
-  [[nodiscard]] Complex value(NumberRow row, const Formula& formula, double frequency_hz) const;
+  [[nodiscard]] Complex value(NumberRow row, const ReadingFormula& formula, double frequency_hz) const;
 
  private:
   struct Coordinate {
@@ -66,7 +66,7 @@ class ColumnMap {
   void use_time(const TableSample& sample);
   [[nodiscard]] CountedRows counted_rows(const TableSample& sample) const;
   void use_channel(const FoundChannel& found, const ImportOptions& options);
-  Formula use_choice(const FormulaChoice& choice);
+  ReadingFormula use_choice(const FormulaChoice& choice);
   void use_tank_alone(const ImportOptions& options);
   void settle_frequencies(const CountedRows& rows, const TableSample& sample);
   [[nodiscard]] std::string channel_name(const std::string& given, char quantity) const;

@@ -12,7 +12,7 @@ namespace foucault {
 using NumberRow = std::span<const Complex>;
 
 /// How a row gives one phasor: from a pair of columns, from a complex one, or from a reactance alone.
-struct Formula {
+struct ReadingFormula {
   struct Term {
     std::size_t column;
     Measure measure;

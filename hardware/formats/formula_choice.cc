@@ -22,7 +22,7 @@ struct Convention {
   bool is_lock_in = false;
   double bare_angle = degree;  ///< The unit of a phase that states none.
 
-  [[nodiscard]] Formula::Term term(const ValueColumn& column) const {
+  [[nodiscard]] ReadingFormula::Term term(const ValueColumn& column) const {
     const ColumnRole& role = column.role;
     const Meanings& meanings = role.meanings;
     const double scale = role.unit ? role.unit->scale : role.measures(Measure::phase) ? bare_angle : 1;
@@ -55,7 +55,7 @@ struct Testimony {
 
 struct Trial {
   Convention convention;
-  Formula formula;
+  ReadingFormula formula;
   std::vector<const ValueColumn*> used;
   std::vector<Testimony> testimonies;
 
@@ -81,7 +81,7 @@ bool is_no_reading(double value) { return std::isnan(value) || is_overload_code(
 
 /// Calls `visit(row, numbers)` for the rows of the sample that the formula can be used on.
 template <class Visit>
-void for_each_usable_row(const Formula& formula, const Evidence& evidence, Visit visit) {
+void for_each_usable_row(const ReadingFormula& formula, const Evidence& evidence, Visit visit) {
   std::vector<Complex> numbers(evidence.sample.columns.size());
   for (std::size_t row = 0; row < evidence.omegas.size(); ++row) {
     for (const std::size_t i : {formula.second.column, formula.first.value_or(formula.second).column})
@@ -91,7 +91,7 @@ void for_each_usable_row(const Formula& formula, const Evidence& evidence, Visit
 }
 
 /// The phasors that the formula's numbers could as well have given, before they were rounded.
-std::vector<Complex> rounded_neighbours(const Formula& formula, std::vector<Complex>& numbers,
+std::vector<Complex> rounded_neighbours(const ReadingFormula& formula, std::vector<Complex>& numbers,
                                         const Evidence& evidence, double omega) {
   std::vector<Complex> neighbours;
   for (const auto& term : {formula.first, std::optional(formula.second)}) {
@@ -106,7 +106,7 @@ std::vector<Complex> rounded_neighbours(const Formula& formula, std::vector<Comp
 
 /// `noise` is how far the phasor may have moved between the readings of two columns.
 Testimony hear(const ValueColumn& witness, const Trial& trial, const Evidence& evidence, double noise) {
-  const Formula::Term term = trial.convention.term(witness);
+  const ReadingFormula::Term term = trial.convention.term(witness);
   const TableSample::Column& column = evidence.sample.columns[term.column];
   const bool is_phase = term.measure == Measure::phase;
   const auto apart = [&](double a, double b) {
@@ -196,7 +196,7 @@ std::vector<Convention> conventions_for(const std::vector<ValueColumn>& columns,
 }
 
 /// How much the series resistance and inductance change over a sweep, in e-folds. NaN if it is no sweep.
-double unsteadiness(const Formula& formula, const Evidence& evidence) {
+double unsteadiness(const ReadingFormula& formula, const Evidence& evidence) {
   std::array<std::vector<double>, 3> logarithms;
   for_each_usable_row(formula, evidence, [&](std::size_t row, NumberRow numbers) {
     const double omega = evidence.omegas[row];

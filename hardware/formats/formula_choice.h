@@ -25,7 +25,7 @@ struct Evidence {
 };
 
 struct FormulaChoice {
-  Formula formula;
+  ReadingFormula formula;
   Unit::Dimension dimension = Unit::Dimension::resistance;  ///< Or voltage, or flux density.
   bool assumes_series = false;  ///< Neither the headings nor another column told the circuit.
   std::vector<std::string> doubts;

@@ -39,8 +39,8 @@ bool frequency_follows_position(const CountedRows& rows) {
 
 }  // namespace
 
-bool is_tank_frequency(const CountedRows& rows, const Formula& formula, const TableSample& sample) {
-  const Formula::Term& term = formula.second;
+bool is_tank_frequency(const CountedRows& rows, const ReadingFormula& formula, const TableSample& sample) {
+  const ReadingFormula::Term& term = formula.second;
   if (term.measure != Measure::inductance && term.measure != Measure::parallel_inductance) return false;
   const TableSample::Column& inductances = sample.columns[term.column];
   std::vector<double> frequencies, products;

@@ -20,7 +20,7 @@ struct CountedRows {
 };
 
 /// Whether the frequency is that of an LC tank whose inductance `formula` gives: f²L then stays the same.
-bool is_tank_frequency(const CountedRows& rows, const Formula& formula, const TableSample& sample);
+bool is_tank_frequency(const CountedRows& rows, const ReadingFormula& formula, const TableSample& sample);
 
 /// One frequency for a tank's scan: its usual one, to three digits, so that like scans mostly share it.
 double nominal_tank_frequency(const CountedRows& rows);
