@@ -74,8 +74,10 @@ struct EchoRun {
     CHECK(!exists(file));
   }
 
-  void check_file_is_whole() {
-    const Signals expected = simulate(scenario, options);
+  /// What has been through a table has no outlines.
+  void check_file_is_whole(bool has_outlines = true) {
+    Signals expected = simulate(scenario, options);
+    for (CaseInfo& info : expected.cases) info.outlines.resize(has_outlines ? info.outlines.size() : 0);
     const Signals found = read_database(file);
     CHECK((found.cases == expected.cases && found.base == expected.base && found.delta == expected.delta));
     CHECK(!exists(folder / "signals.h5.partial"));
@@ -155,7 +157,7 @@ TEST_CASE_METHOD(EchoRun, "merged shards equal one run, in either format") {
       simulate_to_file(scenario, shards.back(), options, {.shard = parse_shard(shard)});
     }
     CHECK(merge_shards(shards, file).cases == 4500);
-    check_file_is_whole();
+    check_file_is_whole(std::string_view(extension) == ".h5");
 
     const auto refusal = [&] { return failure_of([&] { merge_shards(shards, folder / "refused.h5"); }); };
     shards.back() = shards.front();
