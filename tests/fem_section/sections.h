@@ -13,7 +13,7 @@ inline constexpr double mm = millimetre;
 using SectionInspection = InspectionOf<CrossSection>;
 
 inline BodyOf<CrossSection> rectangle(double left, double right, double top, double bottom,
-                                      Material material = {}) {
+                                      const Material& material = {}) {
   return {CrossSection{{{left, top}, {right, top}, {right, bottom}, {left, bottom}}}, material};
 }
 
