@@ -1,10 +1,12 @@
 """What the benchmarks share: where things are, how a command is timed, and the FreeFEM baseline."""
+import argparse
 import os
 import re
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,3 +64,14 @@ def scan_errors(result: Path, reference: Path) -> tuple[float, float]:
     printed = timed(sys.executable, PEERS / "compare.py", result, reference).stdout
     deviation, base = re.findall(r"error (\S+)", printed)
     return float(deviation), float(base)
+
+
+def run_parts(description: str | None, parts: dict[str, Callable[[Path], None]]) -> None:
+    """Runs each part of a benchmark in a scratch folder, or the one that --only names."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, part in parts.items():
+            if only in (None, name):
+                part(Path(scratch))

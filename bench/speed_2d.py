@@ -1,13 +1,11 @@
 #!/usr/bin/python3
 """Times the 2D solver beside the FreeFEM script, on one thread, and prints the ratios."""
-import argparse
-import tempfile
 import tomllib
 from pathlib import Path
 
 import tomli_w
 
-from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, scan_errors, timed
+from common import CASES, FOUCAULT, PROJECT, baseline_seconds_per_void, freefem, run_parts, scan_errors, timed
 from random_scenarios import Table
 
 ACCURACY = 1.5e-3  # our default tolerance plus the references' own error
@@ -76,11 +74,4 @@ def supports(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"voids": training_set, "references": reference_cases, "supports": supports}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    with tempfile.TemporaryDirectory() as scratch:
-        for part_name, part in parts.items():
-            if only in (None, part_name):
-                part(Path(scratch))
+    run_parts(__doc__, {"voids": training_set, "references": reference_cases, "supports": supports})

@@ -1,15 +1,13 @@
 #!/usr/bin/python3
 """Times cored probes and arrays on one thread: beside FreeFEM, and in training sets beside one air-cored coil."""
-import argparse
 import re
 import sys
-import tempfile
 import tomllib
 from pathlib import Path
 
 import tomli_w
 
-from common import CASES, FOUCAULT, PEERS, scan_errors, timed
+from common import CASES, FOUCAULT, PEERS, run_parts, scan_errors, timed
 from random_scenarios import Table
 
 
@@ -77,11 +75,4 @@ def array_sets(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"baseline": beside_freefem, "cores": cored_sets, "arrays": array_sets}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    with tempfile.TemporaryDirectory() as scratch:
-        for part_name, part in parts.items():
-            if only in (None, part_name):
-                part(Path(scratch))
+    run_parts(__doc__, {"baseline": beside_freefem, "cores": cored_sets, "arrays": array_sets})
