@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Regenerates the pictures of docs/tutorial-outline.md."""
+"""Regenerates the pictures of docs/tutorials/outline.md."""
 import tempfile
 from pathlib import Path
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr double from_microohm_cm(double resistivity) { return 1e8 / resistivity; }
 
-/// Each value is in the unit that it was published in. docs/parameters.md names the sources in full.
+/// Each value is in the unit that it was published in. docs/reference/parameters.md names the sources.
 constexpr std::array alloys{
     Alloy{"Silver", 105 * per_cent_iacs, 1, "ASNT"},
     Alloy{"Copper, annealed", 100 * per_cent_iacs, 1, "ASNT"},

@@ -30,7 +30,7 @@ def test_check_shows_the_skin_depth_and_the_job(foucault, project):
 
 def test_the_schema_and_the_reference_page_are_current(foucault, project):
     assert foucault("schema").stdout == (project / "docs/scenario.schema.json").read_text(), "run scripts/update-schema"
-    assert foucault("schema", "--markdown").stdout == (project / "docs/scenario-keys.md").read_text()
+    assert foucault("schema", "--markdown").stdout == (project / "docs/reference/scenario-keys.md").read_text()
 
 
 def test_the_schema_takes_our_scenarios_and_refuses_faults(foucault, project):

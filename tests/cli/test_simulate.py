@@ -151,7 +151,7 @@ def test_the_manuals_python_example_opens_the_database(project, whole, monkeypat
     shutil.copy(whole, tmp_path / "signals.h5")
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec((project / "docs/database.md").read_text().split("```python\n")[1].split("```")[0], names)
+    exec((project / "docs/reference/database.md").read_text().split("```python\n")[1].split("```")[0], names)
     assert names["delta"].shape == (CASES, 1, 10, 3) and names["delta"].dtype == complex
     np.testing.assert_array_equal(names["by"], names["delta"][..., 2])
     assert list(names["by"].x_mm) == list(range(5, 55, 5))
