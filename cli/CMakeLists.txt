@@ -31,17 +31,20 @@ find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
 target_link_libraries(foucault-light PRIVATE
   foucault::inverse foucault::learning foucault::dense ${LAPACKE_ARCHIVE} ${OPENBLAS_ARCHIVE} gfortran)
 
-# The starter scenarios and the completion script are compiled in.
-function(compile_in variable)
+# The starter scenarios and the completion script are compiled in. A starter's first line is its summary.
+function(compile_in variable folder)
   foreach(name IN LISTS ARGN)
-    file(READ assets/${name}.toml text)
-    string(APPEND starters "Starter{\"${name}\", R\"asset(${text})asset\"},\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${name}.toml)
+    file(READ assets/${folder}/${name}.toml text)
+    string(REGEX MATCH "[A-Z][^\n]*" summary "${text}")
+    string(APPEND starters "Starter{\"${name}\", \"${summary}\", R\"asset(${text})asset\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${folder}/${name}.toml)
   endforeach()
   set(${variable} "${starters}" PARENT_SCOPE)
 endfunction()
-compile_in(geometry_starters planar tube plate)
-compile_in(probe_starters pencil cup-core reflection cross-wound bobbin array)
+compile_in(geometry_starters geometries planar tube plate)
+compile_in(job_starters jobs
+  crack fastener corrosion heat-exchanger remote-field pulsed conductivity coating probe-choice pod)
+compile_in(probe_starters probes pencil cup-core reflection cross-wound bobbin array)
 file(READ assets/completion.bash completion)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/completion.bash)
 configure_file(assets/assets.h.in include/foucault/cli/assets.h @ONLY)

@@ -74,11 +74,17 @@ struct CommandEntry {
   Command (*describe)();
 };
 
+/// The commands that serve one job, which the help lists under its title.
+struct CommandGroup {
+  std::string_view title;
+  std::vector<CommandEntry> commands;
+};
+
 /// In place of `describe`: only foucault-solver has the command.
 inline constexpr Command (*in_solver)() = nullptr;
 
 /// Runs the command that argv names, and turns a failure into a message and an exit code.
-int dispatch(std::span<const CommandEntry> commands, int argc, char** argv);
+int dispatch(std::span<const CommandGroup> groups, int argc, char** argv);
 
 /// Replaces this process by foucault-solver with the same arguments.
 [[noreturn]] void hand_over_to_solver();

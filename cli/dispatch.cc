@@ -86,40 +86,48 @@ void protect_outputs(const Command& command, const Arguments& arguments) {
       if (option.writes) protect_original(file, *option.writes, arguments.has("force"), inputs);
 }
 
-void print_overview(std::span<const CommandEntry> commands, std::FILE* stream) {
-  fmt::print(stream, "foucault simulates eddy-current inspections, learns from them and sizes defects.\n\n");
-  for (const CommandEntry& entry : commands) fmt::print(stream, "  {:<15}{}\n", entry.name, entry.summary);
+void print_overview(std::span<const CommandGroup> groups, std::FILE* stream) {
+  fmt::print(stream, "foucault simulates eddy-current inspections, learns from them and sizes defects.\n");
+  for (const auto& [title, commands] : groups) {
+    fmt::print(stream, "\n{}\n", title);
+    for (const CommandEntry& entry : commands) fmt::print(stream, "  {:<15}{}\n", entry.name, entry.summary);
+  }
   fmt::print(stream,
-             "\nExample: foucault run scenarios/magnetic-plate.toml -o study\n"
+             "\nTo begin, 'foucault new --help' lists a starter scenario for each common job.\n"
              "'foucault COMMAND --help' shows a command's options, 'foucault --version' the version.\n");
 }
 
-int run_command(std::span<const CommandEntry> commands, const std::vector<std::string>& words) {
+const CommandEntry& command_named(std::span<const CommandGroup> groups, const std::string& name) {
+  std::vector<std::string> known;
+  for (const CommandGroup& group : groups)
+    for (const CommandEntry& entry : group.commands) {
+      if (entry.name == name) return entry;
+      known.emplace_back(entry.name);
+    }
+  throw InputError("unknown command '{}'{}", name, suggestion(name, known));
+}
+
+int run_command(std::span<const CommandGroup> groups, const std::vector<std::string>& words) {
   if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print_overview(commands, words.empty() ? stderr : stdout);
+    print_overview(groups, words.empty() ? stderr : stdout);
     return words.empty() ? 2 : 0;
   }
   if (words[0] == "--version") {
     fmt::print("foucault {}\n", FOUCAULT_VERSION);
     return 0;
   }
-  const auto entry = std::ranges::find(commands, words[0], &CommandEntry::name);
-  if (entry == commands.end()) {
-    std::vector<std::string> known;
-    for (const CommandEntry& other : commands) known.emplace_back(other.name);
-    throw InputError("unknown command '{}'{}", words[0], suggestion(words[0], known));
-  }
-  if (entry->describe == in_solver) hand_over_to_solver();
-  const Command command = entry->describe();
+  const CommandEntry& entry = command_named(groups, words[0]);
+  if (entry.describe == in_solver) hand_over_to_solver();
+  const Command command = entry.describe();
   const po::options_description description = describe_options(command);
   const Arguments arguments = parse_arguments(description, {words.begin() + 1, words.end()});
   if (arguments.has("help")) {
-    std::cout << fmt::format("Usage: foucault {} {} [options]\n\n{}\n\n", entry->name, command.operands,
+    std::cout << fmt::format("Usage: foucault {} {} [options]\n\n{}\n\n", entry.name, command.operands,
                              command.description)
               << description << "\nExample:\n  " << command.example << '\n';
     return 0;
   }
-  check_operands(entry->name, command, arguments.operands.size());
+  check_operands(entry.name, command, arguments.operands.size());
   protect_outputs(command, arguments);
   set_thread_count(arguments.count("threads").value_or(0));
   return command.run(arguments);
@@ -127,7 +135,7 @@ int run_command(std::span<const CommandEntry> commands, const std::vector<std::s
 
 }  // namespace
 
-int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
+int dispatch(std::span<const CommandGroup> groups, int argc, char** argv) {
   process_arguments = argv;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which is reported
   remove_drafts_when_stopped();
@@ -135,7 +143,7 @@ int dispatch(std::span<const CommandEntry> commands, int argc, char** argv) {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 48 << 20);
   try {
-    const int code = run_command(commands, {argv + 1, argv + argc});
+    const int code = run_command(groups, {argv + 1, argv + argc});
     if (std::fflush(stdout) != 0) throw Error("cannot write the result: {}", std::strerror(errno));
     return code;
   } catch (const std::bad_alloc&) {

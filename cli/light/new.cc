@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <array>
 #include <span>
 
 #include "foucault/cli/assets.h"
@@ -9,25 +9,34 @@
 namespace foucault::cli {
 namespace {
 
-const assets::Starter* chosen(const Arguments& arguments, const std::string& option,
-                              std::span<const assets::Starter> starters) {
-  std::vector<std::string> names;
-  for (const assets::Starter& starter : starters) names.emplace_back(starter.name);
-  const auto asked = arguments.choice(option, {names.begin(), names.end()});
-  return asked ? &starters[*asked] : nullptr;
-}
+/// The starters among which one option chooses.
+struct StarterKind {
+  const char* option;
+  const char* help;
+  std::span<const assets::Starter> starters;
+};
+
+constexpr std::array starter_kinds{
+    StarterKind{"job", "start from a common job", assets::job_starters},
+    StarterKind{"probe", "start from a kind of probe", assets::probe_starters},
+    StarterKind{"geometry", "start from a geometry", assets::geometry_starters}};
 
 const assets::Starter& starter_for(const Arguments& arguments, const std::string& stem) {
-  const assets::Starter* geometry = chosen(arguments, "geometry", assets::geometry_starters);
-  const assets::Starter* probe = chosen(arguments, "probe", assets::probe_starters);
-  if (geometry != nullptr && probe != nullptr)
-    throw InputError("each --probe comes with its own geometry; leave out --geometry");
-  if (geometry != nullptr || probe != nullptr) return probe != nullptr ? *probe : *geometry;
-  for (const auto starters :
-       std::array<std::span<const assets::Starter>, 2>{assets::geometry_starters, assets::probe_starters})
-    if (const auto named = std::ranges::find(starters, stem, &assets::Starter::name); named != starters.end())
-      return *named;
-  return assets::geometry_starters.front();
+  const assets::Starter* asked = nullptr;
+  const assets::Starter* named = assets::geometry_starters.data();
+  for (const StarterKind& kind : starter_kinds) {
+    Words names;
+    for (const assets::Starter& starter : kind.starters) {
+      names.push_back(starter.name);
+      if (starter.name == stem) named = &starter;
+    }
+    if (const auto choice = arguments.choice(kind.option, names)) {
+      if (asked != nullptr)
+        throw InputError("the {} starter is a whole scenario; leave out --{}", asked->name, kind.option);
+      asked = &kind.starters[*choice];
+    }
+  }
+  return asked != nullptr ? *asked : *named;
 }
 
 int run_new(const Arguments& arguments) {
@@ -45,16 +54,22 @@ int run_new(const Arguments& arguments) {
 }  // namespace
 
 Command new_command() {
-  return {
+  Command command{
       "NAME",
-      "Writes a commented starter scenario, NAME.toml.",
-      "foucault new boiler --geometry tube",
-      {{"geometry", "KIND", "planar, tube or plate (default: NAME if it is one of these, else planar)"},
-       {"probe", "KIND",
-        "pencil, cup-core, reflection, cross-wound, bobbin or array (default: NAME if it is one of these)"},
-       {"output,o", "FILE", "write this file instead"},
-       {"force", "", "replace a file of that name"}},
+      "Writes a commented starter scenario, NAME.toml. Without an option it takes the starter that is\n"
+      "called NAME, or else the planar one.",
+      "foucault new condenser --job heat-exchanger",
+      {},
       run_new};
+  for (const auto& [option, help, starters] : starter_kinds) {
+    command.options.push_back({option, "KIND", help});
+    command.description += fmt::format("\n\nWith --{}:", option);
+    for (const assets::Starter& starter : starters)
+      command.description += fmt::format("\n  {:<16}{}", starter.name, starter.summary);
+  }
+  command.options.insert(command.options.end(), {{"output,o", "FILE", "write this file instead"},
+                                                 {"force", "", "replace a file of that name"}});
+  return command;
 }
 
 }  // namespace foucault::cli

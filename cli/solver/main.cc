@@ -12,5 +12,5 @@ int main(int argc, char** argv) {
       {"pod", "", pod_command},
       {"report", "", scenario_report_command},
   };
-  return dispatch(commands, argc, argv);
+  return dispatch(std::vector<CommandGroup>{{"Commands that solve", commands}}, argc, argv);
 }
