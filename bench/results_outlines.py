@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Regenerates the pictures of docs/tutorials/outline.md."""
+"""Regenerates the pictures of docs/tutorials/outline.md, and the outline in the README's gallery."""
 import tempfile
 from pathlib import Path
 
@@ -17,6 +17,8 @@ def main() -> None:
                                                              PROJECT / "examples/measured/team15-900hz.csv")]:
             timed(FOUCAULT, "invert", scenario, scan, "-o", page)
             save_figures(page, RESULTS / f"outline-{name}.png", ["The defect found"], width=760)
+            if name == "void":
+                save_figures(page, RESULTS / "gallery-outline.png", ["The defect found"], width=480)
 
 
 if __name__ == "__main__":
