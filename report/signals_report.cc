@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "foucault/inspection/scenario.h"
 #include "foucault/report/array_scans.h"
@@ -25,15 +26,32 @@ constexpr std::size_t most_channels_drawn = 4;
 constexpr std::size_t most_frequencies_drawn = 3;
 constexpr std::size_t most_c_scans = 8;
 
-void add_traces(Page& page, const TraceSet& set) {
+/// `along` replaces the title of the curves' horizontal axis.
+void add_traces(Page& page, const TraceSet& set, const std::optional<std::string>& along = {}) {
+  const auto add_curves = [&](Component component) {
+    Plot curves = deviation_curves(set, component);
+    if (along) curves.x.title = *along;
+    page.figure(curves);
+  };
   if (const auto part = only_component(set.channel)) {
-    page.figure(deviation_curves(set, *part));
+    add_curves(*part);
     if (const std::optional<Plot> decay = decay_curves(set)) page.figure(*decay);
     return;
   }
   for (const Component component : {Component::real, Component::imaginary, Component::magnitude})
-    page.figure(deviation_curves(set, component));
+    add_curves(component);
   page.figure(impedance_plane(set));
+}
+
+/// One turn of a rotating probe, or any line straight across: a raster with a single x.
+bool runs_along_z(const Signals& signals) {
+  return signals.z_mm.size() > 1 && std::ranges::min(signals.x_mm) == std::ranges::max(signals.x_mm);
+}
+
+/// Such a raster as a line scan, with its z in place of x.
+Signals as_line_scan(Signals signals) {
+  signals.x_mm = std::exchange(signals.z_mm, {});
+  return signals;
 }
 
 /// Receivers come first: a probe that has them is read by them, not by its driver's impedance.
@@ -149,11 +167,17 @@ void add_signal_figures(Page& page, const Signals& signals) {
   if (cases.size() < signals.cases.size() || channels.size() < signals.channels.size())
     page.paragraph(fmt::format("The figures show {} of {} cases and {} of {} channels.", cases.size(),
                                signals.cases.size(), channels.size(), signals.channels.size()));
-  if (is_scan && !signals.z_mm.empty()) add_c_scans(page, signals, frequencies, channels);
+  const std::optional<Signals> line =
+      runs_along_z(signals) ? std::optional(as_line_scan(signals)) : std::nullopt;
+  if (is_scan && !signals.z_mm.empty() && !line) add_c_scans(page, signals, frequencies, channels);
   add_array_scans(page, signals, frequencies);
   for (const std::size_t channel : channels) {
     if (is_scan)
       for (const std::size_t frequency : frequencies) {
+        if (line) {
+          add_traces(page, scan_traces(*line, cases, frequency, channel), "probe position z (mm)");
+          continue;
+        }
         for (const Plot& plot : phase_and_log_amplitude(signals, cases, frequency, channel))
           page.figure(plot);
         add_traces(page, scan_traces(signals, cases, frequency, channel));

@@ -73,6 +73,15 @@ def test_a_raster(foucault, browser, tmp_path):
     check(browser, tmp_path / "r.html", ["C-scan"])
 
 
+def test_one_turn_of_a_rotating_probe_is_a_curve(foucault, browser, tmp_path):
+    rows = [f"a,1000,0,{z},coil.Z,1,1,{1 / (4 + z * z)},{z / 100}" for z in range(-5, 6)]
+    header = "case,frequency_hz,x_mm,z_mm,channel,base_re,base_im,delta_re,delta_im"
+    (tmp_path / "turn.csv").write_text("\n".join([header, *rows]))
+    foucault("report", tmp_path / "turn.csv", "-o", tmp_path / "r.html")
+    text = check(browser, tmp_path / "r.html", ["reactance", "plane"])
+    assert "probe position z (mm)" in text and "probe position x" not in text and "C-scan" not in text
+
+
 def test_a_scenario(foucault, browser, hostile_scenario, tmp_path):
     foucault("report", hostile_scenario, "-o", tmp_path / "r.html")
     assert HOSTILE in check(browser, tmp_path / "r.html", ["Set-up", "Flux lines", "impedance plane"])
