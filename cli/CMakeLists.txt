@@ -43,7 +43,7 @@ function(compile_in variable folder)
 endfunction()
 compile_in(geometry_starters geometries planar tube plate)
 compile_in(job_starters jobs
-  crack fastener corrosion heat-exchanger remote-field pulsed conductivity coating probe-choice pod)
+  crack fastener bolt-hole corrosion heat-exchanger remote-field bar pulsed conductivity coating probe-choice pod)
 compile_in(probe_starters probes pencil cup-core reflection cross-wound bobbin array)
 file(READ assets/completion.bash completion)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/completion.bash)
