@@ -20,13 +20,19 @@ include(GNUInstallDirs)
 include(cmake/library.cmake)
 
 # In dependency order: a folder includes only those before it.
-set(library_folders support signals learning inspection fem hardware inverse report indications detection study)
+set(library_folders support signals learning inspection fem hardware inverse report indications detection study jobs)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/foucault)
 foreach(folder IN LISTS library_folders ITEMS cli)
   # Headers are included as foucault/FOLDER/NAME.h, here as where they are installed.
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/foucault/${folder} SYMBOLIC)
   add_subdirectory(${folder})
 endforeach()
+
+option(FOUCAULT_PYTHON "Build the Python module" ON)
+if(FOUCAULT_PYTHON)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/include/foucault/python SYMBOLIC)
+  add_subdirectory(python)
+endif()
 
 include(cmake/install.cmake)
 

@@ -4,32 +4,21 @@ find_package(Boost REQUIRED COMPONENTS program_options)
 # foucault hands the commands in solver/ over to foucault-solver.
 file(GLOB shared_sources CONFIGURE_DEPENDS *.cc)
 add_library(foucault_cli STATIC ${shared_sources})
-target_link_libraries(foucault_cli PUBLIC foucault::hardware foucault::indications PRIVATE foucault::detection foucault::report Boost::program_options nlohmann_json::nlohmann_json)
+target_link_libraries(foucault_cli PUBLIC foucault::jobs PRIVATE Boost::program_options)
 target_compile_definitions(foucault_cli PRIVATE FOUCAULT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB solver_sources CONFIGURE_DEPENDS solver/*.cc)
 add_executable(foucault-solver ${solver_sources})
-target_link_libraries(foucault-solver PRIVATE
-  foucault_cli
-  foucault::fem
-  foucault::study
-)
+target_link_libraries(foucault-solver PRIVATE foucault_cli foucault::solving_jobs)
 
 file(GLOB light_sources CONFIGURE_DEPENDS light/*.cc)
 add_executable(foucault-light ${light_sources})
 set_target_properties(foucault-light PROPERTIES OUTPUT_NAME foucault)
+# Linked statically, OpenBLAS adds no time to the start.
+target_sources(foucault-light PRIVATE ${PROJECT_SOURCE_DIR}/cmake/blas_settings.cc)
 target_link_libraries(foucault-light PRIVATE
-  foucault_cli
-  foucault::signals
-  foucault::report
-  foucault::hardware
-  foucault::inspection
-)
-# Linked statically, OpenBLAS adds no time to the start; see light/blas_settings.cc.
-find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${OpenBLAS_LIBRARY_DIRS} REQUIRED)
-find_library(LAPACKE_ARCHIVE liblapacke.a REQUIRED)
-target_link_libraries(foucault-light PRIVATE
-  foucault::inverse foucault::learning foucault::dense ${LAPACKE_ARCHIVE} ${OPENBLAS_ARCHIVE} gfortran)
+  foucault_cli foucault::jobs foucault::indications foucault::detection foucault::inverse foucault::learning foucault::dense
+  ${FOUCAULT_STATIC_BLAS})
 
 # The starter scenarios and the completion script are compiled in. A starter's first line is its summary.
 function(compile_in variable folder)

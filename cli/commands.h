@@ -2,7 +2,7 @@
 
 #include "foucault/cli/command.h"
 
-// Each command is one file: in solver/ if it solves or fits a model, else in light/.
+// Each command is one file: in solver/ if it solves or fits a model, here if it may, else in light/.
 namespace foucault::cli {
 
 Command run_command();
@@ -23,7 +23,6 @@ Command invert_command();
 Command indications_command();
 Command pod_command();
 Command report_command();
-Command scenario_report_command();
 Command new_command();
 Command check_command();
 Command info_command();

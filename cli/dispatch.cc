@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "foucault/cli/command.h"
 #include "foucault/cli/interrupt.h"
 #include "foucault/support/error.h"
+#include "foucault/support/heap.h"
 #include "foucault/support/parallel.h"
 #include "foucault/support/spelling.h"
 
@@ -139,9 +139,7 @@ int dispatch(std::span<const CommandGroup> groups, int argc, char** argv) {
   process_arguments = argv;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which is reported
   remove_drafts_when_stopped();
-  // glibc would hand each freed matrix back to the system, and page faults would take up to half of the time.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 48 << 20);
+  keep_freed_memory();
   try {
     const int code = run_command(groups, {argv + 1, argv + argc});
     if (std::fflush(stdout) != 0) throw Error("cannot write the result: {}", std::strerror(errno));

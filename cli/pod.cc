@@ -1,79 +1,10 @@
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
-#include "foucault/cli/lab_solver.h"
-#include "foucault/cli/report_options.h"
-#include "foucault/detection/pod_output.h"
-#include "foucault/signals/storage/csv.h"
-#include "foucault/support/files.h"
-#include "foucault/support/hdf5.h"
+#include "foucault/cli/requests.h"
 
 namespace foucault::cli {
 namespace {
 
-detection::Scale scale_option(const Arguments& arguments, const std::string& name, detection::Scale usual) {
-  const auto choice = arguments.choice(name, {"linear", "log"});
-  return choice ? static_cast<detection::Scale>(*choice) : usual;
-}
-
-void refuse_options(const Arguments& arguments, const std::vector<std::string>& names, std::string_view use) {
-  for (const std::string& name : names)
-    if (arguments.has(name)) throw InputError("--{} is only for {}", name, use);
-}
-
-void pod_of_table(const Arguments& arguments, const std::string& page) {
-  refuse_options(arguments, {"false-calls", "channel", "frequency", "noise", "wobble-mm", "study"},
-                 "a scenario or simulated signals");
-  detection::TrialColumns columns{arguments.required("size"), arguments.words("response"),
-                                  arguments.words("hit"), arguments.text("flaw")};
-  if (const auto mark = arguments.choice("decimal", {"point", "comma"}))
-    columns.decimal_mark = mark == 0 ? '.' : ',';
-  const detection::PodOptions options{scale_option(arguments, "size-scale", detection::Scale::log),
-                                      scale_option(arguments, "response-scale", detection::Scale::linear),
-                                      arguments.number("threshold"), arguments.number("floor"),
-                                      arguments.number("ceiling")};
-  const detection::Trials trials = read_trials(arguments.operands[0], columns, console_progress(arguments));
-  const detection::PodCurve curve = fit_pod(trials, options);
-  if (!page.empty()) pod_page(curve, trials, options).write(page);
-  fmt::print("{}", arguments.has("json") ? pod_json(curve, trials) : pod_text(curve, trials, options));
-}
-
-void pod_of_simulations(const Arguments& arguments, const std::string& page) {
-  refuse_options(arguments, {"threshold", "floor", "ceiling", "response-scale", "flaw", "decimal"},
-                 "a table, with --response COLUMN or --hit COLUMN");
-  const std::string& file = arguments.operands[0];
-  const bool is_scenario = is_scenario_file(file);
-  if (is_scenario && linked_solver() == nullptr) hand_over_to_solver();
-  const Progress progress = console_progress(arguments);
-  detection::ModelAssistedOptions options{
-      .size = arguments.required("size"),
-      .size_scale = scale_option(arguments, "size-scale", detection::Scale::log),
-      .channel = arguments.text("channel"),
-      .frequency_hz = arguments.number("frequency"),
-      .noise = arguments.number("noise"),
-      .wobble_mm = arguments.number("wobble-mm")};
-  options.false_calls = arguments.share("false-calls").value_or(options.false_calls);
-  if (const auto study = arguments.text("study")) options.scenario = read_scenario(*study, progress);
-  Signals signals;
-  if (is_scenario) {
-    const Scenario scenario = read_scenario(file, progress);
-    check_request(scenario, options);
-    signals = linked_solver()->simulate(scenario, progress);
-  } else if (hdf5::is_hdf5(file) || is_signal_csv(Lines(file))) {
-    signals = read_signals(file, progress);
-  } else {
-    throw InputError("{}: a table needs either --response COLUMN with --threshold, or --hit COLUMN", file);
-  }
-  const detection::ModelAssistedPod result = model_assisted_pod(std::move(signals), options, progress);
-  if (!page.empty()) pod_page(result).write(page);
-  fmt::print("{}", arguments.has("json") ? pod_json(result) : pod_text(result));
-}
-
-int run_pod(const Arguments& arguments) {
-  const std::string page = arguments.has("output") ? page_file(arguments) : "";
-  if (!page.empty()) check_writable(page);
-  (arguments.has("response") || arguments.has("hit") ? pod_of_table : pod_of_simulations)(arguments, page);
-  return 0;
-}
+int run_pod(const Arguments& arguments) { return present(arguments, jobs::pod); }
 
 }  // namespace
 

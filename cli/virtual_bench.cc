@@ -3,7 +3,7 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
 #include "foucault/cli/interrupt.h"
-#include "foucault/cli/lab_solver.h"
+#include "foucault/cli/requests.h"
 #include "foucault/hardware/read.h"
 #include "foucault/signals/processing/scans.h"
 #include "foucault/support/error.h"
@@ -37,8 +37,7 @@ Signals bench_specimen(const Arguments& arguments) {
   const std::string& file = arguments.operands[0];
   const auto name = arguments.text("case");
   if (is_scenario_file(file)) {
-    if (linked_solver() == nullptr) hand_over_to_solver();
-    return linked_solver()->simulate_specimen(read_scenario(file), name);
+    return linked_solver().simulate_specimen(read_scenario(file), name);
   }
   const Signals signals = read_signals(file, console_progress(arguments));
   return name ? select_cases(signals, find_cases(signals, *name)) : signals;

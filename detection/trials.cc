@@ -60,16 +60,16 @@ double Trials::flaw_count() const {
   return count;
 }
 
-Trials read_trials(const std::filesystem::path& file, const TrialColumns& columns, const Progress& progress) {
+Trials read_trials(Lines lines, const TrialColumns& columns, const Progress& progress) {
+  const std::string file(lines.file());
   if (columns.responses.empty() == columns.hits.empty())
-    throw InputError("{}: a table needs either --response COLUMN with --threshold, or --hit COLUMN",
-                     file.string());
+    throw InputError("{}: a table needs either --response COLUMN with --threshold, or --hit COLUMN", file);
   const std::vector<std::string>& names = columns.hits.empty() ? columns.responses : columns.hits;
   const auto is_known = [&](const Heading& heading) {
     return is_headed(heading, columns.size) ||
            std::ranges::any_of(names, [&](const std::string& name) { return is_headed(heading, name); });
   };
-  LabTable table(Lines(file),
+  LabTable table(std::move(lines),
                  {.is_known = is_known, .decimal_mark = columns.decimal_mark, .warn = progress.warn});
   const std::size_t size_column = column_headed(table, columns.size);
   const std::optional<std::size_t> name_column = flaw_column(table, columns);
@@ -80,7 +80,7 @@ Trials read_trials(const std::filesystem::path& file, const TrialColumns& column
   Trials trials{.kind = columns.hits.empty() ? Trials::Kind::response : Trials::Kind::hit_or_miss,
                 .size_name = table.headings()[size_column].text,
                 .outcome_name = names.size() == 1 ? table.headings()[outcome_columns[0]].text : "response",
-                .source = file.string()};
+                .source = file};
   std::map<std::pair<std::string, double>, std::size_t> flaw_named;
   std::vector<std::size_t> flaw_of_trial, repeats;
   std::size_t empty_cells = 0;

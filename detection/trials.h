@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "foucault/signals/tables/lines.h"
 #include "foucault/support/progress.h"
 
 namespace foucault::detection {
@@ -40,7 +40,6 @@ struct TrialColumns {
   std::optional<char> decimal_mark;
 };
 
-Trials read_trials(const std::filesystem::path& file, const TrialColumns& columns,
-                   const Progress& progress = {});
+Trials read_trials(Lines lines, const TrialColumns& columns, const Progress& progress = {});
 
 }  // namespace foucault::detection

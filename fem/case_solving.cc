@@ -82,14 +82,7 @@ class UnitSolver {
   }
 
   [[nodiscard]] std::vector<Response> checked(std::vector<Response> responses) const {
-    const std::size_t readings = readings_per_case(scenario_.setup());
-    const auto is_whole = [&](const std::vector<Complex>& values) {
-      return values.size() == readings && std::ranges::all_of(values, [](Complex value) {
-               return std::isfinite(value.real() + value.imag());
-             });
-    };
-    for (const Response& response : responses)
-      if (!is_whole(response.base) || !is_whole(response.delta)) throw Error("some readings are not finite");
+    require_whole(responses, scenario_.setup());
     return responses;
   }
 
@@ -196,6 +189,17 @@ class JobRunner {
 };
 
 }  // namespace
+
+void require_whole(const std::vector<Response>& responses, const Setup& setup) {
+  const std::size_t readings = readings_per_case(setup);
+  const auto is_whole = [&](const std::vector<Complex>& values) {
+    return values.size() == readings && std::ranges::all_of(values, [](Complex value) {
+             return std::isfinite(value.real() + value.imag());
+           });
+  };
+  for (const Response& response : responses)
+    if (!is_whole(response.base) || !is_whole(response.delta)) throw Error("some readings are not finite");
+}
 
 double verifying_tolerance(const Scenario& scenario) {
   return scenario.tolerance() / (scenario.is_3d() ? 4 : 10);  // 3D work grows faster

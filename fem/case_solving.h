@@ -23,6 +23,9 @@ struct CaseJob {
   std::function<void(const std::exception_ptr&)> report_failure;
 };
 
+/// An Error unless each has all of the set-up's readings, and finite ones.
+void require_whole(const std::vector<Response>& responses, const Setup& setup);
+
 /// Solves this rank's share of the job on all threads, each with a solver of its own.
 void solve_cases(const Scenario& scenario, const CaseJob& job, const SimulateOptions& options,
                  const FileRunOptions& run);

@@ -10,6 +10,7 @@
 #include "foucault/fem/time_slots.h"
 #include "foucault/support/blas.h"
 #include "foucault/support/error.h"
+#include "foucault/support/stop.h"
 
 namespace foucault {
 namespace {
@@ -54,6 +55,7 @@ class PickingSolver : public Solver {
   template <class Work>
   std::invoke_result_t<Work, Solver&> by_first_able(const Inspection& inspection,
                                                     std::span<const Inspection> others, const Work& work) {
+    stop_if_asked();
     for (std::size_t i = 0; i < methods.size(); ++i) {
       if (!methods[i]->can_solve(inspection) || !std::ranges::all_of(others, methods[i]->can_solve)) continue;
       if (!solvers_[i]) solvers_[i] = methods[i]->make(tolerance_);

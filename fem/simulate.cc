@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "foucault/fem/case_describer.h"
 #include "foucault/fem/journal.h"
-#include "foucault/fem/sound_facts.h"
-#include "foucault/inspection/shapes/body_outline.h"
 #include "foucault/signals/storage/block_writer.h"
 #include "foucault/signals/write.h"
 #include "foucault/support/hash.h"
@@ -13,35 +12,10 @@
 namespace foucault {
 namespace {
 
-/// Says what is known of a scenario's cases without solving their defects.
-class CaseDescriber {
- public:
-  explicit CaseDescriber(const Scenario& scenario) : scenario_(scenario), header_(signals_header(scenario)) {}
-
-  CaseInfo describe(std::size_t index) {
-    Case drawn = scenario_.draw(index);
-    CaseInfo info{std::move(drawn.name),    std::move(drawn.label), std::move(drawn.group),   drawn.is_test,
-                  std::move(drawn.numbers), Origin::simulated,      wall_mm(drawn.inspection)};
-    // A tenth of a micrometre keeps the stored text short.
-    const auto in_mm = [](double length) { return std::round(length / millimetre * 1e4) / 1e4 + 0.0; };
-    for (const Body& defect : drawn.inspection.defects) {
-      OutlineMm& outline = info.outlines.emplace_back();
-      for (const auto& [x, depth] : outline_of(defect)) outline.push_back({in_mm(x), in_mm(depth)});
-    }
-    // Only training needs the slopes, and nothing is learnt from one sweep.
-    if ((scenario_.case_count() == 1 && header_.x_mm.size() == 1) || header_.is_over_time()) return info;
-    const std::vector<Complex>& slopes = slopes_.of(drawn.inspection.setup);
-    for (std::size_t i = 0; i < slopes.size(); ++i)
-      info.series[header_.series_key(i / header_.channels.size(), i % header_.channels.size())]
-          .lift_off_slope = slopes[i];
-    return info;
-  }
-
- private:
-  const Scenario& scenario_;
-  Signals header_;
-  LiftOffSlopes slopes_;
-};
+CaseDescriber describer_for(const Scenario& scenario) {
+  const bool is_one_sweep = scenario.case_count() == 1 && scenario.setup().scan.x_mm.size() == 1;
+  return {signals_header(scenario), !is_one_sweep};
+}
 
 /// One call of simulate_to_file.
 class FileRun {
@@ -118,7 +92,7 @@ class FileRun {
   }
 
   CaseInfo case_info(std::size_t index) {
-    CaseInfo info = describer_.describe(index);
+    CaseInfo info = describer_.describe(scenario_.draw(index));
     if (run_.shard) mark_as_shard(info, index, scenario_.case_count(), fingerprint_);
     return info;
   }
@@ -167,7 +141,7 @@ class FileRun {
   std::uint64_t fingerprint_;
   std::pair<std::size_t, std::size_t> bounds_;
   Journal journal_;
-  CaseDescriber describer_{scenario_};
+  CaseDescriber describer_ = describer_for(scenario_);
   SimulateSummary summary_;
   std::exception_ptr first_failure_;
 };
@@ -211,8 +185,8 @@ Signals simulate(const Scenario& scenario, const SimulateOptions& options) {
   const std::size_t readings = signals.values_per_case();
   signals.base.resize(count * readings);
   signals.delta.resize(signals.base.size());
-  CaseDescriber describer(scenario);
-  for (std::size_t i = 0; i < count; ++i) signals.cases.push_back(describer.describe(i));
+  CaseDescriber describer = describer_for(scenario);
+  for (std::size_t i = 0; i < count; ++i) signals.cases.push_back(describer.describe(scenario.draw(i)));
   const auto store = [&](const SolvedCase& solved) {
     std::ranges::copy(solved.response.base, &signals.base[solved.index * readings]);
     std::ranges::copy(solved.response.delta, &signals.delta[solved.index * readings]);

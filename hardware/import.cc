@@ -37,7 +37,7 @@ void name_specimen(Signals& signals, const std::string& name) {
 }
 
 Signals import_labelled(const LabelledFile& entry, const ImportPlan& plan, const Progress& progress) {
-  Signals signals = import_file(entry.file, plan.options, progress);
+  Signals signals = entry.read(entry.file, plan.options, progress);
   if (!entry.info.name.empty()) name_specimen(signals, entry.info.name);
   for (CaseInfo& info : signals.cases) {
     if (!entry.info.label.empty()) info.label = entry.info.label;
@@ -135,9 +135,7 @@ Signals with_named_channel(Signals signals, const ImportOptions& options) {
   return signals;
 }
 
-}  // namespace
-
-Signals import_text(Lines lines, const ImportOptions& options, const Progress& progress) {
+Signals read_any_format(Lines lines, const ImportOptions& options, const Progress& progress) {
   if (is_signal_csv(lines))
     return with_named_channel(parse_signal_csv(std::move(lines), options.decimal_mark, progress), options);
   const std::array formats{touchstone_format(), keysight_e4990a_format(), keysight_4294a_format(),
@@ -153,24 +151,35 @@ Signals import_text(Lines lines, const ImportOptions& options, const Progress& p
   return collector.finish(format->name);
 }
 
+Signals with_times_corrected(Signals signals, const ImportOptions& options) {
+  correct_times(signals, options.times);
+  return signals;
+}
+
+}  // namespace
+
+Signals import_text(Lines lines, const ImportOptions& options, const Progress& progress) {
+  return with_times_corrected(read_any_format(std::move(lines), options, progress), options);
+}
+
+Signals import_signals(Signals signals, const ImportOptions& options) {
+  return with_times_corrected(with_named_channel(std::move(signals), options), options);
+}
+
 bool is_scenario_file(const std::filesystem::path& file) {
   return lower_case(file.string()).ends_with(".toml");
 }
 
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress) {
-  const auto with_times_corrected = [&](Signals signals) {
-    correct_times(signals, options.times);
-    return signals;
-  };
-  if (hdf5::is_hdf5(file)) return with_times_corrected(with_named_channel(read_database(file), options));
+  if (hdf5::is_hdf5(file)) return import_signals(read_database(file), options);
   Lines lines(file);
   if (is_scenario_file(file))
     throw InputError(
         "{}: this is a scenario, and signals or a measurement belong here. 'foucault simulate' makes signals "
         "of it, and 'foucault check' describes it; where a command takes both, the scenario comes first",
         file.string());
-  return with_times_corrected(import_text(std::move(lines), options, progress));
+  return import_text(std::move(lines), options, progress);
 }
 
 Signals read_signals(const std::filesystem::path& file, const Progress& progress) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "foucault/hardware/formats/import_options.h"
@@ -16,11 +17,16 @@ namespace foucault {
 Signals import_file(const std::filesystem::path& file, const ImportOptions& options,
                     const Progress& progress = {});
 Signals import_text(Lines lines, const ImportOptions& options, const Progress& progress = {});
+/// What the options do to a database.
+Signals import_signals(Signals signals, const ImportOptions& options);
 
 struct LabelledFile {
   std::filesystem::path file;
   /// What is set here overrides the file's own. Files that are given one name are parts of one scan.
   CaseInfo info;
+  /// Reads what is in memory, for which `file` is only a name.
+  std::function<Signals(const std::filesystem::path&, const ImportOptions&, const Progress&)> read =
+      import_file;
 };
 
 /// Reads a table with the column `file` and any of case, label, group, role and numbers such as depth_mm. Its

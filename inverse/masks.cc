@@ -15,12 +15,6 @@ constexpr double usual_pixels = 64;
 /// Between two kinks, the cover is sampled at this many places to a pixel's width.
 constexpr double strips_per_pixel = 8;
 
-std::vector<double> pixel_centres(const PixelAxis& axis) {
-  std::vector<double> centres;
-  for (std::size_t i = 0; i < axis.count; ++i) centres.push_back(axis.from + (i + 0.5) * axis.step);
-  return centres;
-}
-
 /// Adds the part of the upright line at x that lies in any polygon, for a strip of that width. All is in
 /// pixels.
 void add_strip(std::span<const Polygon> polygons, double x, double width, const MaskGrid& grid,
@@ -65,6 +59,12 @@ PixelAxis pixels_between(double from, double to, double step) {
         "pixels from {:g} to {:g} mm in steps of {:g} mm make no grid; give FROM:TO:STEP, rising", from, to,
         step);
   return {from, step, static_cast<std::size_t>(count)};
+}
+
+std::vector<double> pixel_centres(const PixelAxis& axis) {
+  std::vector<double> centres;
+  for (std::size_t i = 0; i < axis.count; ++i) centres.push_back(axis.from + (i + 0.5) * axis.step);
+  return centres;
 }
 
 MaskGrid mask_grid(const Signals& signals, std::optional<PixelAxis> x, std::optional<PixelAxis> depth) {

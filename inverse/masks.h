@@ -21,6 +21,7 @@ struct PixelAxis {
 
 /// From edge to edge; the last pixel may end beyond `to`. Anything but a rising run is an InputError.
 PixelAxis pixels_between(double from, double to, double step);
+std::vector<double> pixel_centres(const PixelAxis& axis);
 
 struct MaskGrid {
   PixelAxis x;

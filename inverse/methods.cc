@@ -19,18 +19,6 @@ using learning::whole_setting;
 /// Past this many examples a network is too slow to try settings on, and its own validation stops it in time.
 constexpr Index most_for_tuning_networks = 1000;
 
-/// The values that the plan gives for a knob; none if it leaves that to the method.
-std::vector<double> given_values(const TrainingPlan& plan, const std::string& name) {
-  if (name == "baseline" && plan.baseline != "auto") return {1.0 * place_of(baseline_names, plan.baseline)};
-  std::vector<double> values;
-  if (name == "scaling")
-    for (const std::string& word : plan.settings.scaling) values.push_back(place_of(scaling_names, word));
-  if (name == "kernel")
-    for (const std::string& word : plan.settings.kernel) values.push_back(place_of(kernel_names, word));
-  const auto numbers = plan.settings.numbers.find(name);
-  return numbers == plan.settings.numbers.end() ? values : numbers->second;
-}
-
 template <class Enum>
 Knob knob_of(std::string name, const std::vector<Enum>& values, double least_gain = 0) {
   Knob knob{.name = std::move(name), .least_gain = least_gain};
@@ -120,6 +108,17 @@ std::vector<std::string> method_names_for(const std::string& wanted, const Task&
 }
 
 }  // namespace
+
+std::vector<double> given_values(const TrainingPlan& plan, const std::string& name) {
+  if (name == "baseline" && plan.baseline != "auto") return {1.0 * place_of(baseline_names, plan.baseline)};
+  std::vector<double> values;
+  if (name == "scaling")
+    for (const std::string& word : plan.settings.scaling) values.push_back(place_of(scaling_names, word));
+  if (name == "kernel")
+    for (const std::string& word : plan.settings.kernel) values.push_back(place_of(kernel_names, word));
+  const auto numbers = plan.settings.numbers.find(name);
+  return numbers == plan.settings.numbers.end() ? values : numbers->second;
+}
 
 std::vector<learning::Method> methods_for(const TrainingPlan& plan, const ModelInputs& inputs, Task task,
                                           std::uint64_t seed) {

@@ -26,7 +26,10 @@ Id access_settings() {
 Group open_root(const std::filesystem::path& file) {
   start_library();
   const Place place{file.string()};
-  const Id opened = place.own(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access_settings()));
+  hid_t id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, access_settings());
+  // In Python, h5py may hold the file open in the same library, which from 1.14 on wants the same locking.
+  if (id < 0) id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  const Id opened = place.own(id);
   return Group(make_handle(H5Gopen2(opened, "/", H5P_DEFAULT), place));
 }
 

@@ -9,6 +9,8 @@
 #include <exception>
 #include <optional>
 
+#include "foucault/support/stop.h"
+
 namespace foucault {
 
 void set_thread_count(std::size_t threads) {
@@ -28,8 +30,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   // would return as if they had done their work.
   std::atomic<bool> has_failed = false;
   std::exception_ptr failure;
+  const std::atomic<bool>* const stop = StopScope::flag();
   const auto try_work = [&](std::size_t i) {
+    const StopScope scope(stop);
     try {
+      stop_if_asked();
       if (!has_failed) work(i);
     } catch (...) {
       if (!has_failed.exchange(true)) failure = std::current_exception();

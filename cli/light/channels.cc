@@ -1,43 +1,14 @@
-#include "foucault/signals/channels.h"
-
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
-#include "foucault/cli/measurement_options.h"
-#include "foucault/hardware/read.h"
-#include "foucault/signals/processing/scans.h"
+#include "foucault/cli/requests.h"
 #include "foucault/signals/write.h"
 
 namespace foucault::cli {
 namespace {
 
-/// The signals of --NAME FILE, or of the input, cut down to the cases of --NAME-case.
-std::optional<Signals> calibration_signals(const Arguments& arguments, const std::string& name,
-                                           const Signals& input) {
-  const auto file = arguments.text(name);
-  const auto chosen = arguments.text(name + "-case");
-  std::optional<Signals> signals;
-  if (file) signals = read_signals(*file, console_progress(arguments));
-  const Signals& source = signals ? *signals : input;
-  return chosen ? select_cases(source, find_cases(source, *chosen)) : signals;
-}
-
 int run_channels(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   output_format(output);
-  Signals signals = read_signals(arguments.operands[0], console_progress(arguments));
-  ChannelPlan plan{.kept = arguments.words("keep"),
-                   .ring = calibration_signals(arguments, "ring", signals),
-                   .lift_off = calibration_signals(arguments, "lift-off", signals)};
-  for (const std::string& pair : arguments.all("difference")) {
-    const auto coils = option_parts("difference", pair, "COIL,COIL");
-    plan.differences.emplace_back(coils[0], coils[1]);
-  }
-  if (arguments.has("mix")) {
-    const std::vector<double> frequencies = arguments.numbers("mix", "PRIMARY_HZ,AUXILIARY_HZ");
-    plan.mix_hz = {frequencies[0], frequencies[1]};
-  }
-  derive_channels(signals, std::move(plan));
-  write_derived_signals(output, signals);
+  write_derived_signals(output, jobs::channels(request_of(arguments)));
   return 0;
 }
 

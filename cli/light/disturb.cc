@@ -1,11 +1,7 @@
 #include <fmt/core.h>
 
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
-#include "foucault/hardware/read.h"
-#include "foucault/inspection/keys/toml_keys.h"
-#include "foucault/inspection/scenario.h"
-#include "foucault/inverse/effects.h"
+#include "foucault/cli/requests.h"
 #include "foucault/signals/write.h"
 
 namespace foucault::cli {
@@ -14,22 +10,7 @@ namespace {
 int run_disturb(const Arguments& arguments) {
   const std::string output = arguments.required("output");
   output_format(output);
-  Signals signals = read_signals(arguments.operands[0], console_progress(arguments));
-  std::optional<Scenario> scenario;
-  if (arguments.has("study"))
-    scenario = read_scenario(arguments.required("study"));
-  else if (!signals.scenario.empty() && is_simulated(signals))
-    scenario = parse_scenario(signals.scenario, signals.source + " (its scenario)");
-  MeasurementEffects effects = scenario ? scenario->study().training.effects : MeasurementEffects();
-  if (const auto bench = arguments.choice("bench", bench_names)) effects.bench = bench_names[*bench];
-  for (const std::string& line : arguments.all("set")) read_toml(line, "--set", keys_of(effects), [] {});
-
-  const std::size_t earlier_steps = signals.history.size();
-  const std::string source = signals.source;
-  signals = inverse::with_effects(std::move(signals), effects,
-                                  arguments.count("seed").value_or(scenario ? scenario->seed() : 0));
-  if (signals.history.size() == earlier_steps)
-    throw InputError("{}: no effect is asked for; give one, such as --set noise_of_peak=0.01", source);
+  const Signals signals = jobs::disturb(request_of(arguments));
   write_signals(output, signals);
   fmt::print("{}: {} scans with {}\n", output, signals.cases.size(), signals.history.back());
   return 0;

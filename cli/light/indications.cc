@@ -1,8 +1,7 @@
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
-#include "foucault/indications/survey_output.h"
-#include "foucault/support/files.h"
+#include "foucault/cli/requests.h"
+#include "foucault/support/error.h"
 
 namespace foucault::cli {
 namespace {
@@ -19,21 +18,10 @@ int run_indications(const Arguments& arguments) {
     is_list_file(file);
     check_writable(file);
   }
-  const Progress progress = console_progress(arguments);
-  indications::SurveyOptions options{.channel = arguments.text("channel"),
-                                     .frequency_hz = arguments.number("frequency"),
-                                     .standard_flaws = arguments.words("standard-flaws"),
-                                     .is_reversed = arguments.has("reversed")};
-  options.longest_mm = arguments.number("longest-mm", above_zero).value_or(options.longest_mm);
-  options.threshold = arguments.number("threshold", zero_or_more).value_or(options.threshold);
-  options.volts = arguments.number("volts", above_zero).value_or(options.volts);
-  if (const auto file = arguments.text("standard"))
-    options.standard = import_files(measurement_plan(arguments, {*file}, progress), progress);
-  const indications::Survey survey = find_indications(
-      import_files(measurement_plan(arguments, arguments.operands, progress), progress), options, progress);
+  const jobs::Findings findings = jobs::find_indications(request_of(arguments));
   for (const std::string& file : arguments.all("output"))
-    write_file(file, is_list_file(file) ? survey_csv(survey) : survey_page(survey).html());
-  fmt::print("{}", arguments.has("json") ? survey_json(survey) : survey_text(survey));
+    write_file(file, is_list_file(file) ? findings.csv() : findings.html());
+  print_findings(arguments, findings);
   return 0;
 }
 

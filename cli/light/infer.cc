@@ -1,53 +1,11 @@
-#include <fmt/core.h>
-
-#include <utility>
-
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
 #include "foucault/cli/measurement_options.h"
-#include "foucault/cli/report_options.h"
-#include "foucault/indications/survey_output.h"
-#include "foucault/indications/windows.h"
-#include "foucault/inverse/model_file.h"
-#include "foucault/inverse/output/json.h"
-#include "foucault/inverse/output/text.h"
-#include "foucault/inverse/sweep.h"
+#include "foucault/cli/requests.h"
 
 namespace foucault::cli {
 namespace {
 
-int run_infer(const Arguments& arguments) {
-  if (arguments.has("sweep") && arguments.has("indications"))
-    throw InputError("give either --sweep or --indications");
-  const std::string page = arguments.has("output") ? page_file(arguments) : "";
-  const inverse::Model model = inverse::load_model(arguments.operands[0]);
-  const Progress progress = console_progress(arguments);
-  const std::vector<std::string> files(arguments.operands.begin() + 1, arguments.operands.end());
-  Signals signals = import_files(measurement_plan(arguments, files, progress), progress);
-  const std::string caveat = model.caveat_for(signals);
-  if (!caveat.empty()) progress.warn(fmt::format("{}: {}", arguments.operands[0], caveat));
-  const std::vector<CaseInfo> scans = signals.cases;
-  std::optional<indications::Survey> survey;
-  std::vector<inverse::Answer> answers;
-  if (arguments.has("indications")) {
-    survey = indications::find_indications(std::move(signals), {}, progress);
-    indications::Windows windows = cut_windows(*survey, model.inputs.x_mm, model.inputs.z_mm);
-    answers = infer_each(model, windows);
-    signals = std::move(windows.signals);
-  } else {
-    // Only a page needs them afterwards.
-    Signals given = page.empty() ? std::exchange(signals, {}) : signals;
-    answers =
-        arguments.has("sweep") ? inverse::sweep(model, std::move(given)) : model.infer(std::move(given));
-  }
-  if (!page.empty())
-    indications::answers_page(answers, signals, survey ? &*survey : nullptr, caveat).write(page);
-  fmt::print("{}", arguments.has("json")    ? inverse::json_text(answers)
-                   : arguments.has("sweep") ? inverse::sweep_text(answers, scans)
-                   : answers.empty()        ? "No indication stands above the noise.\n"
-                                            : inverse::answers_text(answers));
-  return 0;
-}
+int run_infer(const Arguments& arguments) { return present(arguments, jobs::infer); }
 
 }  // namespace
 

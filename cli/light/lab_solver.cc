@@ -1,7 +1,7 @@
-#include "foucault/cli/lab_solver.h"
+#include "foucault/cli/requests.h"
 
 namespace foucault::cli {
 
-const LabSolver* linked_solver() { return nullptr; }
+const jobs::LabSolver& linked_solver() { hand_over_to_solver(); }
 
 }  // namespace foucault::cli

@@ -1,35 +1,14 @@
-#include "foucault/inverse/masks.h"
-
 #include <fmt/core.h>
 
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
-#include "foucault/hardware/read.h"
-#include "foucault/signals/storage/database.h"
+#include "foucault/cli/requests.h"
 
 namespace foucault::cli {
 namespace {
 
-std::optional<inverse::PixelAxis> pixels_of(const Arguments& arguments, const std::string& name) {
-  if (!arguments.has(name)) return {};
-  const std::vector<double> numbers = arguments.numbers(name, "FROM:TO:STEP");
-  return inverse::pixels_between(numbers[0], numbers[1], numbers[2]);
-}
-
-/// A database's readings stay on the disk.
-Signals cases_in(const std::string& file, const Progress& progress) {
-  if (!hdf5::is_hdf5(file)) return read_signals(file, progress);
-  const DatabaseReader reader(file);
-  Signals signals = reader.header();
-  signals.cases = reader.read_cases(0, reader.case_count());
-  return signals;
-}
-
 int run_masks(const Arguments& arguments) {
   const std::string output = arguments.required("output");
-  const Signals signals = cases_in(arguments.operands[0], console_progress(arguments));
-  const inverse::MaskGrid grid =
-      inverse::mask_grid(signals, pixels_of(arguments, "x-mm"), pixels_of(arguments, "depth-mm"));
+  const auto [signals, grid] = jobs::masks(request_of(arguments));
   inverse::write_masks(output, signals, grid);
   fmt::print("{}: {} masks, {} pixels deep and {} wide\n", output, signals.cases.size(), grid.depth.count,
              grid.x.count);

@@ -25,7 +25,7 @@ const assets::Starter& starter_for(const Arguments& arguments, const std::string
   const assets::Starter* asked = nullptr;
   const assets::Starter* named = assets::geometry_starters.data();
   for (const StarterKind& kind : starter_kinds) {
-    Words names;
+    jobs::Words names;
     for (const assets::Starter& starter : kind.starters) {
       names.push_back(starter.name);
       if (starter.name == stem) named = &starter;

@@ -1,15 +1,8 @@
-#include "foucault/cli/lab_solver.h"
-
-#include "foucault/fem/simulate.h"
-#include "foucault/study/lab_simulation.h"
+#include "foucault/cli/requests.h"
+#include "foucault/jobs/solving/solving_jobs.h"
 
 namespace foucault::cli {
 
-const LabSolver* linked_solver() {
-  static constexpr LabSolver solver{
-      simulate_as_measured, subtract_simulated_air, simulate_specimen,
-      [](const Scenario& scenario, const Progress& progress) { return simulate(scenario, {progress}); }};
-  return &solver;
-}
+const jobs::LabSolver& linked_solver() { return jobs::lab_solver(); }
 
 }  // namespace foucault::cli

@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
       {"virtual-bench", "", virtual_bench_command},
       {"invert", "", invert_command},
       {"pod", "", pod_command},
-      {"report", "", scenario_report_command},
+      {"report", "", report_command},
   };
   return dispatch(std::vector<CommandGroup>{{"Commands that solve", commands}}, argc, argv);
 }

@@ -1,22 +1,12 @@
-#include "foucault/study/run.h"
-
-#include <fmt/core.h>
-
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
-#include "foucault/study/pages/run_summary.h"
+#include "foucault/cli/requests.h"
+#include "foucault/jobs/solving/solving_jobs.h"
 
 namespace foucault::cli {
 namespace {
 
 int run_whole_study(const Arguments& arguments) {
-  const std::filesystem::path folder = arguments.required("output");
-  const Progress progress = console_progress(arguments);
-  const study::Study study = study::run_study(read_scenario(arguments.operands[0], progress), folder,
-                                              progress, arguments.has("force"));
-  fmt::print("{}", arguments.has("json")
-                       ? study::summary_json(study)
-                       : study::summary_text(study) + "Report: " + (folder / "report.html").string() + "\n");
+  print_findings(arguments, jobs::run_study(request_of(arguments)));
   return 0;
 }
 

@@ -6,8 +6,9 @@
 #include <csignal>
 
 #include "foucault/cli/commands.h"
-#include "foucault/cli/console.h"
 #include "foucault/cli/interrupt.h"
+#include "foucault/cli/requests.h"
+#include "foucault/jobs/solving/solving_jobs.h"
 #include "foucault/support/files.h"
 #include "foucault/support/hash.h"
 #include "foucault/support/parallel.h"
@@ -71,12 +72,11 @@ std::optional<SimulateSummary> simulate_as_launched(const Arguments& arguments, 
 
 int run_simulate(const Arguments& arguments) {
   const std::string output = arguments.required("output");
-  const Progress progress = console_progress(arguments);
-  Scenario scenario = read_scenario(arguments.operands[0], progress);
-  if (const auto tolerance = arguments.number("tolerance")) scenario = scenario.with_tolerance(*tolerance);
+  const jobs::Request request = request_of(arguments);
+  const Scenario scenario = jobs::scenario_to_solve(request);
   FileRunOptions run{.verify = arguments.has("verify")};
   if (const auto shard = arguments.text("shard")) run.shard = parse_shard(*shard);
-  if (const auto summary = simulate_as_launched(arguments, scenario, output, run, progress))
+  if (const auto summary = simulate_as_launched(arguments, scenario, output, run, request.progress))
     report_simulation(*summary, scenario, output);
   return 0;
 }

@@ -14,6 +14,8 @@ struct Scenario::Content {
   Setup middle_setup;
   std::map<std::string, double> probe_numbers;
   std::optional<FitPlan> fit_plan;
+
+  static const Content& of(const Scenario& scenario) { return *scenario.content_; }
 };
 
 /// The index of the case of that name, if it is one of this family.

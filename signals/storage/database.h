@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "foucault/signals/signals.h"
+#include "foucault/signals/storage/arrays.h"
 #include "foucault/signals/storage/facts.h"
 #include "foucault/support/hdf5.h"
 
@@ -30,6 +31,8 @@ double setup_mark(const Signals& header);
 class DatabaseReader {
  public:
   explicit DatabaseReader(const std::filesystem::path& file);
+  /// `source` is the name that messages give them.
+  DatabaseReader(NamedArrays arrays, const std::string& source);
   ~DatabaseReader();
 
   /// Everything but the cases and their readings.
@@ -57,15 +60,9 @@ class DatabaseWriter {
   void commit();
 
  private:
-  template <class Value>
-  void write_rows(const std::string& name, const std::vector<Value>& values) const;
-  void append_series(const Signals& block) const;
-  void append_readings(const std::string& name, const std::vector<Complex>& values,
-                       const Signals& block) const;
-
   hdf5::Writer writer_;
   std::size_t case_count_;
-  std::vector<std::string> number_keys_;
+  CaseInfo columns_;
   double setup_mark_;
   std::size_t written_ = 0;
 };

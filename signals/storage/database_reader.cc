@@ -42,15 +42,14 @@ template <class Owner>
 class StoredFacts {
  public:
   StoredFacts() = default;
-  StoredFacts(const hdf5::Group& root, const std::vector<Dimension>& dimensions, const std::string& file)
-      : file_(file) {
+  StoredFacts(const Store& root, const std::vector<Dimension>& dimensions) : file_(root.source()) {
     for (const Fact<Owner>& fact : facts_of<Owner>()) {
       const std::string name(fact.name);
       if (!root.has(name)) continue;
       if (fact.is_word)
-        variables_.emplace_back(&fact, Variable<std::string>(root, name, dimensions, file));
+        variables_.emplace_back(&fact, Variable<std::string>(root, name, dimensions));
       else
-        variables_.emplace_back(&fact, Variable<double>(root, name, dimensions, file));
+        variables_.emplace_back(&fact, Variable<double>(root, name, dimensions));
     }
   }
 
@@ -83,9 +82,8 @@ class StoredFacts {
 
 class DatabaseReader::Contents {
  public:
-  explicit Contents(const std::filesystem::path& file)
-      : header{.source = file.string()}, root_(open_database(file)) {
-    is_resaved = !root_.has("history");
+  explicit Contents(Store store) : header{.source = store.source()}, root_(std::move(store)) {
+    is_resaved = !root_.file() || !root_.has("history");
     read_axes();
     if (root_.has_attribute("scenario")) header.scenario = root_.text_attribute("scenario");
     if (root_.has_attribute("format_version") && root_.number_attribute("format_version") < 2)
@@ -128,6 +126,11 @@ class DatabaseReader::Contents {
         return {values.begin(), values.end()};
     };
     std::vector<Complex> values = std::visit(as_complex, readings_.at(which));
+    const auto is_infinite = [](Complex value) {
+      return std::isinf(value.real()) || std::isinf(value.imag());
+    };
+    if (is_resaved && std::ranges::any_of(values, is_infinite))
+      throw InputError("{}: a reading is infinite; mark one that is missing as NaN", header.source);
     for (std::size_t channel = 0; channel < header.channels.size(); ++channel) {
       const ChannelInfo& info = header.channels[channel];
       for (std::size_t i = channel; info.parts != ChannelInfo::Parts::both && i < values.size();
@@ -155,7 +158,7 @@ class DatabaseReader::Contents {
   /// That of the variable which lists its values. It may have been renamed, or dropped by a selection.
   [[nodiscard]] Dimension dimension_of(const std::string& variable, const std::string& usual_name) const {
     require(variable);
-    const hdf5::Dataset dataset = root_.dataset(variable);
+    const Store::Array dataset = root_.array(variable);
     const hdf5::Shape shape = dataset.shape();
     const std::vector<std::string> names = dataset.dimensions();
     if (shape.size() == 1) return {names[0].empty() ? usual_name : names[0], shape[0]};
@@ -165,7 +168,7 @@ class DatabaseReader::Contents {
 
   template <class Value>
   [[nodiscard]] Variable<Value> variable(const std::string& name, std::vector<Dimension> dimensions) const {
-    return {root_, name, std::move(dimensions), header.source};
+    return {root_, name, std::move(dimensions)};
   }
 
   void read_axes() {
@@ -195,7 +198,7 @@ class DatabaseReader::Contents {
           "{}: it is of format version 1, whose corrections were in a group that xarray does not save; run "
           "'foucault import OLD.h5 -o NEW.h5' on the original, and open that instead",
           header.source);
-    const hdf5::Group probe = root_.group("probe"), history = root_.group("history");
+    const hdf5::Group probe = root_.file()->group("probe"), history = root_.file()->group("history");
     for (const std::string& key : probe.attribute_names()) header.probe[key] = probe.number_attribute(key);
     for (const std::string& step : history.attribute_names())
       header.history.push_back(history.text_attribute(step));
@@ -213,9 +216,9 @@ class DatabaseReader::Contents {
     const std::string history = root_.has_attribute("history") ? root_.text_attribute("history") : "";
     for (const std::string_view step : split(history, '\n'))
       if (!step.empty()) header.history.emplace_back(step);
-    StoredFacts<ChannelInfo>(root_, {channels_}, header.source).read_rows(0, channels_.size, header.channels);
-    case_facts_ = {root_, {cases}, header.source};
-    series_facts_ = {root_, {cases, samples_, channels_}, header.source};
+    StoredFacts<ChannelInfo>(root_, {channels_}).read_rows(0, channels_.size, header.channels);
+    case_facts_ = {root_, {cases}};
+    series_facts_ = {root_, {cases, samples_, channels_}};
     if (!is_resaved || !root_.has("setup_mark")) return;
     const std::vector<double> marks = variable<double>("setup_mark", {cases}).read();
     if (std::ranges::count(marks, setup_mark(header)) == std::ssize(marks)) return;
@@ -240,7 +243,7 @@ class DatabaseReader::Contents {
   void open_readings(const std::string& name) {
     require(name);
     const std::vector dimensions{cases, samples_, positions_, channels_};
-    if (root_.dataset(name).is_complex())
+    if (root_.array(name).is_complex())
       readings_.emplace_back(variable<Complex>(name, dimensions));
     else if (std::ranges::count(header.channels, ChannelInfo::Parts::real, &ChannelInfo::parts) ==
              std::ssize(header.channels))
@@ -261,7 +264,7 @@ class DatabaseReader::Contents {
           if (*series != SeriesInfo()) info.series[header.series_key(sample, channel)] = *series;
   }
 
-  hdf5::Group root_;
+  Store root_;
   Dimension samples_, positions_, channels_;
   std::vector<std::pair<std::string CaseInfo::*, Variable<std::string>>> texts_;
   std::vector<std::string> unique_names_;
@@ -273,7 +276,9 @@ class DatabaseReader::Contents {
 };
 
 DatabaseReader::DatabaseReader(const std::filesystem::path& file)
-    : contents_(std::make_unique<Contents>(file)) {}
+    : contents_(std::make_unique<Contents>(Store(open_database(file), file.string()))) {}
+DatabaseReader::DatabaseReader(NamedArrays arrays, const std::string& source)
+    : contents_(std::make_unique<Contents>(Store(std::move(arrays), source))) {}
 DatabaseReader::~DatabaseReader() = default;
 
 const Signals& DatabaseReader::header() const { return contents_->header; }

@@ -36,12 +36,11 @@ void for_each_offset(const hdf5::Shape& shape, const std::vector<std::size_t>& s
 }  // namespace
 
 template <class Value>
-Variable<Value>::Variable(const hdf5::Group& root, std::string name, std::vector<Dimension> dimensions,
-                          std::string file)
-    : dataset_(root.dataset(name)),
+Variable<Value>::Variable(const Store& store, std::string name, std::vector<Dimension> dimensions)
+    : dataset_(store.array(name)),
       name_(std::move(name)),
       dimensions_(std::move(dimensions)),
-      file_(std::move(file)) {
+      file_(store.source()) {
   const hdf5::Shape shape = dataset_.shape();
   std::vector<std::string> stored_names = dataset_.dimensions();
   // A script that uses h5py attaches no scales.

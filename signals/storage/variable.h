@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "foucault/support/hdf5.h"
+#include "foucault/signals/storage/store.h"
 
 namespace foucault {
 
@@ -21,7 +21,7 @@ struct Dimension {
 template <class Value>
 class Variable {
  public:
-  Variable(const hdf5::Group& root, std::string name, std::vector<Dimension> dimensions, std::string file);
+  Variable(const Store& store, std::string name, std::vector<Dimension> dimensions);
 
   /// A row is everything at one index of the first dimension.
   [[nodiscard]] std::vector<Value> read_rows(std::size_t first, std::size_t count) const;
@@ -30,7 +30,7 @@ class Variable {
  private:
   [[nodiscard]] std::vector<Value> rearranged(const std::vector<std::string>& stored_names) const;
 
-  hdf5::Dataset dataset_;
+  Store::Array dataset_;
   std::string name_;
   std::vector<Dimension> dimensions_;
   std::string file_;

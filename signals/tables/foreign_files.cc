@@ -16,16 +16,17 @@ void refuse_foreign_file(std::string_view file, std::string_view start) {
   const bool is_zip = start.starts_with("PK\x03\x04");
   constexpr std::string_view from_numpy =
       "write its columns as text, as with numpy.savetxt('scan.csv', numpy.column_stack([x, z.real, z.imag]), "
-      "delimiter=',', header='x_mm,r_ohm,x_ohm'), and import that";
+      "delimiter=',', header='x_mm,r_ohm,x_ohm'), and import that; in Python, foucault.from_arrays takes "
+      "arrays";
   // Level 4 MAT-files start with no mark.
-  refuse_if(
-      is_binary && (start.starts_with("MATLAB ") || name.ends_with(".mat")), "a MATLAB .mat file",
-      "write its columns as CSV, as with writetable(table(x_mm, r_ohm, x_ohm), 'scan.csv'), and import that");
+  refuse_if(is_binary && (start.starts_with("MATLAB ") || name.ends_with(".mat")), "a MATLAB .mat file",
+            "write its columns as CSV, as with writetable(table(x_mm, r_ohm, x_ohm), 'scan.csv'), and import "
+            "that; in Python, foucault.read takes what scipy.io.loadmat gives");
   refuse_if(start.starts_with("\x93NUMPY"), "a NumPy .npy array", from_numpy);
   refuse_if(is_zip && (name.ends_with(".npz") || contains(start, "\x93NUMPY")), "a NumPy .npz archive",
             from_numpy);
   refuse_if(is_zip && (name.ends_with(".xlsx") || contains(start, "xl/work")), "an Excel workbook (.xlsx)",
-            "save the sheet as CSV");
+            "save the sheet as CSV; in Python, foucault.read takes what pandas.read_excel gives");
   refuse_if(start.starts_with("\xd0\xcf\x11\xe0"), "an Excel workbook (.xls) or another Office file",
             "save the sheet as CSV");
   refuse_if(is_zip && contains(start, "opendocument.spreadsheet"), "an OpenDocument workbook",

@@ -78,6 +78,9 @@ Lines::Lines(std::string file, std::string bytes)
     : Lines(std::make_shared<Source>(
           std::move(file), [unread = std::move(bytes)]() mutable { return std::exchange(unread, {}); })) {}
 
+Lines::Lines(std::string file, std::function<std::string()> next_piece)
+    : Lines(std::make_shared<Source>(std::move(file), std::move(next_piece))) {}
+
 Lines::Lines(std::shared_ptr<Source> source) : source_(std::move(source)), place_{source_->file()} {
   enter(source_->read_block());
 }

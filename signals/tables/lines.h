@@ -29,6 +29,8 @@ class Lines {
  public:
   explicit Lines(const std::filesystem::path& file);
   Lines(std::string file, std::string bytes);
+  /// Of a text that is made as the walk goes on. An empty piece ends it.
+  Lines(std::string file, std::function<std::string()> next_piece);
 
   /// The view lasts until the next call.
   std::optional<std::string_view> next();

@@ -6,6 +6,7 @@
 
 #include "foucault/support/blas.h"
 #include "foucault/support/error.h"
+#include "foucault/support/stop.h"
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
@@ -42,6 +43,7 @@ struct LuRoutines<Complex> {
 
 template <class Scalar>
 Lu<Scalar>::Lu(Matrix matrix) : factors_(std::move(matrix)), pivots_(factors_.rows()) {
+  stop_if_asked();
   use_one_blas_thread();
   const int size = factors_.rows();
   if (LuRoutines<Scalar>::factorise(LAPACK_COL_MAJOR, size, size, factors_.data(), stride_for(size),
@@ -62,6 +64,7 @@ template class Lu<double>;
 template class Lu<Complex>;
 
 std::optional<Cholesky> Cholesky::of(RealRows symmetric, double ridge) {
+  stop_if_asked();
   use_one_blas_thread();
   symmetric.diagonal().array() += ridge;
   const int size = symmetric.rows();
@@ -95,6 +98,7 @@ void Cholesky::solve_in_place(double* right_sides, Eigen::Index length, Eigen::I
 }
 
 SymmetricEigenpairs symmetric_eigenpairs(RealRows symmetric, std::optional<Eigen::Index> largest) {
+  stop_if_asked();
   use_one_blas_thread();
   const int size = symmetric.rows();
   const int count = std::min<Eigen::Index>(largest.value_or(size), size);

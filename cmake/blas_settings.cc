@@ -2,8 +2,8 @@
 
 namespace {
 
-// OpenBLAS reads these as it starts. It is linked statically into this program so that this runs first, and
-// foucault-solver inherits them.
+// OpenBLAS reads these as it starts. It is linked statically beside this file so that this runs first.
+// foucault-solver inherits them from foucault.
 [[gnu::constructor(101)]] void set_up_blas() {
   // It would spawn a thread for each core, and each spins and maps a large buffer. We call it on one only.
   setenv("OPENBLAS_NUM_THREADS", "1", 1);

@@ -1,11 +1,11 @@
-"""Fixtures for the tests that run the foucault command."""
+"""Fixtures for the tests of the foucault command and of the Python module."""
 import os
 import subprocess
 from pathlib import Path
 
 import pytest
 
-PROJECT = Path(__file__).resolve().parents[2]
+PROJECT = Path(__file__).resolve().parents[1]
 
 
 def pytest_configure(config):

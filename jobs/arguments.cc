@@ -1,13 +1,14 @@
+#include "foucault/jobs/arguments.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "foucault/cli/command.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 
-namespace foucault::cli {
+namespace foucault::jobs {
 namespace {
 
 [[noreturn]] void refuse_value(const std::string& name, std::string_view typed, std::string_view rule) {
@@ -116,4 +117,4 @@ std::set<std::string> Arguments::choices(const std::string& name, const Words& a
   return chosen;
 }
 
-}  // namespace foucault::cli
+}  // namespace foucault::jobs

@@ -1,0 +1,27 @@
+#include "foucault/inspection/keys/toml_keys.h"
+#include "foucault/inverse/effects.h"
+#include "foucault/jobs/jobs.h"
+#include "foucault/jobs/study_of.h"
+
+namespace foucault::jobs {
+
+MeasurementEffects asked_effects(const Request& request, const std::optional<Scenario>& scenario) {
+  MeasurementEffects effects = scenario ? scenario->study().training.effects : MeasurementEffects();
+  if (const auto bench = request.choice("bench", bench_names)) effects.bench = bench_names[*bench];
+  for (const std::string& line : request.all("set")) read_toml(line, "--set", keys_of(effects), [] {});
+  return effects;
+}
+
+Signals disturb(const Request& request) {
+  Signals signals = request.signals(request.operands.at(0));
+  const std::optional<Scenario> scenario = study_of(request, signals);
+  const std::size_t earlier_steps = signals.history.size();
+  const std::string source = signals.source;
+  signals = inverse::with_effects(std::move(signals), asked_effects(request, scenario),
+                                  request.count("seed").value_or(scenario ? scenario->seed() : 0));
+  if (signals.history.size() == earlier_steps)
+    throw InputError("{}: no effect is asked for; give one, such as --set noise_of_peak=0.01", source);
+  return signals;
+}
+
+}  // namespace foucault::jobs
