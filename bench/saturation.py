@@ -1,10 +1,13 @@
 #!/usr/bin/python3
 """Times the non-linear solver beside its baseline and the linear solver, and holds it against random scenarios."""
 import argparse
+import math
 import re
+import statistics
 import sys
 import tempfile
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 import tomli_w
@@ -37,48 +40,56 @@ def reference_cases(folder: Path) -> None:
 
 
 def small_signal(folder: Path) -> None:
-    """A linear solve is that of the same probe and groove at one position, with a permeability of 100."""
+    """Against the same probe and groove with a permeability of 100 and no bias, by both solvers."""
     biased = tomllib.loads((PROJECT / "scenarios/saturated-tube.toml").read_text())
-    groove = biased["case"][0]["defects"][0] | {"height_mm": 0.84}
-    biased["case"] = [{"defects": [groove]}]
 
     def linear(part: Table) -> Table:
         steel = {"relative_permeability": 100} if "bh_curve" in part else {}
         return {key: value for key, value in part.items() if key not in ("bh_curve", "dc_a")} | steel
 
-    count = 33
-    places = [0.5 * i - 8 for i in range(count)]
     probe = biased["probe"] | {kind: [linear(part) for part in biased["probe"][kind]] for kind in ("coil", "core")}
+    plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "tolerance": 1e-2}
+    places = [-8, -6, -4, -2, 0, 2, 4, 6, 8]
+
+    def each_position(scenario: Table) -> float:
+        more, fewer = (simulated(scenario | {"scan": {"x_mm": xs}}, folder / "scan") for xs in (places, [0]))
+        return (more - fewer) / (len(places) - 1)
+
+    each = each_position(biased)
+    print(f"a small signal on a bias: {each * 1e3:.0f} ms a position")
+    # Asking for a harmonic by name sends a linear problem to the solver for saturation.
+    meshed = each_position(plain | {"harmonics": [1]})
+    print(f"linear steel on the same kind of mesh: {meshed * 1e3:.0f} ms a position; the ratio is {each / meshed:.1f}")
     # Grooves of slightly different widths, so that no two share a solve.
-    cases = [{"defects": [groove | {"x_mm": x, "width_mm": 3 + x / 1e3}]} for x in places]
-    plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "scan": {"x_mm": [0]}}
-    more, fewer = (min(simulated(plain | {"case": cases[:n]}, folder / "linear") for _ in range(2)) for n in (count, 3))
-    each_linear = (more - fewer) / (count - 3)
-    more, fewer = (min(simulated(biased | {"scan": {"x_mm": xs}}, folder / "biased") for _ in range(2))
-                   for xs in (places, places[15:18]))
-    each = (more - fewer) / (count - 3)
-    print(f"a small signal on a bias: {each * 1e3:.0f} ms a position; a linear solve: {each_linear * 1e3:.0f} ms; "
-          f"the ratio is {each / each_linear:.1f}")
+    groove = biased["case"][0]["defects"][0]
+    cases = [{"defects": [groove | {"width_mm": 3 + i / 1e3}]} for i in range(4)]
+    more, fewer = (simulated(plain | {"scan": {"x_mm": [0]}, "case": cases[:n]}, folder / "linear") for n in (4, 1))
+    solve = (more - fewer) / 3
+    print(f"one solve by the linear solver: {solve * 1e3:.0f} ms; the ratio is {each / solve:.1f}")
 
 
-def campaign(folder: Path, seeds: range, finer: float | None) -> int:
-    """Returns the number of failures."""
+def campaign(folder: Path, seeds: Sequence[int], finer: float | None, quick_s: float = math.inf) -> int:
+    """Returns the number of scenarios that fail, or err by more than the default tolerance."""
     seconds, errors = [], []
+    failures = 0
     for seed in seeds:
         try:
             seconds.append(simulated(random_steel(seed), folder / "usual"))
-            if finer:
+            print(f"seed {seed}: {seconds[-1]:.1f} s", end="")
+            if finer and seconds[-1] <= quick_s:
                 simulated(random_steel(seed), folder / "finer", "--tolerance", finer)
                 errors.append(max(scan_errors(folder / "usual.csv", folder / "finer.csv")))
-                print(f"seed {seed}: {errors[-1]:.1e}", flush=True)
+                print(f", error {errors[-1]:.1e}", end="")
+            print(flush=True)
         except RuntimeError as failure:
-            print(f"seed {seed}: {failure}", flush=True)
-    print(f"{len(seconds)} of {len(seeds)} converged, in a median of {sorted(seconds)[len(seconds) // 2]:.2f} s and "
-          f"at most {max(seconds):.1f} s")
+            failures += 1
+            print(f"\nseed {seed}: {failure}", flush=True)
+    print(f"{len(seconds)} of {len(seeds)} converged, in a median of {statistics.median(seconds):.2f} s; "
+          f"{sum(each > 10 for each in seconds)} took over 10 s, and the slowest {max(seconds):.0f} s")
     if errors:
         print(f"{sum(error <= 1e-2 for error in errors)} of {len(errors)} within 1e-2; the median error is "
-              f"{sorted(errors)[len(errors) // 2]:.1e} and the largest {max(errors):.1e}")
-    return len(seeds) - len(seconds)
+              f"{statistics.median(errors):.1e} and the largest {max(errors):.1e}")
+    return failures + sum(error > 1e-2 for error in errors)
 
 
 def main() -> int:
@@ -86,7 +97,10 @@ def main() -> int:
     parser.add_argument("--only", choices=["references", "small-signal", "campaign"])
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--finer", type=float, metavar="TOLERANCE", help="compare each random scenario with this one")
+    parser.add_argument("--finer", type=float, default=2e-3, metavar="TOLERANCE",
+                        help="solve each random scenario again to this tolerance, and compare")
+    parser.add_argument("--quick", type=float, default=2, metavar="SECONDS",
+                        help="but only those that took no longer, as it takes about five times as long")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if args.only in (None, "references"):
@@ -94,7 +108,8 @@ def main() -> int:
         if args.only in (None, "small-signal"):
             small_signal(Path(scratch))
         if args.only in (None, "campaign"):
-            return int(campaign(Path(scratch), range(args.first_seed, args.first_seed + args.count), args.finer) > 0)
+            seeds = range(args.first_seed, args.first_seed + args.count)
+            return int(campaign(Path(scratch), seeds, args.finer, args.quick) > 0)
     return 0
 
 

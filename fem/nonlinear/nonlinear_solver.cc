@@ -90,7 +90,7 @@ class NonlinearSolver : public Solver {
       for (double& x : positions) x *= millimetre;
       // All positions and cases share the error of the bare layers, which has no others to cancel against.
       Task own = task;
-      if (addition == Addition::layers) own.accuracy.tolerance *= 0.6;
+      if (addition == Addition::layers) own.accuracy.tolerance *= 0.7;
       return solve_scan(own, layouts, positions, workspaces_);
     };
     if (addition == Addition::defects || steps.size() > 1) return solved();

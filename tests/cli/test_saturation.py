@@ -46,8 +46,22 @@ def test_default_settings_match_the_references(foucault, bench, tmp_path, name, 
     assert max(common.scan_errors(tmp_path / "result.csv", common.CASES / f"{name}.csv")) <= limit
 
 
-def test_random_scenarios_on_the_measured_steels_converge(bench, tmp_path):
-    assert bench[1].campaign(tmp_path, range(1, 8), None) == 0
+@pytest.mark.parametrize("seed", [
+    pytest.param(4, id="a faint harmonic"), pytest.param(7, id="a field that reaches far"),
+    pytest.param(46, id="a small signal on the curve's kinks"), pytest.param(52, id="orders that agree by chance"),
+    pytest.param(81, id="a steady field")])
+def test_random_scenarios_on_the_measured_steels_hold_the_tolerance(bench, tmp_path, seed):
+    assert bench[1].campaign(tmp_path, [seed], 2e-3) == 0
+
+
+def test_a_wall_of_many_steel_layers_reads_as_one(foucault, bench, tmp_path):
+    """Thin cells in a steel with a sharp knee make Newton's first steps long."""
+    common, saturation = bench
+    whole = saturation.random_steel(64) | {"harmonics": [1], "case": [{"defects": []}], "scan": {"x_mm": [0]}}
+    wall, = whole["layer"]
+    for name, layers in (("one", [wall]), ("many", 16 * [wall | {"thickness_mm": wall["thickness_mm"] / 16}])):
+        foucault("simulate", written(tmp_path, whole | {"layer": layers}, name), "-o", tmp_path / f"{name}.csv")
+    assert max(common.scan_errors(tmp_path / "many.csv", tmp_path / "one.csv")) <= 1e-2
 
 
 def test_flux_leakage_is_stored_at_0_hz_then_fitted_and_learnt(foucault, tmp_path):

@@ -46,4 +46,9 @@ double CurveLaw::flux_density(double h) const {
   return piece.start + t;
 }
 
+double CurveLaw::flux_density_at_permeability(double permeability) const {
+  const Piece& last = pieces_.back();
+  return std::max(last.start, (last.start - mu0 * last.h) * permeability / (permeability - 1));
+}
+
 }  // namespace foucault::nonlinear

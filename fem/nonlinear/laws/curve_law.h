@@ -30,6 +30,8 @@ class CurveLaw {
 
   /// The inverse, to a few digits.
   [[nodiscard]] double flux_density(double h) const;
+  /// A B beyond which B/H stays below this relative permeability.
+  [[nodiscard]] double flux_density_at_permeability(double permeability) const;
 
  private:
   struct Piece {

@@ -8,8 +8,6 @@
 namespace foucault::nonlinear {
 namespace {
 
-/// Edges are cut until those that are left hold this share of the blame.
-constexpr double blame_left = 0.15;
 /// An edge with this many times the least blame that is cut gets four pieces, not two.
 constexpr double much_blame = 16;
 /// A cell is thin if its shortest side is below this share of its longest.
@@ -53,7 +51,8 @@ class EdgeCutter {
     }
   }
 
-  void mark() {
+  /// Edges are cut until those that are left hold this share of the blame.
+  void mark(double blame_left) {
     std::vector<double> rising(edges_.size());
     std::ranges::transform(edges_, rising.begin(), &MeshEdge::blame);
     std::ranges::sort(rising);
@@ -66,13 +65,14 @@ class EdgeCutter {
     }
   }
 
-  section::Mesh cut() {
+  AdaptedMesh cut() {
     for (MeshEdge& edge : edges_) {
       edge.first_cut = static_cast<int>(mesh_.vertices.size());
       for (int piece = 1; piece < edge.pieces; ++piece)
         section::add_cut(mesh_, {edge.from, edge.to, static_cast<double>(piece) / edge.pieces});
     }
     const std::vector<section::Mesh::Cell> cells = std::exchange(mesh_.cells, {});
+    std::vector<std::size_t> origins;
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
       section::Patch patch{{}, cells[cell].parent};
       for (int side = 0; side < 3; ++side) {
@@ -83,8 +83,9 @@ class EdgeCutter {
           patch.vertices.push_back(edge.first_cut + (is_forward ? i : edge.pieces - 2 - i));
       }
       section::add_cells(patch, mesh_);
+      origins.resize(mesh_.cells.size(), cell);
     }
-    return std::move(mesh_);
+    return {std::move(mesh_), std::move(origins)};
   }
 
  private:
@@ -118,11 +119,47 @@ class EdgeCutter {
 
 }  // namespace
 
-section::Mesh adapted_mesh(const Numbering& numbering, const Eigen::VectorXd& blame) {
+AdaptedMesh adapted_mesh(const Numbering& numbering, const Eigen::VectorXd& blame, double wanted_share) {
   EdgeCutter cutter(numbering.grid().mesh);
   cutter.take_blame(numbering, blame);
-  cutter.mark();
+  // Edges that are cut keep a good part of their error; and one long step is cheaper than two short ones.
+  cutter.mark(std::clamp(wanted_share - 0.45, 0.15, 0.4));
   return cutter.cut();
+}
+
+// A cell's functions are its three hats, then the product of the two hats of each side.
+RealRows carried_over(const RealRows& field, const Numbering& coarse, const Numbering& fine,
+                      std::span<const std::size_t> origins) {
+  const section::Mesh& mesh = fine.grid().mesh;  // the coarse vertices keep their numbers
+  RealRows carried = RealRows::Zero(fine.size() + 1, field.cols());
+  for (std::size_t cell = 0; cell < origins.size(); ++cell) {
+    const std::array<int, 3>& corners = coarse.grid().mesh.cells[origins[cell]].vertices;
+    const Point first = mesh.vector(corners[0], corners[1]);
+    const Point second = mesh.vector(corners[0], corners[2]);
+    std::array<std::array<double, 3>, 3> hats{};  // the coarse ones, at each fine vertex
+    for (int i = 0; i < 3; ++i) {
+      const Point offset = mesh.vector(corners[0], mesh.cells[cell].vertices[i]);
+      const double xi = section::cross(offset, second) / section::cross(first, second);
+      const double eta = section::cross(first, offset) / section::cross(first, second);
+      hats[i] = {1 - xi - eta, xi, eta};
+    }
+    const std::span<const int> from = coarse.unknowns(origins[cell]);
+    const std::span<const int> to = fine.unknowns(cell);
+    for (int i = 0; i < 3; ++i) {
+      auto vertex = carried.row(to[i]).setZero();
+      auto side = carried.row(to[3 + i]).setZero();
+      const std::array<double, 3>& here = hats[i];
+      const std::array<double, 3>& next = hats[(i + 1) % 3];
+      for (int k = 0; k < 3; ++k) {
+        const int l = (k + 1) % 3;
+        vertex += here[k] * field.row(from[k]) + here[k] * here[l] * field.row(from[3 + k]);
+        side -= (next[k] - here[k]) * (next[l] - here[l]) * field.row(from[3 + k]);
+      }
+    }
+  }
+  const int islands_and_held = fine.size() + 1 - fine.first_island();
+  carried.bottomRows(islands_and_held) = field.bottomRows(islands_and_held);
+  return carried;
 }
 
 }  // namespace foucault::nonlinear

@@ -48,27 +48,35 @@ void RungSolver::begin(Stage stage) {
 bool RungSolver::settle(double tolerance) {
   for (bool has_stepped = false;; has_stepped = true) {
     const Yardstick own = scan_.including(readings());
-    bool is_settled = true;
+    std::array<double, 2> doubts{};
+    for (int stage = 0; stage < stages(); ++stage)
+      if (const std::optional<Balance>& balance = balances_[stage])
+        doubts[stage] = balance->doubt() ? measure(*balance->doubt(), own) : infinity;
+    const auto [least, most] = std::ranges::minmax(doubts);
+    if (most <= tolerance) return has_stepped;
+    // Away from the defects both stages have the same way left to go, which leaves their difference alone.
+    constexpr double most_cancelling = 20;
+    if (least > tolerance && most <= most_cancelling * tolerance &&
+        measure(balances_[flawed]->doubt()->less(*balances_[sound]->doubt()), own) <= tolerance)
+      return has_stepped;
     for (int stage = 0; stage < stages(); ++stage) {
-      if (!balances_[stage] || doubt(*balances_[stage], own) <= tolerance) continue;
+      if (doubts[stage] <= tolerance) continue;
       balances_[stage]->step();
       small_signals_[stage] = RealRows();
-      is_settled = false;
     }
-    if (is_settled) return has_stepped;
   }
 }
 
-double RungSolver::doubt(const Balance& balance, const Yardstick& own) const {
-  if (balance.doubts().empty()) return infinity;
+double RungSolver::measure(const Doubt& doubt, const Yardstick& own) const {
   // The change of B, in tesla, that changes a small signal by about all of itself.
   constexpr double knee_width = 0.2;
-  double worst = task_.is_small_signal ? balance.flux_doubt() / (knee_width * own.faintness()) : 0;
+  double of_flux = task_.is_small_signal ? doubt.flux / (knee_width * own.faintness()) : 0;
   // An alternating reading answers to an error in the bias only one step later.
-  if (!rung_.period.is_steady() && !rung_.period.is_half()) worst = balance.flux_doubt() / knee_width;
-  for (const RealRows& change : balance.doubts())
-    worst = std::max(worst, own.measure(spectrum(change).cwiseAbs()));
-  return worst;
+  if (!rung_.period.is_steady() && !rung_.period.is_half()) of_flux = doubt.flux / (2 * knee_width);
+  const double last = std::max(of_flux, own.measure(spectrum(doubt.last).cwiseAbs()));
+  if (doubt.share < 1) return doubt.share * last;
+  // Far from the quadratic regime, one small step may be chance.
+  return std::max(last, own.measure(spectrum(doubt.earlier).cwiseAbs()) / 3);
 }
 
 ComplexRows RungSolver::spectrum(const RealRows& instants) const {

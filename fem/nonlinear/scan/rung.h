@@ -40,7 +40,7 @@ class RungSolver {
   void begin(Stage stage);
   /// Tells whether it took a step.
   bool settle(double tolerance);
-  [[nodiscard]] double doubt(const Balance& balance, const Yardstick& own) const;
+  [[nodiscard]] double measure(const Doubt& doubt, const Yardstick& own) const;
   [[nodiscard]] ComplexRows spectrum(const RealRows& instants) const;
   [[nodiscard]] Readings readings() const;
 

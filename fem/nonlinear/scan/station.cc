@@ -8,30 +8,46 @@ namespace foucault::nonlinear {
 namespace {
 
 constexpr int lowest_order = 2;
-/// A grid serves up to this order, and is made again for one beyond.
-constexpr int usual_order = 4;
 constexpr int most_adaptations = 16;
 constexpr int most_samples = 256;
-/// Unknowns times instants, at which the factors take about 2 GB.
-constexpr double most_values = 1.5e6;
+/// Unknowns times instants times stages, which then take about 3 GB.
+constexpr double most_values = 4e6;
 
 // Shares of the tolerance. The errors in space and in time add as squares.
 constexpr double iteration_share = 0.15;
 constexpr double time_share = 0.5;
 constexpr double space_share = 0.86;
-// A rung's error over its difference from the one below, as bench/saturation.py finds it. The first raise of
-// order gains most: beyond it, a front of saturation that sweeps through the cells is what errs.
-constexpr double first_error_per_difference = 0.45;
-constexpr double later_error_per_difference = 0.75;
-constexpr double time_error_per_difference = 0.3;
-/// In tolerances. Up to a tenth of it is wrong for the higher orders.
-constexpr double largest_time_correction = 3.5;
 
-/// One order more cuts the error by about this much at most; so a larger one needs smaller cells.
-double gain_of_order(int order, double tolerance) {
-  constexpr double fine_tolerance = 2e-3;  // below which high orders pay, as most of the field is smooth
-  if (tolerance < fine_tolerance) return order <= usual_order ? infinity : order == usual_order + 1 ? 3 : 0;
-  return order <= usual_order ? 5 : 0;
+// The factors below were set on the random scenarios of bench/saturation.py, against finer solves.
+
+/// The cubic elements' error over their difference from the quadratic ones.
+constexpr double cubic_error_per_difference = 0.6;
+/// Likewise where only the answer to a swing round a bias is read. That follows the law's slope, which is
+/// rougher.
+constexpr double incremental_error_per_difference = 1.1;
+/// There two orders may agree by chance, so the last two meshes must nearly agree too.
+constexpr double error_per_change_of_mesh = 0.4;
+/// The most that each further order is trusted to cut the error by, however well it agrees with the last.
+constexpr double gain_of_order = 0.4;
+/// Two numbers of instants may agree by chance, so the highest harmonic must have faded too.
+constexpr double time_error_per_tail = 0.1;
+/// In tolerances. Up to a tenth of a correction is wrong for the higher orders, and a hundredth of the tail.
+constexpr double largest_time_correction = 4;
+constexpr double largest_corrected_tail = 60;
+
+/// The error falls about as the highest harmonic does; but a loop's steps are only of second order.
+double time_error_per_difference(double fading_of_tail, bool remembers) {
+  const double least = remembers ? 0.3 : 0.15;
+  constexpr double most = 0.7;
+  return std::isfinite(fading_of_tail) ? std::clamp(1.5 * fading_of_tail, least, most) : most;
+}
+
+/// High orders pay only on fine meshes, where most cells hold a smooth field.
+int top_order(double tolerance) { return tolerance > 2.5e-3 ? 3 : tolerance > 5e-4 ? 4 : 5; }
+
+std::shared_ptr<const Numbering> lowest_numbering(Layout placed, section::Mesh mesh, double tolerance) {
+  return std::make_shared<Numbering>(
+      std::make_shared<Grid>(std::move(placed), std::move(mesh), top_order(tolerance)), lowest_order);
 }
 
 }  // namespace
@@ -41,22 +57,7 @@ Station::Station(const Task& task, const Layout& layout, double x, const Yardsti
     : task_(task), layout_(layout), x_(x), workspaces_(workspaces) {
   Layout placed = layout.with_probe_at(x);
   section::Mesh mesh = mesh_layout(placed, layout.is_driven() ? task.drive_hz : 0, task.accuracy);
-  start(std::move(placed), std::move(mesh), scan);
-}
-
-Period Station::period_of(int samples) const {
-  if (task_.is_small_signal || !layout_.is_driven()) return {};
-  constexpr int lanes = lanes_in<EightLanes>;
-  return {task_.drive_hz, (samples + lanes - 1) / lanes * lanes, layout_.is_biased()};
-}
-
-RungSolver Station::solve(Rung& rung, const Yardstick& scan) const {
-  return {task_, scan, workspaces_, rung, iteration_share * task_.accuracy.tolerance};
-}
-
-void Station::start(Layout placed, section::Mesh mesh, const Yardstick& scan) {
-  rung_ = {std::make_shared<Numbering>(
-      std::make_shared<Grid>(std::move(placed), std::move(mesh), usual_order), lowest_order)};
+  rung_.numbering = lowest_numbering(std::move(placed), std::move(mesh), task.accuracy.tolerance);
   rung_.fields.resize(layout_.problem.has_defects() ? 2 : 1);
   rung_.fields.back().setZero(rung_.numbering->size() + 1, 1);
 
@@ -72,18 +73,38 @@ void Station::start(Layout placed, section::Mesh mesh, const Yardstick& scan) {
     const RungSolver without_loops(task_, scan, workspaces_, rung_, rough);
     rung_.remembers = true;
   }
+  solve_lowest(scan);
+}
+
+Period Station::period_of(int samples) const {
+  if (task_.is_small_signal || !layout_.is_driven()) return {};
+  constexpr int lanes = lanes_in<EightLanes>;
+  return {task_.drive_hz, (samples + lanes - 1) / lanes * lanes, layout_.is_biased()};
+}
+
+RungSolver Station::solve(Rung& rung, const Yardstick& scan) const {
+  return {task_, scan, workspaces_, rung, iteration_share * task_.accuracy.tolerance};
+}
+
+void Station::solve_lowest(const Yardstick& scan) {
   solve(rung_, scan);
   lowest_ = rung_;
-  lows_ = {{period.samples(), rung_.readings.signal}};
+  lows_.clear();
+  note_lowest();
   space_errors_.setConstant(rung_.readings.signal.rows(), rung_.readings.signal.cols(), infinity);
   // The highest harmonic bounds what is left out, but the steps of a hysteresis loop err unseen.
-  time_errors_ = rung_.remembers ? space_errors_ : RealRows(rung_.tail.replicate(space_errors_.rows(), 1));
-  if (period.is_steady()) time_errors_.setZero();
+  time_errors_ = rung_.remembers ? space_errors_ : lows_.begin()->second.tail;
   blame_ = {};
 }
 
+void Station::note_lowest() {
+  const ComplexRows& signal = lowest_.readings.signal;
+  Low& low = lows_[lowest_.period.samples()] = {signal, lowest_.tail.replicate(signal.rows(), 1)};
+  if (lowest_.period.is_steady()) low.tail.setZero();
+}
+
 Readings Station::corrected(const Readings& readings) const {
-  return {readings.base, readings.signal + lows_.rbegin()->second - lows_.at(rung_.period.samples())};
+  return {readings.base, readings.signal + lowest_.readings.signal - lows_.at(rung_.period.samples()).signal};
 }
 
 double Station::error(const Yardstick& scan) const {
@@ -97,50 +118,97 @@ void Station::climb(const Yardstick& scan) {
   if (in_space <= space_share * tolerance ||
       (in_space < tolerance && own.measure(time_errors_) > time_share * tolerance))
     return double_instants(own);
-  if (blame_.size() == 0 || in_space <= tolerance * gain_of_order(rung_.numbering->order() + 1, tolerance))
-    return raise_order(own);
+  const int order = rung_.numbering->order();
+  const double hope = std::pow(gain_of_order, top_order(tolerance) - order);
+  if (order == lowest_order || hope * in_space <= space_share * tolerance) return raise_order(own);
+  adapt(own);
+}
+
+void Station::adapt(const Yardstick& scan) {
+  const double tolerance = task_.accuracy.tolerance;
+  const double in_space = scan.measure(space_errors_);
   if (++adaptations_ > most_adaptations) give_up(in_space);
-  start(rung_.numbering->grid().layout, adapted_mesh(*rung_.numbering, blame_), own);
+  // With too few instants the mesh would follow the fronts where they stand at those, and be coarse between.
+  Period period = rung_.period;
+  if (may_lack_instants_ && lows_.size() == 1 &&
+      scan.measure(time_errors_) > largest_time_correction * tolerance) {
+    double_lowest(scan);
+    may_lack_instants_ = !can_correct(lows_.begin()->second, scan);
+    if (may_lack_instants_) period = lowest_.period;
+  }
+  if (is_incremental()) on_coarser_mesh_ = readings().signal;
+  AdaptedMesh finer = adapted_mesh(*rung_.numbering, blame_, space_share * tolerance / in_space);
+  rung_ = lowest_;
+  rung_.resample(period);
+  rung_.numbering = lowest_numbering(lowest_.numbering->grid().layout, std::move(finer.mesh), tolerance);
+  for (RealRows& field : rung_.fields)
+    field = carried_over(field, *lowest_.numbering, *rung_.numbering, finer.origins);
+  solve_lowest(scan);
 }
 
 void Station::raise_order(const Yardstick& scan) {
   const int order = rung_.numbering->order() + 1;
   const double growth = static_cast<double>(order * order) / ((order - 1) * (order - 1));
-  if (growth * rung_.numbering->size() * std::max(rung_.period.samples(), 4) > most_values)
+  if (is_too_large(growth * rung_.numbering->size(), rung_.period.samples()))
     give_up(scan.measure(space_errors_));
   std::shared_ptr<const Grid> grid = rung_.numbering->shared_grid();
   if (order > grid->elements.order()) grid = std::make_shared<Grid>(grid->layout, grid->mesh, order);
   const ComplexRows coarser = rung_.readings.signal;
   rung_.raise_order(std::make_shared<Numbering>(grid, order));
   RungSolver solver = solve(rung_, scan);
-  const bool gains_much = order == lowest_order + 1 || rung_.period.is_steady();
-  space_errors_ = (gains_much ? first_error_per_difference : later_error_per_difference) *
-                  (rung_.readings.signal - coarser).cwiseAbs();
-  const bool is_coarse =
-      scan.including(readings()).measure(space_errors_) > space_share * task_.accuracy.tolerance;
-  blame_ = is_coarse || order > usual_order ? solver.blame(space_errors_) : Eigen::VectorXd();
+  last_raise_ = (rung_.readings.signal - coarser).cwiseAbs();
+  if (order == lowest_order + 1) last_raise_.setZero();
+  judge_mesh(solver);
 }
 
-void Station::double_instants(const Yardstick& scan) {
+void Station::judge_mesh(RungSolver& solver) {
+  const RealRows from_lowest = (rung_.readings.signal - lows_.at(rung_.period.samples()).signal).cwiseAbs();
+  const double gain = std::pow(gain_of_order, rung_.numbering->order() - lowest_order - 1);
+  const double factor = is_incremental() ? incremental_error_per_difference : cubic_error_per_difference;
+  space_errors_ = last_raise_.cwiseMax(gain * factor * from_lowest);
+  if (on_coarser_mesh_.size() > 0)
+    space_errors_ = space_errors_.cwiseMax(gain * error_per_change_of_mesh *
+                                           (readings().signal - on_coarser_mesh_).cwiseAbs());
+  blame_ = solver.blame(space_errors_);
+}
+
+RealRows Station::double_lowest(const Yardstick& scan) {
   const int samples = 2 * lowest_.period.samples();
-  if (samples > most_samples || static_cast<double>(samples) * lowest_.numbering->size() > most_values)
-    give_up(error(scan));
+  if (samples > most_samples || is_too_large(lowest_.numbering->size(), samples)) give_up(error(scan));
   const ComplexRows fewer = lowest_.readings.signal;
   lowest_.resample(period_of(samples));
   solve(lowest_, scan);
-  const ComplexRows& signal = lows_[samples] = lowest_.readings.signal;
-  time_errors_ = time_error_per_difference * (signal - fewer).cwiseAbs();
+  note_lowest();
+  return (lowest_.readings.signal - fewer).cwiseAbs();
+}
+
+bool Station::can_correct(const Low& low, const Yardstick& scan) const {
   const double tolerance = task_.accuracy.tolerance;
-  if (std::hypot(scan.measure(time_errors_), scan.measure(space_errors_)) > tolerance &&
-      scan.measure(time_errors_) > time_share * tolerance)
-    return;
-  const auto enough = std::ranges::find_if(lows_, [&](const auto& low) {
-    return scan.measure((signal - low.second).cwiseAbs()) <= largest_time_correction * tolerance;
-  });
-  if (enough->first <= rung_.period.samples()) return;
-  if (static_cast<double>(enough->first) * rung_.numbering->size() > most_values) give_up(error(scan));
+  return scan.measure((lowest_.readings.signal - low.signal).cwiseAbs()) <=
+             largest_time_correction * tolerance &&
+         scan.measure(low.tail) <= largest_corrected_tail * tolerance;
+}
+
+void Station::double_instants(const Yardstick& scan) {
+  const double longer_tail = scan.measure(lows_.rbegin()->second.tail);
+  const RealRows moved = double_lowest(scan);
+  const RealRows& tail = lows_.rbegin()->second.tail;
+  time_errors_ = time_error_per_difference(scan.measure(tail) / longer_tail, rung_.remembers) * moved;
+  time_errors_ = time_errors_.cwiseMax(time_error_per_tail * tail);
+  const double tolerance = task_.accuracy.tolerance;
+  if (error(scan) > tolerance && scan.measure(time_errors_) > time_share * tolerance) return;
+  const auto enough = std::find_if(lows_.find(rung_.period.samples()), std::prev(lows_.end()),
+                                   [&](const auto& low) { return can_correct(low.second, scan); });
+  if (enough->first == rung_.period.samples()) return;
+  if (is_too_large(rung_.numbering->size(), enough->first)) give_up(error(scan));
   rung_.resample(period_of(enough->first));
-  solve(rung_, scan);
+  RungSolver solver = solve(rung_, scan);
+  judge_mesh(solver);
+}
+
+bool Station::is_too_large(double unknowns, int samples) const {
+  constexpr int overhead = 4;  // the grid and the pattern, in instants
+  return unknowns * (samples + overhead) * static_cast<double>(rung_.fields.size()) > most_values;
 }
 
 void Station::give_up(double error) const {

@@ -8,10 +8,10 @@ namespace foucault::nonlinear {
 
 /// The probe at one position. It climbs a ladder of discretisations, each solved from the last one's field.
 ///
-/// The order of the elements rises until two agree. Where they are far apart, as at a front of saturation,
-/// the mesh is cut where it errs and the orders start again. Then the instants are doubled until two agree.
-/// That is done on the lowest order, where it is cheap: a small error in time is much the same for all, and
-/// is taken off.
+/// Quadratic and cubic elements are compared, and the mesh is cut where they differ until they agree. Higher
+/// orders are no way out: a front of saturation that crosses a cell leaves them all with much the same error.
+/// Then the instants are doubled until two agree. That is done on the lowest order, where it is cheap: a
+/// small error in time is much the same for all, and is taken off.
 class Station {
  public:
   /// Solves the lowest rung. `scan` holds the other positions' peaks.
@@ -34,11 +34,28 @@ class Station {
   [[nodiscard]] Readings nearby(const Layout& other, const Yardstick& scan) const;
 
  private:
-  void start(Layout placed, section::Mesh mesh, const Yardstick& scan);
+  /// What the lowest order gave on some number of instants.
+  struct Low {
+    ComplexRows signal;
+    RealRows tail;
+  };
+
+  void solve_lowest(const Yardstick& scan);
+  void note_lowest();
+  void judge_mesh(RungSolver& solver);
+  void adapt(const Yardstick& scan);
+  /// Returns how far the signals moved.
+  RealRows double_lowest(const Yardstick& scan);
   void double_instants(const Yardstick& scan);
+  /// Whether a higher order may be solved on those instants, and corrected by the lowest.
+  [[nodiscard]] bool can_correct(const Low& low, const Yardstick& scan) const;
   RungSolver solve(Rung& rung, const Yardstick& scan) const;
   [[nodiscard]] Period period_of(int samples) const;
   [[nodiscard]] Readings corrected(const Readings& readings) const;
+  [[nodiscard]] bool is_incremental() const {
+    return layout_.swings_round_bias() && task_.highest_order() == 1;
+  }
+  [[nodiscard]] bool is_too_large(double unknowns, int samples) const;
   [[noreturn]] void give_up(double error) const;
 
   const Task& task_;
@@ -46,12 +63,15 @@ class Station {
   double x_;
   Workspaces& workspaces_;
   int adaptations_ = 0;
+  bool may_lack_instants_ = true;
   Rung rung_;
-  Rung lowest_;                      // on this mesh, with the most instants so far
-  std::map<int, ComplexRows> lows_;  // the lowest order's signals, by their number of instants
+  Rung lowest_;                  // on this mesh, with the most instants so far
+  std::map<int, Low> lows_;      // by their number of instants
+  ComplexRows on_coarser_mesh_;  // the signals before the last adaptation, if incremental
+  RealRows last_raise_;          // the change from the order below, unless that is the lowest
   RealRows space_errors_;
   RealRows time_errors_;
-  Eigen::VectorXd blame_;  // empty if the errors were small
+  Eigen::VectorXd blame_;
 };
 
 }  // namespace foucault::nonlinear

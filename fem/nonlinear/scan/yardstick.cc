@@ -5,7 +5,7 @@ namespace {
 
 // Smaller peaks count as this much. They are lost in an instrument's own distortion, and in rounding.
 constexpr double faintest_of_base = 1e-6;
-constexpr double faintest_of_fundamental = 1e-4;
+constexpr double faintest_of_fundamental = 1e-6;
 constexpr double faintest_of_bias = 1e-8;
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "foucault/fem/nonlinear/system/balance.h"
 
 #include "foucault/support/error.h"
+#include "foucault/support/stop.h"
 
 namespace foucault::nonlinear {
 namespace {
@@ -11,9 +12,6 @@ constexpr int most_limited_steps = 25;
 /// The kinks of a loop make full steps cycle, once they are small.
 constexpr int most_limited_steps_with_memory = 4;
 constexpr int most_newton_steps = 150;
-/// Of GMRES. Solving more closely saves fewer Newton steps than it costs.
-constexpr double linear_tolerance = 0.05;
-constexpr double linear_tolerance_with_memory = 0.2;
 constexpr int most_linear_steps = 40;
 /// After this many, new factors of the harmonics pay for themselves.
 constexpr int stale_steps = 6;
@@ -31,10 +29,14 @@ Balance::Balance(const Space& space, Stage stage, const Period& period, bool rem
       steel_(space, stage, period, remembers),
       drive_(Eigen::VectorXd::Zero(start.rows())),
       bias_(drive_),
-      rate_(0.7 * period.omega() * std::sqrt(period.orders().back())),  // amid the harmonics
-      field_(std::move(start)),
+      rate_(1.5 * period.omega() *
+            std::sqrt(period.orders().back())),  // amid the harmonics, for the fewest steps
+      start_(std::move(start)),
+      field_(start_),
       excess_(rate_ * RealRows::Identity(period.samples(), period.samples()) - period.derivative()),
       spectral_excess_(times(period.to_time(), excess_)) {
+  // The alternating wave is solved beside the mean, whose matrix is not its own; the instants see to it.
+  if (!period.is_steady() && !period.is_half()) spectral_excess_.row(period.samples() / 2).setZero();
   for (Eigen::Index i = 0; const Layout::Port& port : space.numbering->grid().layout.ports) {
     drive_ += port.current * space.numbering->weights().col(i);
     bias_ += port.bias * space.numbering->weights().col(i++);
@@ -56,10 +58,16 @@ void Balance::linearise(bool is_limited) {
 }
 
 void Balance::step() {
+  stop_if_asked();
   if (++steps_ > most_newton_steps)
     throw Error("the magnetic iteration has not converged after {} Newton steps", most_newton_steps);
   const int limited_steps = steel_.has_memory() ? most_limited_steps_with_memory : most_limited_steps;
-  if (steps_ == limited_steps + 1) linearise(false);
+  if (steps_ == limited_steps + 1) {
+    // Damped steps would take too long to come back from where the others have run away to.
+    constexpr double runaway = 1;  // T
+    if (surprise_.flux_step > runaway) field_ = std::move(start_);
+    linearise(false);
+  }
   RealRows change;
   const double left = solve_linearised(change);
   const double energy = std::abs(inner_product(change, residual_));
@@ -75,18 +83,13 @@ void Balance::step() {
                                (std::abs(surprise_.foreseen) + std::numeric_limits<double>::min()));
   }
   RealRows moved = transposed_times(space_.numbering->weights(), change);
-  doubts_ = {std::min(share, 1.0) * moved};
-  // Far from the quadratic regime, one small step may be chance.
-  if (share >= 1 && steps_ > 1) doubts_.push_back(last_change_ / 3);
+  doubt_ = {share, moved, steps_ > 1 ? last_change_ : moved, surprise_.flux_step};
   // A first step mostly mends the air, and its residual hides the steel's.
   if ((steps_ == 1 && (share >= 1 || !period_.is_steady())) || left > 0.5 || surprise_.is_lost)
-    doubts_.clear();
-  flux_doubt_ = std::min(share, 1.0) * surprise_.flux_step;
+    doubt_.reset();
   constexpr double rounding = 1e-24;  // of the field's energy
-  if (energy <= rounding * (field_.transpose() * (drive_ + bias_)).cwiseAbs().sum()) {
-    doubts_ = {0 * moved};
-    flux_doubt_ = 0;
-  }
+  if (energy <= rounding * (field_.transpose() * (drive_ + bias_)).cwiseAbs().sum())
+    doubt_ = {0, 0 * moved, 0 * moved, 0};
   last_change_ = std::move(moved);
 }
 
@@ -104,6 +107,16 @@ void Balance::search_line(const RealRows& change) {
   }
 }
 
+/// Solving more closely mostly saves fewer Newton steps than it costs. But a small residual moves the field
+/// far in permeable steel, and long steps then run away.
+double Balance::linear_tolerance() const {
+  if (steel_.has_memory()) return 0.2;
+  constexpr double loosest = 0.08;
+  constexpr double long_step = 0.16;  // T
+  const double length = steps_ > 1 ? surprise_.flux_step / long_step : 0;
+  return std::max(loosest / std::max(length * length, 1.0), 1e-4);
+}
+
 double Balance::solve_linearised(RealRows& change) {
   LaneFactors& instants = workspace_.by_instant;
   instants.set_real(space_.pattern, medium_.stiffness.values, medium_.mass.values, rate_, period_.samples());
@@ -119,8 +132,7 @@ double Balance::solve_linearised(RealRows& change) {
       [this](const RealRows& scaled, RealRows& correction, RealRows& image) {
         precondition(scaled, correction, image);
       },
-      (-scales_).asDiagonal() * residual_,
-      steel_.has_memory() ? linear_tolerance_with_memory : linear_tolerance, most_linear_steps, change);
+      (-scales_).asDiagonal() * residual_, linear_tolerance(), most_linear_steps, change);
   needs_harmonics_ = outcome.steps > (steel_.has_memory() ? 2 : 1) * stale_steps;
   return outcome.left;
 }

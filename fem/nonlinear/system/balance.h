@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "foucault/fem/nonlinear/system/gmres.h"
 #include "foucault/fem/nonlinear/system/steel.h"
 
@@ -10,6 +12,21 @@ struct Workspace {
   LaneFactors by_instant;
   LaneFactors by_harmonic;
   Gmres gmres;
+};
+
+/// What the last Newton steps tell of the way that is left.
+struct Doubt {
+  double share =
+      1;          ///< Of the last step, that is still to come. At 1 or more the steps are not yet quadratic.
+  RealRows last;  ///< That step's change of the readings.
+  RealRows earlier;  ///< The one before.
+  double flux = 0;   ///< Its RMS change of B in the steel.
+
+  /// Of the difference between two stages.
+  [[nodiscard]] Doubt less(const Doubt& other) const {
+    return {std::max(share, other.share), last - other.last, earlier - other.earlier,
+            std::max(flux, other.flux)};
+  }
 };
 
 /// Newton's method for the periodic steady state of one stage: harmonic balance, with the equations held at
@@ -31,10 +48,8 @@ class Balance {
   [[nodiscard]] const RealRows& field() const { return field_; }
   /// Of each port at each instant.
   [[nodiscard]] RealRows readings() const { return transposed_times(space_.numbering->weights(), field_); }
-  /// About how far the readings are from where the steps lead. Empty before the first.
-  [[nodiscard]] const std::vector<RealRows>& doubts() const { return doubts_; }
-  /// The same for B in the steel, as an RMS.
-  [[nodiscard]] double flux_doubt() const { return flux_doubt_; }
+  /// None while the steps tell nothing.
+  [[nodiscard]] const std::optional<Doubt>& doubt() const { return doubt_; }
 
   /// The answer to a vanishing drive round this steady field, as its real and imaginary part.
   [[nodiscard]] RealRows small_signal(double frequency_hz);
@@ -47,6 +62,7 @@ class Balance {
 
  private:
   void linearise(bool is_limited);
+  [[nodiscard]] double linear_tolerance() const;
   /// Returns the share of the residual that is left.
   double solve_linearised(RealRows& change);
   void factorise_harmonics();
@@ -61,6 +77,7 @@ class Balance {
   Eigen::VectorXd drive_;
   Eigen::VectorXd bias_;
   double rate_;  // α
+  RealRows start_;
   RealRows field_;
   RealRows residual_;
   RealRows spectrum_;
@@ -72,8 +89,7 @@ class Balance {
   bool needs_harmonics_ = true;
   int steps_ = 0;
   RealRows last_change_;
-  std::vector<RealRows> doubts_;
-  double flux_doubt_ = infinity;
+  std::optional<Doubt> doubt_;
 };
 
 }  // namespace foucault::nonlinear

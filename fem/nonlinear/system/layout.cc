@@ -16,6 +16,33 @@ Point flux_direction(Point along, bool is_tube) {
   return (is_tube ? along : std::conj(along)) / section::length(along);
 }
 
+/// Where steel narrows to a point, its flux density grows as 1/distance until it saturates, and is harmless
+/// from there on. This bounds the nepers of distance before it does; a linear magnetic material has no bound.
+double shrinking_to_saturation(const Layout& layout, double drive_hz, double tolerance) {
+  const section::Problem& problem = layout.problem;
+  double saturation = 0;
+  double thinnest_skin = infinity;
+  const auto include = [&](const Material& material, const std::shared_ptr<const Law>& law) {
+    constexpr double low_permeability = 10;
+    if (law) saturation = std::max(saturation, law->curve.flux_density_at_permeability(low_permeability));
+    if (!law && material.relative_permeability > low_permeability) saturation = infinity;
+    if (drive_hz > 0 && !layout.is_biased())
+      thinnest_skin = std::min(thinnest_skin, material.skin_depth(drive_hz));
+  };
+  for (std::size_t i = 0; i < layout.layer_laws.size(); ++i)
+    include(problem.setup.specimen.layers[i].material, layout.layer_laws[i]);
+  for (std::size_t i = 0; i < layout.body_laws.size(); ++i)
+    include(problem.bodies[i].material, layout.body_laws[i]);
+  double ampere_turns = 0;
+  for (const Coil& coil : problem.setup.probe.coils)
+    ampere_turns =
+        std::max(ampere_turns, coil.turns * std::abs(layout.is_biased() ? coil.bias : coil.current));
+  const SectionBox box = section::box_of(problem.bodies);
+  const double weak_flux_density = mu0 * ampere_turns / (4 * pi * section::radius_of(box));
+  return std::log(1 + saturation / weak_flux_density) + std::max(box.bottom, 0.0) / thinnest_skin -
+         std::log(tolerance);
+}
+
 }  // namespace
 
 Layout::Layout(const Inspection& inspection, double drive_hz) {
@@ -63,7 +90,7 @@ Layout::Layout(const Inspection& inspection, double drive_hz) {
   probe_bodies = problem.features - static_cast<int>(inspection.setup.specimen.features.size());
 
   const auto take_law = [&](Material& material) {
-    std::shared_ptr<const Law> law = law_of(material, is_driven() && is_biased());
+    std::shared_ptr<const Law> law = law_of(material, swings_round_bias());
     material.law = {};
     return law;
   };
@@ -100,8 +127,14 @@ section::Mesh mesh_layout(const Layout& layout, double drive_hz, section::Accura
   const section::Problem& problem = layout.problem;
   section::MeshPlan plan = section::plan_mesh(problem, std::array{0.0}, drive_hz, accuracy, 0);
   plan.order = 4;
+  // No comparison sees the far boundary's error, and a harmonic is more sensitive to it than a linear signal.
+  constexpr double boundary_share = 0.05;
+  plan.domain =
+      section::plan_mesh(problem, std::array{0.0}, drive_hz, {boundary_share * accuracy.tolerance}, 0).domain;
   plan.growth *= 1.2;  // coarse, as it is cut later where it errs
   plan.lamps.clear();  // the windings' own corners set the cells round them
+  plan.most_shrinking =
+      std::min(plan.most_shrinking, shrinking_to_saturation(layout, drive_hz, plan.tolerance));
   // Saturation lets the field through the whole wall.
   plan.source.top = std::min(plan.source.top, 0.0);
   plan.source.bottom = std::max(plan.source.bottom, problem.setup.specimen.wall_thickness());

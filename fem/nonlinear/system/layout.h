@@ -42,6 +42,7 @@ struct Layout {
   [[nodiscard]] const Law* law(const section::Region& region) const;
   [[nodiscard]] bool is_driven() const;
   [[nodiscard]] bool is_biased() const;
+  [[nodiscard]] bool swings_round_bias() const { return is_driven() && is_biased(); }
   [[nodiscard]] bool has_hysteresis() const;
 };
 

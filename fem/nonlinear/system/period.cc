@@ -25,6 +25,9 @@ Period::Period(double frequency_hz, int samples, bool is_biased)
     rates(i, count + i) = order * omega_;
     rates(count + i, i) = -order * omega_;
   }
+  // The alternating wave has no rate of change at the samples, so no eddy current would keep it out of the
+  // metal.
+  if (is_biased) rates(count, count) = count * omega_;
   to_spectrum_ = to_time_.transpose() * to_time_.rowwise().squaredNorm().cwiseInverse().asDiagonal();
   derivative_ = times(times(to_spectrum_, rates), to_time_);
 }

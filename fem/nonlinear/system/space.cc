@@ -18,12 +18,17 @@ Pattern pattern_of(const Numbering& numbering) {
   return {numbering.size(), groups};
 }
 
-/// The quadrature for the laws, with the functions at its points for each direction of the edges. Its degree
-/// is 2 order - 1, which is exact for a linear law, and 4 for quadratic elements, which would have too few
-/// points.
+/// Its degree is 2 order - 1, which is exact for a linear law, and 4 for quadratic elements, which would have
+/// too few points. A swing round a bias meets the law's slope, whose kinks need two degrees more.
+dealii::QWitherdenVincentSimplex<2> steel_quadrature(const Layout& layout, int order) {
+  return dealii::QWitherdenVincentSimplex<2>(layout.swings_round_bias() ? order + 1 : order,
+                                             layout.swings_round_bias() || order > 2);
+}
+
+/// The quadrature for the laws, with the functions at its points for each direction of the edges.
 class SteelRule {
  public:
-  SteelRule(const Grid& grid, int order) : grid_(grid), rule_(order, order > 2) {}
+  SteelRule(const Grid& grid, int order) : grid_(grid), rule_(steel_quadrature(grid.layout, order)) {}
 
   [[nodiscard]] SteelCell sample(const Numbering& numbering, std::size_t cell, std::span<const int> places) {
     const section::ReferenceTriangle& reference = grid_.elements.reference(cell);

@@ -56,8 +56,8 @@ Rings rings_needed(const Problem& problem, const MeshPlan& plan, const Mesh& mes
   const double spreading = plan.spreading_at(mesh.position(corner));
   const double shrinking = std::max(std::log(missed / plan.tolerance) - 2 * spreading, 0.0) / (2 * exponent) +
                            std::max(std::log(skins_across / 1.5) - spreading, 0.0);
-  constexpr double most_shrinking = 270;  // areas stay far above the smallest double
-  return {static_cast<int>(std::ceil(std::min(shrinking, most_shrinking) / -std::log(ratio) - 0.2)), ratio};
+  return {static_cast<int>(std::ceil(std::min(shrinking, plan.most_shrinking) / -std::log(ratio) - 0.2)),
+          ratio};
 }
 
 }  // namespace

@@ -37,6 +37,9 @@ struct MeshPlan {
   double least_area = 0;    ///< Between an arc and its chord, that may change a signal by the tolerance.
   /// For a total field: the skin depths under each face at which layers of cells end, in place of the usual.
   std::vector<double> skin_contours;
+  /// The nepers by which cells shrink towards a corner at most. Their areas stay far above the smallest
+  /// double.
+  double most_shrinking = 270;
 
   [[nodiscard]] Point centre() const { return centre_of(focus); }
   [[nodiscard]] double radius() const { return radius_of(focus); }
