@@ -48,7 +48,8 @@ def test_default_settings_match_the_references(foucault, bench, tmp_path, name, 
 
 @pytest.mark.parametrize("seed", [
     pytest.param(4, id="a faint harmonic"), pytest.param(7, id="a field that reaches far"),
-    pytest.param(46, id="a small signal on the curve's kinks"), pytest.param(52, id="orders that agree by chance"),
+    pytest.param(46, id="a small signal on the curve's kinks"), pytest.param(52, id="orders that share an error"),
+    pytest.param(48, id="orders that agree by chance"),
     pytest.param(81, id="a steady field")])
 def test_random_scenarios_on_the_measured_steels_hold_the_tolerance(bench, tmp_path, seed):
     assert bench[1].campaign(tmp_path, [seed], 2e-3) == 0

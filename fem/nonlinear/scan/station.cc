@@ -27,6 +27,9 @@ constexpr double cubic_error_per_difference = 0.6;
 constexpr double incremental_error_per_difference = 1.1;
 /// There two orders may agree by chance, so the last two meshes must nearly agree too.
 constexpr double error_per_change_of_mesh = 0.4;
+/// An adaptation leaves the edges uncut that hold this much of the error or more, so a steeper fall is
+/// chance.
+constexpr double least_left_by_adaptation = 0.12;
 /// The most that each further order is trusted to cut the error by, however well it agrees with the last.
 constexpr double gain_of_order = 0.4;
 /// Two numbers of instants may agree by chance, so the highest harmonic must have faded too.
@@ -136,6 +139,7 @@ void Station::adapt(const Yardstick& scan) {
     may_lack_instants_ = !can_correct(lows_.begin()->second, scan);
     if (may_lack_instants_) period = lowest_.period;
   }
+  coarser_errors_ = space_errors_;
   if (is_incremental()) on_coarser_mesh_ = readings().signal;
   AdaptedMesh finer = adapted_mesh(*rung_.numbering, blame_, space_share * tolerance / in_space);
   rung_ = lowest_;
@@ -150,7 +154,7 @@ void Station::raise_order(const Yardstick& scan) {
   const int order = rung_.numbering->order() + 1;
   const double growth = static_cast<double>(order * order) / ((order - 1) * (order - 1));
   if (is_too_large(growth * rung_.numbering->size(), rung_.period.samples()))
-    give_up(scan.measure(space_errors_));
+    give_up(scan.measure(order == lowest_order + 1 && adaptations_ > 0 ? coarser_errors_ : space_errors_));
   std::shared_ptr<const Grid> grid = rung_.numbering->shared_grid();
   if (order > grid->elements.order()) grid = std::make_shared<Grid>(grid->layout, grid->mesh, order);
   const ComplexRows coarser = rung_.readings.signal;
@@ -166,6 +170,8 @@ void Station::judge_mesh(RungSolver& solver) {
   const double gain = std::pow(gain_of_order, rung_.numbering->order() - lowest_order - 1);
   const double factor = is_incremental() ? incremental_error_per_difference : cubic_error_per_difference;
   space_errors_ = last_raise_.cwiseMax(gain * factor * from_lowest);
+  if (coarser_errors_.size() > 0)
+    space_errors_ = space_errors_.cwiseMax(gain * least_left_by_adaptation * coarser_errors_);
   if (on_coarser_mesh_.size() > 0)
     space_errors_ = space_errors_.cwiseMax(gain * error_per_change_of_mesh *
                                            (readings().signal - on_coarser_mesh_).cwiseAbs());
@@ -212,11 +218,14 @@ bool Station::is_too_large(double unknowns, int samples) const {
 }
 
 void Station::give_up(double error) const {
-  throw Error("cannot reach the tolerance of {:g} at {:g} Hz with the probe at x = {:g} mm: {}",
-              task_.accuracy.tolerance, task_.drive_hz, x_ / millimetre,
-              std::isfinite(error)
-                  ? fmt::format("the finest discretisation leaves an error of about {:.1e}", error)
-                  : "its mesh and harmonics would not fit in memory");
+  throw Error(
+      "cannot reach the tolerance of {:g} at {:g} Hz with the probe at x = {:g} mm: {}",
+      task_.accuracy.tolerance, task_.drive_hz, x_ / millimetre,
+      std::isfinite(error)
+          ? fmt::format(
+                "the finest discretisation leaves an error of about {:.1e}; give a tolerance above that",
+                error)
+          : "its mesh and harmonics would not fit in memory");
 }
 
 void Station::polish(const Yardstick& scan) {

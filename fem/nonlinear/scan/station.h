@@ -67,6 +67,7 @@ class Station {
   Rung rung_;
   Rung lowest_;                  // on this mesh, with the most instants so far
   std::map<int, Low> lows_;      // by their number of instants
+  RealRows coarser_errors_;      // in space, before the last adaptation
   ComplexRows on_coarser_mesh_;  // the signals before the last adaptation, if incremental
   RealRows last_raise_;          // the change from the order below, unless that is the lowest
   RealRows space_errors_;
