@@ -40,7 +40,7 @@ def reference_cases(folder: Path) -> None:
 
 
 def small_signal(folder: Path) -> None:
-    """Against the same probe and groove with a permeability of 100 and no bias, by both solvers."""
+    """Against the same probe and groove with a permeability of 100 and no bias."""
     biased = tomllib.loads((PROJECT / "scenarios/saturated-tube.toml").read_text())
 
     def linear(part: Table) -> Table:
@@ -50,16 +50,9 @@ def small_signal(folder: Path) -> None:
     probe = biased["probe"] | {kind: [linear(part) for part in biased["probe"][kind]] for kind in ("coil", "core")}
     plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "tolerance": 1e-2}
     places = [-8, -6, -4, -2, 0, 2, 4, 6, 8]
-
-    def each_position(scenario: Table) -> float:
-        more, fewer = (simulated(scenario | {"scan": {"x_mm": xs}}, folder / "scan") for xs in (places, [0]))
-        return (more - fewer) / (len(places) - 1)
-
-    each = each_position(biased)
+    more, fewer = (simulated(biased | {"scan": {"x_mm": xs}}, folder / "scan") for xs in (places, [0]))
+    each = (more - fewer) / (len(places) - 1)
     print(f"a small signal on a bias: {each * 1e3:.0f} ms a position")
-    # Asking for a harmonic by name sends a linear problem to the solver for saturation.
-    meshed = each_position(plain | {"harmonics": [1]})
-    print(f"linear steel on the same kind of mesh: {meshed * 1e3:.0f} ms a position; the ratio is {each / meshed:.1f}")
     # Grooves of slightly different widths, so that no two share a solve.
     groove = biased["case"][0]["defects"][0]
     cases = [{"defects": [groove | {"width_mm": 3 + i / 1e3}]} for i in range(4)]

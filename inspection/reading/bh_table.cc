@@ -83,7 +83,7 @@ BhPairs read_bh_file(const Curve& curve, const std::string& path, const std::fil
         path,
         "is '{}', which is neither a file beside the scenario nor one of the steels 'EN9' and 'TEAM-13'",
         curve.name);
-  CurveFile file = read_curve_file(curve, path, scenario, scenario_limit::curve_points);
+  CurveFile file = read_curve_file(curve, path, scenario, scenario_limit::curve_points, {"h", "b"});
   std::array columns{bh_column(file.headings[0], path), bh_column(file.headings[1], path)};
   if (columns[0].kind != unknown && columns[1].kind != unknown &&
       (columns[0].kind == strength) == (columns[1].kind == strength))

@@ -3,19 +3,39 @@
 #include "foucault/signals/tables/table.h"
 
 namespace foucault {
+namespace {
+
+std::array<std::size_t, 2> curve_columns(const LabTable& table, std::array<std::string_view, 2> symbols) {
+  std::array<std::size_t, 2> columns{0, 1};
+  if (table.width() == 2) return columns;
+  const std::string fault = fmt::format("it has {} columns, and needs 2", table.width());
+  if (symbols[0].empty()) table.lines().fail(fault);
+  for (int i = 0; i < 2; ++i) {
+    const auto is_named = [&](const Heading& heading) {
+      return heading.key.substr(0, heading.key.find('_')) == symbols[i];
+    };
+    if (std::ranges::count_if(table.headings(), is_named) != 1)
+      table.lines().fail(fmt::format("{}, or just one headed '{}' and one '{}'", fault, symbols[0], symbols[1]));
+    columns[i] = std::ranges::find_if(table.headings(), is_named) - table.headings().begin();
+  }
+  return columns;
+}
+
+}  // namespace
 
 CurveFile read_curve_file(const Curve& curve, const std::string& path, const std::filesystem::path& scenario,
-                          std::size_t most_points) {
+                          std::size_t most_points, std::array<std::string_view, 2> symbols) {
   try {
     LabTable table(Lines(scenario.parent_path() / curve.name), {});
-    if (table.width() != 2) table.lines().fail(fmt::format("it has {} columns, and needs 2", table.width()));
+    const auto [left, right] = curve_columns(table, symbols);
     CurveFile file;
-    if (table.headings().size() == 2) file.headings = {table.headings()[0], table.headings()[1]};
+    if (table.headings().size() > std::max(left, right))
+      file.headings = {table.headings()[left], table.headings()[right]};
     while (table.next_row()) {
       if (file.points.size() == most_points)
         table.lines().fail(fmt::format("it has more than {} rows, which is the limit", most_points));
-      const double first = table.number(0);
-      file.points.emplace_back(first, table.number(1));
+      const double first = table.number(left);
+      file.points.emplace_back(first, table.number(right));
     }
     if (file.points.empty()) table.lines().fail("it has no rows of numbers");
     return file;

@@ -14,8 +14,8 @@ struct CurveFile {
 };
 
 /// Reads the table of two columns that the key at `path` names, relative to the scenario's own file.
-/// A fault is a KeyError.
+/// A wider table serves if each of `symbols` starts one heading, and no other. A fault is a KeyError.
 CurveFile read_curve_file(const Curve& curve, const std::string& path, const std::filesystem::path& scenario,
-                          std::size_t most_points);
+                          std::size_t most_points, std::array<std::string_view, 2> symbols = {});
 
 }  // namespace foucault

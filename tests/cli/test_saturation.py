@@ -81,6 +81,7 @@ def test_flux_leakage_is_stored_at_0_hz_then_fitted_and_learnt(foucault, tmp_pat
 
 @pytest.mark.parametrize("table", [
     "h_A_per_m,b_T\n0,0\n200,0.1\n5000,1.7\n", "B (mT);H (kA/m)\n100;0,2\n1700;5\n", "200 0.1\n5000 1.7\n",
+    "No.,B (T),mu_r,H (A/m)\n1,0.1,398,200\n2,1.7,271,5000\n",
     "H [Oe],B [G]\r\n62.83185307,17000\r\n2.513274123,1000\r\n"])
 def test_a_table_in_any_usual_form_gives_the_same_curve(foucault, tmp_path, table):
     (tmp_path / "steel.csv").write_text(table)
