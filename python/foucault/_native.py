@@ -1,5 +1,7 @@
 """Loads the two extension modules. Only the second needs the finite-element libraries."""
 import os
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -26,9 +28,22 @@ with _environment_kept():
 
 __all__ = ["core", "solver"]
 
+_loading = threading.Lock()
+
 
 @cache
 def solver() -> Any:
-    with _environment_kept():
-        from . import _solver
+    with _loading:
+        return _load_solver()
+
+
+def _load_solver() -> Any:
+    # Python would bind every symbol of some two hundred libraries at once, which takes a third longer.
+    flags = sys.getdlopenflags()
+    sys.setdlopenflags(flags & ~os.RTLD_NOW | os.RTLD_LAZY)
+    try:
+        with _environment_kept():
+            from . import _solver
+    finally:
+        sys.setdlopenflags(flags)
     return _solver

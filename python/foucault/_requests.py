@@ -1,7 +1,7 @@
 """Turns Python's arguments into a job's operands and options."""
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,12 @@ MEASUREMENT_SIGNALS = {"air", "sound", "notch", "notch_expected"}
 
 def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+
+
+def _is_scenario(source: object) -> TypeGuard[Mapping[str, Any]]:
+    """Of a dict, which might also be a table's columns."""
+    return (isinstance(source, Mapping) and not isinstance(source, xr.Dataset)
+            and (isinstance(source.get("geometry"), str) or isinstance(source.get("probe"), Mapping)))
 
 
 def _plain(value: Any, key: str) -> Any:
@@ -81,7 +87,7 @@ class Request:
         """Takes it in, and returns the name to call it by. So do the next three."""
         if isinstance(scenario, (str, os.PathLike)):
             return path_text(scenario)
-        if not isinstance(scenario, Mapping):
+        if not isinstance(scenario, Mapping) or isinstance(scenario, xr.Dataset):
             raise TypeError(f"a scenario is a path or a dict, not {type(scenario).__name__}")
         name = self._new_name("scenario")
         self.native.hold_scenario(name, toml_of(scenario))
@@ -94,7 +100,7 @@ class Request:
             name = self._new_name("signals")
             self.native.hold_signals(name, _arrays.variables_of(signals), _arrays.attributes_of(signals))
             return name
-        if isinstance(signals, Mapping) and "geometry" in signals:
+        if _is_scenario(signals):
             raise InputError("this is a scenario, and signals belong here; foucault.simulate makes signals of it")
         if not isinstance(signals, (pd.DataFrame, Mapping, np.ndarray)):
             raise TypeError("signals are a path, an xarray.Dataset, or a table such as a DataFrame, "
@@ -104,7 +110,7 @@ class Request:
         return name
 
     def either(self, source: Scenario | Signals) -> str:
-        return self.scenario(source) if isinstance(source, Mapping) and "geometry" in source else self.signals(source)
+        return self.scenario(source) if _is_scenario(source) else self.signals(source)
 
     def model(self, model: core.Model) -> str:
         name = self._new_name("model")

@@ -19,6 +19,8 @@ Value = TypeVar("Value")
 Progress = bool | Callable[[str, int, int], object]
 
 POLL_S = 0.1
+# Work that is slower to stop ends in the background.
+STOPPING_S = 0.8
 # The lines of TOML that was made from a dict mean nothing to the user.
 UNSEEN_LINE = re.compile(r"^(scenario(?:-\d+)?|--set|settings):\d+:")
 
@@ -126,7 +128,7 @@ def watched(function: Callable[..., Value], *arguments: Any, progress: Progress 
     finally:
         watcher.stop()
         if thread.is_alive():
-            wait([outcome])
+            wait([outcome], STOPPING_S)
         line.show("")
     return outcome.result()
 

@@ -3,7 +3,6 @@ import os
 import random
 import signal
 import threading
-import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -71,16 +70,16 @@ def long_training():
 def test_ctrl_c_ends_the_work_and_the_module_works_on(hours_of_work):
     # The timer could not fire if the work held the GIL.
     timer = threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT))
-    start = time.process_time()
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
             hours_of_work()
     finally:
         timer.cancel()
-    used = time.process_time()
-    time.sleep(0.2)
-    assert time.process_time() - used < 0.1 and used - start < 30
+    for worker in threading.enumerate():
+        if worker.name == "foucault":
+            worker.join(30)
+            assert not worker.is_alive()
     assert foucault.simulate(grooves()).delta.notnull().all()
 
 
