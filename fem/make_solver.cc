@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "foucault/fem/dense_scans.h"
 #include "foucault/fem/drives/drive_solver.h"
 #include "foucault/fem/nonlinear/nonlinear_solver.h"
 #include "foucault/fem/plate/plate_solver.h"
@@ -76,7 +77,8 @@ class PickingSolver : public Solver {
 
 std::unique_ptr<Solver> make_solver(double tolerance) {
   use_one_blas_thread();
-  return with_time_slots(with_all_drives(std::make_unique<PickingSolver>(tolerance), tolerance), takes_slots);
+  std::unique_ptr<Solver> solver = with_all_drives(std::make_unique<PickingSolver>(tolerance), tolerance);
+  return with_time_slots(with_dense_scans(std::move(solver), tolerance), takes_slots);
 }
 
 }  // namespace foucault

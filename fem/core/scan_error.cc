@@ -11,16 +11,13 @@ namespace {
 double worst_error(const Setup& setup, std::span<const Complex> delta, const Response& reference,
                    std::span<const Complex> sizes, double faintest) {
   const std::vector<Channel> channels = channels_of(setup);
-  const std::size_t coils = setup.probe.coils.size();
   const std::size_t per_frequency = setup.scan.x_mm.size() * channels.size();
   double worst = 0;
   for (std::size_t first = 0; first < delta.size(); first += per_frequency) {
     std::vector<double> difference(channels.size());
     std::vector<double> peak(difference.size());
     for (std::size_t i = first; i < first + per_frequency; ++i) {
-      const Channel& channel = channels[i % channels.size()];
-      const std::size_t scan =
-          channel.is_coil() || !setup.probe.slots.empty() ? channel.part : coils + channel.part;
+      const std::size_t scan = scan_of(setup.probe, channels[i % channels.size()]);
       const double gap = std::norm(delta[i] - reference.delta[i]);
       if (!std::isfinite(gap)) return infinity;
       difference[scan] = std::max(difference[scan], gap);
@@ -33,6 +30,10 @@ double worst_error(const Setup& setup, std::span<const Complex> delta, const Res
 }
 
 }  // namespace
+
+std::size_t scan_of(const Probe& probe, const Channel& channel) {
+  return channel.is_coil() || !probe.slots.empty() ? channel.part : probe.coils.size() + channel.part;
+}
 
 double scan_error(const Setup& setup, std::span<const Complex> delta, const Response& reference) {
   if (!setup.specimen.features.empty()) return error_beside_features(setup, delta, reference);

@@ -6,6 +6,9 @@
 
 namespace foucault {
 
+/// The number of a channel's scan. The components of a sensor share one.
+std::size_t scan_of(const Probe& probe, const Channel& channel);
+
 /// What `tolerance` bounds: the largest difference between `delta` and the reference's along a scan (one
 /// frequency and one coil or sensor), over the reference's peak; the worst scan counts. A peak below
 /// `faintest_signal` of the base reading counts as that much.
