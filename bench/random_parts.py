@@ -101,4 +101,8 @@ def tube(rng: random.Random) -> Table:
 
 def random_part(seed: int) -> Table:
     rng = random.Random(seed)
-    return plate(rng) if rng.random() < 0.7 else tube(rng)
+    part = plate(rng) if rng.random() < 0.7 else tube(rng)
+    first = part["case"][0]["defects"][0]
+    if "feature" in first and rng.random() < 0.25:
+        first["lean_deg"] = between(rng, -20, 20)
+    return part

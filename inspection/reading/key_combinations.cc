@@ -112,8 +112,6 @@ void check_place(const BodySpec& body, const SetupSpec& setup, const std::string
   if (body.feature.empty()) return;
   if (is_ever_nonzero(body.x) || is_ever_nonzero(body.z))
     throw KeyError(path + ".feature", "places the slot, so leave out its x_mm and z_mm");
-  if (is_ever_nonzero(body.lean))
-    throw KeyError(path + ".lean_deg", "is not possible for a slot at a hole or an edge");
 }
 
 void check_shape_suits(const Shape& shape, const BodySpec& body, const SetupSpec& setup,

@@ -79,6 +79,9 @@ Site::Span Site::span_of(const BodyChoice& body, double depth_mm) const {
   Span span{snapped(top_mm * millimetre), snapped((top_mm + depth_mm) * millimetre)};
   span.opens_far = body.side == "far" || (body.side.empty() && span.top > 0 && span.bottom == wall());
   check_fits(body, span.top, span.bottom);
+  if (span.top == 0 && specimen.is_solid_rod())
+    throw KeyError(body.path + ".side",
+                   "must be \"far\" for a rod's surface; its depths count from the axis");
   if (span.top < 0 && specimen.has_z())
     throw KeyError(body.path + ".top_mm", "is {:g}; over a plate nothing may stand above the surface",
                    top_mm);

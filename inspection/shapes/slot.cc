@@ -10,6 +10,8 @@ namespace {
 
 /// Any nearer to running along an edge, a slot would shave it.
 constexpr double most_slant_to_edge_deg = 75;
+/// Of its radius. Further off its axis, a leaning slot would meet the wall at a glancing angle.
+constexpr double most_aside_in_hole = 0.75;
 
 const Feature& feature_of(const BodyChoice& body, const Specimen& specimen) {
   std::vector<std::string> names;
@@ -30,6 +32,11 @@ void attach(Slot& slot, const BodyChoice& body, const Site& site) {
     if (slot.width > hole->radius)
       throw KeyError(body.path + ".width_mm", "is {:g}; it must be at most the hole's radius, {:g}",
                      slot.width / millimetre, hole->radius / millimetre);
+    const double aside = (slot.bottom - slot.top) * std::abs(std::tan(slot.lean)) + slot.width / 2;
+    if (aside > most_aside_in_hole * hole->radius)
+      throw KeyError(body.path + ".lean_deg",
+                     "takes the slot {:.3g} mm aside; in that hole it may go {:.3g} mm", aside / millimetre,
+                     most_aside_in_hole * hole->radius / millimetre);
     start = Complex(hole->x, hole->z) + std::polar(hole->radius, slot.angle);
     slot.root = hole->radius / 2;
   } else {

@@ -216,6 +216,16 @@ std::vector<Piece> bands_of(const std::vector<SectionPoint>& polygon, const Spec
   return pieces;
 }
 
+void find_wall(Piece& slot, const std::vector<Piece>& pieces) {
+  double least = infinity;
+  for (const Piece& piece : pieces)
+    if (const double gap = piece.footprint.distance_to_border(slot.footprint.at(-1));
+        piece.is_spared && gap < least) {
+      least = gap;
+      slot.wall = piece.footprint;
+    }
+}
+
 void measure(Piece& piece) {
   const DepthRange middle = piece.depths(0);
   for (const Point sample : piece.footprint.samples()) {
@@ -257,7 +267,10 @@ std::vector<Piece> pieces_of(const Inspection& inspection) {
   for (const Feature& feature : specimen.features)
     std::ranges::move(pieces_of(feature.body, specimen), std::back_inserter(pieces));
   for (const Body& defect : inspection.defects)
-    for (Piece& piece : pieces_of(defect, specimen)) pieces.emplace_back(std::move(piece)).is_defect = true;
+    for (Piece& piece : pieces_of(defect, specimen)) {
+      if (piece.drift && piece.footprint.first < -1) find_wall(piece, pieces);
+      pieces.emplace_back(std::move(piece)).is_defect = true;
+    }
   return pieces;
 }
 

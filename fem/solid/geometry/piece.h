@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "foucault/fem/solid/geometry/footprint.h"
@@ -29,6 +30,8 @@ struct Piece {
   std::function<DepthRange(Point local)> depths;
   /// How far the column at an (a, b) stands aside at a depth. Empty where the walls follow the depth.
   std::function<Point(Point local, double depth)> drift;
+  /// That of the hole or the edge at which a leaning slot starts. Its columns drift along that wall.
+  std::optional<Footprint> wall;
   std::vector<Curve> creases;  ///< Where `depths` has a kink or crosses a face of a layer.
 
   Material material;

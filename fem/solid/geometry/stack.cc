@@ -33,6 +33,29 @@ class Blend {
   double relaxation_;
 };
 
+/// Whether a piece is that hole, its countersink, or that edge.
+bool has_wall(const Piece& piece, const Footprint& wall) {
+  const Footprint& print = piece.footprint;
+  return piece.is_spared && print.origin == wall.origin &&
+         (print.is_disc ? wall.is_disc : print.along == wall.along);
+}
+
+/// Moves a point by a share of a slot's drift, and as far along the slot as keeps its distance from the wall.
+Point drift_along(const Footprint& wall, const Footprint& slot, Point drift, double share, Point point) {
+  const Point way = slot.along / length(slot.along);
+  if (!wall.is_disc) return share * (drift - way * dot(drift, wall.along) / dot(way, wall.along));
+  const double radius = length(wall.along);
+  const Point on_slot = slot.at(slot.nearest(point)) - wall.origin;
+  const auto bearing = [&](Point place) {
+    return std::asin(cross(way, place) / std::max(length(on_slot), radius));
+  };
+  const Point arm = point - wall.origin;
+  // The turn dies out towards the axis, where all columns meet.
+  const double turn =
+      share * std::min(length(arm) / radius, 1.0) * (bearing(on_slot + drift) - bearing(on_slot));
+  return arm * (std::polar(1.0, turn) - 1.0);
+}
+
 }  // namespace
 
 Stack::Stack(const Scene& scene, double far) : scene_(&scene), far_(far) {
@@ -156,17 +179,26 @@ Point Stack::drift_at(Point point, double depth) const {
   // Over twice the drift, no column overtakes the next.
   Blend along(0.0, 2 * largest_drift_);
   Blend across = along;
+  Point along_walls = 0;
   for (const Piece& piece : scene_->pieces) {
     const double distance = piece.footprint.distance(point);
     if (!along.reaches(distance)) continue;
-    const Point drift = piece.drift ? piece.drift(piece.footprint.nearest(point),
-                                                  std::clamp(depth, piece.range.top, piece.range.bottom))
-                                    : 0;
+    Point drift = piece.drift ? piece.drift(piece.footprint.nearest(point),
+                                            std::clamp(depth, piece.range.top, piece.range.bottom))
+                              : 0;
+    if (const std::optional<Footprint>& wall = piece.wall) {
+      // Its wall only slides along itself, and so does not hold it back as other pieces do.
+      Blend share(0.0, 2 * largest_drift_);
+      for (const Piece& other : scene_->pieces)
+        if (const double gap = other.footprint.distance(point); share.reaches(gap) && !has_wall(other, *wall))
+          share.add(&other == &piece ? 1 : 0, gap);
+      along_walls += drift_along(*wall, piece.footprint, std::exchange(drift, 0), share.value(), point);
+    }
     along.add(drift.real(), distance);
     const bool is_ring = piece.is_endless && scene_->girth() > 0;
     if (!is_ring) across.add(drift.imag(), distance);
   }
-  return {along.value(), across.value()};
+  return Point(along.value(), across.value()) + along_walls;
 }
 
 /// Each footprint takes its points with it, and the plan round it follows.
