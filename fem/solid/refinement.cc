@@ -11,24 +11,9 @@ constexpr double sources_share = 0.15;
 /// A solve's error over its difference from the one before, which errs at least 2.7 times as much.
 constexpr double error_per_difference = 0.6;
 
-/// Beyond it, the mesh and not the choice of functions sets the error.
-constexpr int last_level = 3;
-
-/// The share of the signal's energy that the missing functions may have. It is reckoned for each by itself,
-/// and so lies about twenty times above the error.
-double neglected_at(int level, double tolerance) {
-  constexpr double at_level_1 = 5;
-  constexpr double gain_per_level = 5;
-  return at_level_1 * tolerance * std::pow(gain_per_level, 1 - level);
-}
-
 /// The coarsest mesh that usually meets a tolerance.
-int first_attempt(const Scene& scene, double tolerance) {
-  const int usual = tolerance >= 0.07 ? 0 : tolerance >= 5e-3 ? 1 : tolerance >= 7e-4 ? 2 : 3;
-  // On that mesh, a ring that is much wider than a probe without symmetry errs by 2 %.
-  const bool has_wide_ring =
-      std::isfinite(scene.probe_arc) && std::ranges::any_of(scene.pieces, &Piece::is_endless);
-  return std::min(usual + (has_wide_ring ? 1 : 0), finest_attempt);
+int first_attempt(double tolerance) {
+  return tolerance >= 0.07 ? 0 : tolerance >= 5e-3 ? 1 : tolerance >= 7e-4 ? 2 : 3;
 }
 
 double noise_allowed(const Scene& scene, double usual) {
@@ -56,33 +41,24 @@ Refined refine(const Job& job, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference) {
   const LitScene& lit = job.scenes.front();
   double error = infinity;
-  for (int attempt = first_attempt(lit.scene, accuracy.tolerance); attempt <= finest_attempt; ++attempt) {
+  for (int attempt = first_attempt(accuracy.tolerance); attempt <= finest_attempt; ++attempt) {
     const Discretisation on(lit.scene, resolution_for(accuracy, attempt));
     Scattering scattering(on, lit, job.basis.sources());
-    Selection selection = adapted(on, scattering, accuracy.tolerance, 0);
-    Readings coarser = job.basis.readings(lit.scene, scattering.couplings(selection));
-    for (int level = 1; level <= last_level; ++level) {
-      scattering.adapt(selection, neglected_at(level, accuracy.tolerance));
-      Readings finer = job.basis.readings(lit.scene, scattering.couplings(selection));
+    Adaptation adaptation(on, scattering, job.basis.goals(lit.scene), accuracy.tolerance);
+    Readings coarser = job.basis.readings(lit.scene, adaptation.solve(0));
+    for (int level = 1; level <= Adaptation::last_level; ++level) {
+      Readings finer = job.basis.readings(lit.scene, adaptation.solve(level));
       error = error_per_difference * difference(coarser, finer);
       if (error <= accuracy.tolerance)
-        return with_nearby(job, scattering,
-                           {{std::move(finer)}, static_cast<std::size_t>(selection.size()), error});
+        return with_nearby(
+            job, scattering,
+            {{std::move(finer)}, static_cast<std::size_t>(adaptation.selection().size()), error});
       coarser = std::move(finer);
     }
   }
   throw Error(
       "cannot reach the tolerance of {:g} at {:g} Hz: the finest mesh leaves an error of about {:.1e}",
       accuracy.tolerance, lit.scene.frequency.highest_hz, error);
-}
-
-Selection adapted(const Discretisation& on, Scattering& scattering, double tolerance, int level) {
-  Selection selection(on.space, on.gauge);
-  for (int each = 0; each <= level; ++each) {
-    scattering.couplings(selection);
-    scattering.adapt(selection, neglected_at(each, tolerance));
-  }
-  return selection;
 }
 
 SharedSpace::SharedSpace(const Frequency& frequency, Accuracy accuracy,
@@ -98,14 +74,15 @@ SharedSpace::SharedSpace(const Frequency& frequency, Accuracy accuracy,
     sinusoid.s = Frequency(frequency.lowest_hz * std::pow(span, step / std::max<double>(steps, 1))).s;
     sinusoid.shared.reset();
     const Job job = job_at(sinusoid);
-    const int attempt = first_attempt(job.scenes.front().scene, accuracy.tolerance) + level / last_level;
-    if (attempt > finest_attempt || level > last_level + 1)
+    const int attempt = first_attempt(accuracy.tolerance) + level / Adaptation::last_level;
+    if (attempt > finest_attempt || level > Adaptation::last_level + 1)
       throw Error("the finest mesh does not reach the tolerance");
     if (!on_) on_.emplace(job.scenes.front().scene, resolution_for(accuracy, attempt));
     Scattering scattering(*on_, job.scenes.front(), job.basis.sources());
-    const Selection own = adapted(*on_, scattering, accuracy.tolerance, level);
-    if (!selection_) selection_.emplace(own);
-    selection_->unite(own);
+    Adaptation adaptation(*on_, scattering, job.basis.goals(job.scenes.front().scene), accuracy.tolerance);
+    adaptation.solve(level);
+    if (!selection_) selection_.emplace(adaptation.selection());
+    selection_->unite(adaptation.selection());
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "foucault/fem/solid/system/scattering.h"
+#include "foucault/fem/solid/system/adaptation.h"
 #include "foucault/fem/solid/system/source_basis.h"
 
 namespace foucault::solid {
@@ -32,9 +32,6 @@ struct Refined {
 /// The job's readings, from ever better solves until two agree.
 Refined refine(const Job& job, Accuracy accuracy,
                const std::function<double(const Readings& coarser, const Readings& finer)>& difference);
-
-/// The functions that refine() would try at a level, where 1 usually meets the tolerance.
-Selection adapted(const Discretisation& on, Scattering& scattering, double tolerance, int level);
 
 /// One mesh and one selection for all the s of a shared frequency.
 class SharedSpace {

@@ -156,9 +156,11 @@ FieldMap total_fields(const Inspection& inspection, const Frequency& frequency, 
     driven.push_back({mode, probe});
   constexpr int level = 2;  // one more than readings need, as the field at a point converges more slowly
   Scattering scattering(on, lit, driven);
-  const Selection selection = adapted(on, scattering, 1e-2, level);
-  const Eigen::RowVectorXcd amplitudes =
-      with_echoes(coils, lit.echo, scattering.couplings(selection).front());
+  const Goals each_source{Eigen::MatrixXcd::Identity(std::ssize(driven), std::ssize(driven)),
+                          std::vector<std::size_t>(driven.size())};
+  Adaptation adaptation(on, scattering, each_source, 1e-2);
+  const Eigen::RowVectorXcd amplitudes = with_echoes(coils, lit.echo, adaptation.solve(level).front());
+  const Selection& selection = adaptation.selection();
   const Eigen::VectorXcd scattered = -amplitudes * scattering.fields().front();
 
   FieldMap map{FieldMap::CellKind::hexahedron};

@@ -8,6 +8,7 @@
 #include "foucault/fem/solid/lighting.h"
 #include "foucault/fem/solid/refinement.h"
 #include "foucault/fem/solid/solid_fields.h"
+#include "foucault/support/parallel.h"
 
 namespace foucault::solid {
 namespace {
@@ -45,14 +46,14 @@ class SolidSolver : public Solver {
 
   std::vector<Response> solve_shifted(const Inspection& inspection, std::span<const double> shifts) override {
     if (!inspection.setup.specimen.features.empty()) return Solver::solve_shifted(inspection, shifts);
-    lighting_.prepare(inspection, accuracy_.tolerance);
+    prepare(inspection);
     std::vector<Response> responses(shifts.size(), sound_responses({without_defects(inspection)}).front());
     if (!inspection.defects.empty()) add_bodies({inspection}, shifts, &Response::delta, responses);
     return responses;
   }
 
   std::vector<Response> solve_nearby(const Inspection& centre, std::span<const Inspection> nearby) override {
-    lighting_.prepare(centre, accuracy_.tolerance);
+    prepare(centre);
     std::vector<Inspection> all{centre};
     all.insert(all.end(), nearby.begin(), nearby.end());
     std::vector<Inspection> sound(all.size());
@@ -67,11 +68,15 @@ class SolidSolver : public Solver {
   }
 
   FieldMap fields(const Inspection& inspection, const Frequency& frequency, double x, double z) override {
-    lighting_.prepare(inspection, accuracy_.tolerance);
-    return total_fields(inspection, frequency, {x, z}, lighting_);
+    prepare(inspection);
+    return total_fields(inspection, frequency, {x, z}, lightings_.front());
   }
 
  private:
+  void prepare(const Inspection& inspection) {
+    for (Lighting& lighting : lightings_) lighting.prepare(inspection, accuracy_.tolerance);
+  }
+
   /// The base readings come from a mesh of the features alone, so that all cases of a specimen share them.
   std::vector<Response> sound_responses(std::vector<Inspection> sound) {
     if (section_method.can_solve(sound.front()))
@@ -83,7 +88,7 @@ class SolidSolver : public Solver {
       for (Inspection bare : sound) {
         bare.setup.specimen.features.clear();
         responses.push_back(section_method.can_solve(bare) ? of_sections_->solve(bare)
-                                                           : lighting_.bare_response(bare.setup));
+                                                           : lightings_.front().bare_response(bare.setup));
       }
       if (!sound.front().setup.specimen.features.empty())
         add_bodies(sound, std::array{0.0}, &Response::base, responses);
@@ -104,30 +109,20 @@ class SolidSolver : public Solver {
                            neglected_share * accuracy_.tolerance);
     const auto error_of = part == &Response::base ? base_error : scan_error;
     const std::size_t count = setup.scan.x_mm.size() * channels_of(setup).size();
-    const std::vector<Frequency> frequencies = setup.drive.frequencies();
-    std::vector<std::optional<SharedSpace>> shared(groups.size());
-    constexpr std::size_t usual_solves = 3;
-    SolveSteps::expect(usual_solves * groups.size() * frequencies.size());
-    for (std::size_t frequency = 0; frequency < frequencies.size(); ++frequency) {
-      const auto scan_of = [&](const Readings& all, std::size_t index) {
-        return Readings(&all[index * count], &all[index * count] + count);
-      };
-      const auto difference = [&](const Readings& coarser, const Readings& finer) {
-        double worst = 0;
-        for (std::size_t i = 0; i < shifts.size(); ++i)
-          worst = std::max(worst, error_of(setup, scan_of(coarser, i),
-                                           {scan_of(responses[i].base, frequency), scan_of(finer, i)}));
-        return worst;
-      };
-      const Frequency& own = frequencies[frequency];
-      for (std::size_t group = 0; group < groups.size(); ++group) {
-        std::optional<SharedSpace>& space = shared[group];
-        if (own.shared && !(space && space->serves(own)))
-          space.emplace(own, accuracy_, [&](const Frequency& sinusoid) {
-            return job_of({inspections.front()}, groups[group], sinusoid, shifts);
-          });
-        const Job job = job_of(inspections, groups[group], own, shifts);
-        const Refined refined = own.shared && space ? space->solve(job) : refine(job, accuracy_, difference);
+    const auto scan_of = [&](const Readings& all, std::size_t index) {
+      return Readings(&all[index * count], &all[index * count] + count);
+    };
+    const std::vector<std::vector<Refined>> solved = refine_all(
+        inspections, groups, shifts,
+        [&](std::size_t frequency, const Readings& coarser, const Readings& finer) {
+          double worst = 0;
+          for (std::size_t i = 0; i < shifts.size(); ++i)
+            worst = std::max(worst, error_of(setup, scan_of(coarser, i),
+                                             {scan_of(responses[i].base, frequency), scan_of(finer, i)}));
+          return worst;
+        });
+    for (std::size_t frequency = 0; frequency < solved.size(); ++frequency)
+      for (const Refined& refined : solved[frequency])
         for (std::size_t i = 0; i < responses.size(); ++i) {
           const Readings added = i < shifts.size() ? scan_of(refined.readings.front(), i)
                                                    : refined.readings[i - shifts.size() + 1];
@@ -135,26 +130,58 @@ class SolidSolver : public Solver {
           responses[i].estimated_error = std::max(responses[i].estimated_error, refined.error);
           responses[i].unknowns = std::max(responses[i].unknowns, refined.unknowns);
         }
-      }
-    }
+  }
+
+  /// By frequency and group. A lone case would leave all cores but one idle, so its frequencies take lanes.
+  std::vector<std::vector<Refined>> refine_all(
+      const std::vector<Inspection>& inspections, const std::vector<Group>& groups,
+      std::span<const double> shifts,
+      const std::function<double(std::size_t frequency, const Readings& coarser, const Readings& finer)>&
+          difference) {
+    const std::vector<Frequency> frequencies = inspections.front().setup.drive.frequencies();
+    const bool shares_space =
+        std::ranges::any_of(frequencies, [](const Frequency& own) { return own.shared.has_value(); });
+    const std::size_t lanes =
+        shares_space ? 1 : std::min({thread_count(), frequencies.size(), lightings_.size()});
+    constexpr std::size_t usual_solves = 4;
+    SolveSteps::expect(usual_solves * groups.size() * frequencies.size() / lanes);
+    std::vector<std::vector<Refined>> solved(frequencies.size());
+    parallel_for(lanes, [&](std::size_t lane) {
+      Lighting& lighting = lightings_.at(lane);
+      std::vector<std::optional<SharedSpace>> shared(groups.size());
+      for (std::size_t frequency = lane; frequency < frequencies.size(); frequency += lanes)
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+          const Frequency& own = frequencies[frequency];
+          std::optional<SharedSpace>& space = shared[group];
+          if (own.shared && !(space && space->serves(own)))
+            space.emplace(own, accuracy_, [&](const Frequency& sinusoid) {
+              return job_of({inspections.front()}, groups[group], sinusoid, shifts, lighting);
+            });
+          const Job job = job_of(inspections, groups[group], own, shifts, lighting);
+          solved[frequency].push_back(own.shared && space
+                                          ? space->solve(job)
+                                          : refine(job, accuracy_, std::bind_front(difference, frequency)));
+        }
+    });
+    return solved;
   }
 
   Job job_of(const std::vector<Inspection>& inspections, const Group& group, const Frequency& frequency,
-             std::span<const double> shifts) {
+             std::span<const double> shifts, Lighting& lighting) const {
     std::vector<Inspection> parts;
     parts.reserve(inspections.size());
     const double bore = harmless_bore(inspections.front());
     for (const Inspection& inspection : inspections) parts.push_back(group.of(hollowed(inspection, bore)));
     std::vector<LitScene> scenes;
     for (Scene& scene : scenes_of(parts, frequency, places_of(parts.front().setup.scan, shifts)))
-      scenes.push_back(lighting_.lit(std::move(scene), inspections[scenes.size()].setup,
-                                     scenes.empty() ? nullptr : &scenes.front()));
+      scenes.push_back(lighting.lit(std::move(scene), inspections[scenes.size()].setup,
+                                    scenes.empty() ? nullptr : &scenes.front()));
     return {std::move(scenes), accuracy_.tolerance};
   }
 
   Accuracy accuracy_;
   std::unique_ptr<Solver> of_sections_;
-  Lighting lighting_;
+  std::array<Lighting, 4> lightings_;  ///< One for each lane; memory_for_one_solve() counts on no more.
   std::vector<Inspection> latest_sound_;
   std::vector<Response> latest_responses_;
 };

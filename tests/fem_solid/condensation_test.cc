@@ -47,7 +47,8 @@ TEST_CASE("condensation solves random systems of elements as a dense factorisati
     }
     return ordered;
   };
-  const Condensation system(patterns, {unknowns, loads, 2}, matrices, 1e9);
+  Condensation::Storage storage;
+  const Condensation system(patterns, {unknowns, loads, 2}, matrices, storage, 1e9);
   for (const std::size_t variant : {0, 1}) {
     const Eigen::MatrixXcd given = whole[variant].topRightCorner(unknowns, loads);
     const Eigen::MatrixXcd exact = Lu<Complex>(whole[variant].topLeftCorner(unknowns, unknowns)).solve(given);
@@ -55,5 +56,5 @@ TEST_CASE("condensation solves random systems of elements as a dense factorisati
     CHECK(system.inverse_form(variant).isApprox(transposed_times(given, exact), 1e-11));
     CHECK(system.inverse_form(variant, given.transpose()).isApprox(system.inverse_form(variant), 1e-11));
   }
-  CHECK_THROWS_AS(Condensation(patterns, {unknowns, loads, 2}, matrices, 1e3), Error);
+  CHECK_THROWS_AS(Condensation(patterns, {unknowns, loads, 2}, matrices, storage, 1e3), Error);
 }

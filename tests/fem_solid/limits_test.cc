@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "foucault/fem/plate/incident/sound_field.h"
+#include "foucault/fem/solid/geometry/stack.h"
 #include "solids.h"
 
 using namespace foucault;
@@ -55,6 +56,56 @@ TEST_CASE("a narrowing slot becomes the tight crack") {
   slot.width = 0.001 * mm;
   CHECK(scan_error(small_plate(), tight.delta, plate_method.make(1e-3)->solve({small_plate(), {{slot}}})) <
         1e-2);
+}
+
+TEST_CASE("a pit far wider than the probe is a thinner plate") {
+  const Setup setup{{Geometry::plate, 0, {{1 * mm, aluminium}}},
+                    {0.5 * mm, {{"coil", 1 * mm, 2 * mm, GENERATE(0.3, 2.0, 8.0) * mm, 100, 1}}},
+                    {{2e4}},
+                    {{0, 1, 3}}};
+  const Pit pit{.radius = 50 * mm, .top = 0.5 * mm, .bottom = 1 * mm, .opens_far = true};
+  Inspection thinner{setup};
+  thinner.setup.specimen.layers[0].thickness = pit.top;
+  const Response response = in_3d({setup, {{pit}}});
+  const Complex expected = in_3d(thinner).base[0] - response.base[0];
+  for (const Complex found : response.delta) CHECK(std::abs(found / expected - 1.0) < 1e-2);
+}
+
+TEST_CASE("a slot that leans at a wall reads as its like elsewhere") {
+  Setup setup = small_plate();
+  setup.scan = {{0, 2, 2}, {2.5, 2.5, -2.5}};
+  Slot slot{.x = 1.5 * mm, .length = 3 * mm, .width = 0.2 * mm, .bottom = 1.5 * mm, .lean = 0.5};
+  const auto at = [&](const Body& feature, Slot rooted) {
+    rooted.root = feature.is<Hole>() ? 75 * mm : 1 * mm;
+    Inspection inspection{setup, {{rooted}}};
+    inspection.setup.specimen.features = {{"wall", feature}};
+    return in_3d(inspection);
+  };
+  const Hole wide{.x = -150 * mm, .radius = 150 * mm, .bottom = 3 * mm};
+  // A fastener of the plate's own metal changes nothing, and so wide a hole is an edge.
+  const bool is_filled = GENERATE(true, false);
+  const Response leaning = at({wide, is_filled ? aluminium : Material{}}, slot);
+  const Response like =
+      is_filled ? in_3d({setup, {{slot}}}) : at({Edge{.angle = pi, .bottom = 3 * mm}}, slot);
+  CHECK(scan_error(setup, leaning.delta, like) < 1.5e-2);
+  CHECK(std::abs(leaning.delta[1] / leaning.delta[2] - 1.0) > 0.1);
+}
+
+TEST_CASE("a slot that leans in a narrow hole leaves that hole as it is") {
+  const Hole hole{.radius = 1.5 * mm, .bottom = 3 * mm, .head_radius = 2.2 * mm, .head_depth = 0.6 * mm};
+  const Slot slot{
+      .x = 2.5 * mm, .length = 2 * mm, .width = 0.2 * mm, .bottom = 1.5 * mm, .lean = 0.5, .root = 0.75 * mm};
+  Inspection inspection{small_plate(), {{slot}}};
+  inspection.setup.specimen.features = {{"hole", {hole}}};
+  const solid::Scene scene = solid::scenes_of({&inspection, 1}, 5e3, {{0, 0}}).front();
+  const solid::Stack stack(scene, 100 * mm);
+  for (const double radius : {hole.radius, hole.head_radius})
+    for (int step = 0; step < 24; ++step)
+      for (const solid::LevelPoint& level : stack.levels_at(std::polar(radius, step * pi / 12)))
+        CHECK(std::abs(std::abs(level.place) / radius - 1) < 1e-9);
+  for (const solid::LevelPoint& level : stack.levels_at({2.5 * mm, 0.1 * mm}))
+    CHECK(std::abs(level.place.imag() - 0.1 * mm -
+                   std::clamp(level.depth, 0.0, slot.bottom) * std::tan(slot.lean)) < 1e-9 * mm);
 }
 
 TEST_CASE("a notch right round a tube is the 2D groove: upright, leaning, and beside a support") {

@@ -1,5 +1,6 @@
 #include "foucault/fem/solid/geometry/scene.h"
 
+#include "foucault/fem/core/field_detail.h"
 #include "foucault/inspection/problem/probe_geometry.h"
 #include "foucault/support/error.h"
 #include "foucault/support/overloaded.h"
@@ -63,40 +64,34 @@ void measure_probe(Scene& scene) {
   const bool is_flat = scene.setup.specimen.has_z();
   const std::vector<double> gaps = gaps_of(scene.setup);
   const std::vector<Pose> poses = poses_of(scene.setup);
-  PlanBox parts;
-  double least_section = infinity;
-  bool faces_wall = false;
+  PlanBox places;
+  for (const SurfacePoint& place : scene.places) places.enclose(Point(place.x, place.z));
+  const std::vector<double> details = field_details(scene.setup);
+  scene.probe_detail = std::ranges::min(details);
   for (std::size_t i = 0; const ProbePiece& piece : pieces_of(scene.setup)) {
     const auto [along, up, across] = piece.half_sizes();
     const bool is_sensor = piece.kind == ProbePiece::Kind::sensor;
-    const Point centre(poses[i].centre[0], piece.place.z);
+    const Point centre(poses[i].centre[0],
+                       piece.place.z + piece.place.around * scene.setup.specimen.tube_inner_radius);
     const Point reach(along, is_sensor ? along : across);
-    parts.enclose(centre - reach);
-    parts.enclose(centre + reach);
-    const double width = (is_sensor ? 2 : 1) * piece.outer_radius - piece.inner_radius;
-    // A core's flux leaves by its end.
-    least_section = std::min(
-        least_section,
-        width + (piece.kind == ProbePiece::Kind::core ? std::min(width, piece.height) : piece.height));
+    const PlanBox own{places.low + centre - reach, places.high + centre + reach};
+    const PlanBox all_round{{own.low.real(), -infinity}, {own.high.real(), infinity}};
+    for (const auto corner : {&PlanBox::low, &PlanBox::high})
+      scene.sweep.enclose((is_flat ? own : all_round).*corner);
+    const double detail = details[i];
+    if (!is_flat && has_2d_probe(scene.setup))
+      scene.passes.push_back({all_round, detail});
+    else if (piece.is_coaxial)  // off the axis, and so with a few waves round it
+      scene.passes.push_back({all_round, detail, scene.girth() / 20});
+    else
+      scene.passes.push_back({own, detail, detail});
     if (!is_sensor)
       scene.probe_size = std::max(
           scene.probe_size,
           piece.is_coaxial ? across : std::max({along, across, piece.axis == Axis::y ? 0 : up}) + gaps[i]);
     (piece.is_beyond ? scene.is_lit_from_beyond : scene.is_lit_from_front) = true;
-    faces_wall = faces_wall || (!is_sensor && !piece.is_coaxial);
     ++i;
   }
-  // A winding acts much as a wire a quarter of the way into its section.
-  scene.probe_detail = std::ranges::min(gaps) + least_section / 4;
-  if (!is_flat && !has_2d_probe(scene.setup))
-    scene.probe_arc = faces_wall ? 1.5 * scene.probe_detail : scene.girth() / 20;
-  for (const SurfacePoint& place : scene.places) {
-    scene.sweep.enclose(Point(place.x, place.z) + parts.low);
-    scene.sweep.enclose(Point(place.x, place.z) + parts.high);
-  }
-  if (is_flat) return;
-  scene.sweep.low.imag(-infinity);
-  scene.sweep.high.imag(infinity);
 }
 
 void wrap_round_tube(Scene& scene, const Scene& first) {
@@ -137,6 +132,13 @@ Material Scene::material(Stage stage, Point point, double depth, Point measured_
 }
 
 bool Scene::has_features() const { return !std::ranges::all_of(pieces, &Piece::is_defect); }
+
+double Scene::distance_to(const Pass& pass, Point point) const {
+  const double middle = (pass.sweep.low.imag() + pass.sweep.high.imag()) / 2;
+  if (girth() > 0 && std::isfinite(middle))
+    point.imag(middle + std::remainder(point.imag() - middle, girth()));
+  return pass.sweep.distance(point);
+}
 
 double Scene::skin_depth_at(const Piece& piece) const {
   double thinnest = infinity;

@@ -29,19 +29,26 @@ struct Scene {
   /// Whether there is such a plane but for the drive, which is odd in it. Even fields then read nothing.
   bool is_mirrored_oddly = false;
 
-  PlanBox sweep;            ///< What the probe's parts pass over.
+  /// What one of the probe's parts passes over, and the least length over which its field changes much there.
+  struct Pass {
+    PlanBox sweep;
+    double detail = 0;
+    double arc = infinity;  ///< Likewise round a tube.
+  };
+  std::vector<Pass> passes;
+  PlanBox sweep;            ///< Of them all.
   double probe_size = 0;    ///< The length over which its field fades.
-  double probe_detail = 0;  ///< The least length over which that field changes much, at the surface.
+  double probe_detail = 0;  ///< The finest of the passes.
 
   bool is_lit_from_front = false;   ///< Whether any part of the probe faces the inspected surface,
   bool is_lit_from_beyond = false;  ///< or the far one.
-  /// In a tube, the longest way round it over which the probe's field varies little.
-  double probe_arc = infinity;
 
   /// Later pieces replace earlier ones. Those that hold `point` are measured at `measured_at`, which may be
   /// just across their border.
   [[nodiscard]] Material material(Stage stage, Point point, double depth, Point measured_at) const;
   [[nodiscard]] bool has_features() const;
+  /// From a point of the plan, the shorter way round a tube.
+  [[nodiscard]] double distance_to(const Pass& pass, Point point) const;
   /// 0 for a plate.
   [[nodiscard]] double girth() const { return 2 * pi * setup.specimen.tube_inner_radius; }
   /// The thinnest skin of the layers that a piece touches and of its own material.

@@ -92,8 +92,18 @@ Sizes::Sizes(const Scene& scene, const Resolution& resolution) : scene_(scene), 
 }
 
 double Sizes::cell_for_probe(const Piece& piece, Point point) const {
-  return resolution_.cell * (scene_.probe_detail + scene_.cover_over(piece.range)) +
-         resolution_.growth * scene_.sweep.distance(point);
+  double size = infinity;
+  for (const Scene::Pass& pass : scene_.passes)
+    size = std::min(size, resolution_.cell * (pass.detail + scene_.cover_over(piece.range)) +
+                              resolution_.growth * scene_.distance_to(pass, point));
+  return size;
+}
+
+bool Sizes::is_lit_body(Point point) const {
+  return std::ranges::any_of(scene_.pieces, [&](const Piece& piece) {
+    return !piece.is_narrow && piece.footprint.contains(point) &&
+           cell_for_probe(piece, point) < 1.5 * cell_at(point);
+  });
 }
 
 double Sizes::cell_at(Point point) const {
@@ -101,9 +111,10 @@ double Sizes::cell_at(Point point) const {
   for (const Piece& piece : scene_.pieces) {
     // The outline parts a ring along x. Round the tube its field changes only as the probe's does.
     if (piece.is_endless && scene_.girth() > 0) {
-      size = std::min(
-          size, resolution_.cell * (scene_.probe_arc + scene_.cover_over(piece.range)) +
-                    resolution_.growth * (scene_.sweep.distance(point) + piece.footprint.distance(point)));
+      for (const Scene::Pass& pass : scene_.passes)
+        size = std::min(size, resolution_.cell * (pass.arc + scene_.cover_over(piece.range)) +
+                                  resolution_.growth *
+                                      (scene_.distance_to(pass, point) + piece.footprint.distance(point)));
       continue;
     }
     const Footprint& print = piece.footprint;

@@ -41,6 +41,8 @@ class Sizes {
   [[nodiscard]] double cell_at(Point point) const;
   /// The same on a piece, for the probe's field alone.
   [[nodiscard]] double cell_for_probe(const Piece& piece, Point point) const;
+  /// Whether a point lies in a body so wide that the probe's field sets the size of its cells.
+  [[nodiscard]] bool is_lit_body(Point point) const;
   /// The thinnest layer along the walls of the piece with that index.
   [[nodiscard]] double finest_at(std::size_t piece) const { return finest_[piece]; }
 

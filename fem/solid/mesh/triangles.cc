@@ -49,7 +49,7 @@ class Triangulator {
     match_across_gaps(false);
     part_crossing_chords();
     add_rings();
-    if (sizes_.is_tube()) divide_lines(true);  // its rings end at the seam
+    divide_lines(true);
     match_across_gaps(true);
     while (add_free_points(triangles())) {
     }
@@ -105,7 +105,12 @@ class Triangulator {
         const auto counts = cells_along(outline_.path(outline_.lines[i]), sizes_);
         const double cells = std::ceil(counts.back().first - 0.2);
         if (cells < 2) break;
-        split(i, fraction_after(counts.back().first * std::floor(cells / 2) / cells, counts));
+        const double fraction = fraction_after(counts.back().first * std::floor(cells / 2) / cells, counts);
+        // The rings part a plate's borders well enough, but for its mirror plane within a body.
+        if (of_borders && !sizes_.is_tube() &&
+            !sizes_.is_lit_body(outline_.path(outline_.lines[i]).at(fraction)))
+          break;
+        split(i, fraction);
       }
   }
 
@@ -254,7 +259,8 @@ class Triangulator {
 
   /// Parts the sides that are too long, the worst first.
   bool add_free_points(const std::vector<Triangle>& mesh) {
-    constexpr double longest_side = 2;  // cells; more than the diagonal of a ring's trapezoid
+    constexpr double longest_side = 2;       // cells; more than the diagonal of a ring's trapezoid
+    constexpr double longest_in_body = 1.1;  // where the whole of the probe's field is scattered
     constexpr double least_spacing = 0.45;
     std::set<std::pair<int, int>> sides;
     for (const Triangle& corners : mesh)
@@ -264,8 +270,10 @@ class Triangulator {
     for (const auto& [from, to] : sides) {
       const Path side{outline_.points[from], outline_.points[to]};
       const auto counts = cells_along(side, sizes_);
-      if (const double cells = counts.back().first; cells > longest_side)
-        candidates.emplace(cells, side.at(fraction_after(cells / 2, counts)));
+      const double cells = counts.back().first;
+      const Point middle = side.at(fraction_after(cells / 2, counts));
+      if (cells > longest_side || (cells > longest_in_body && sizes_.is_lit_body(middle)))
+        candidates.emplace(cells, middle);
     }
     const std::size_t before = outline_.points.size();
     for (const auto& candidate : candidates) {

@@ -68,22 +68,22 @@ void factorise_panel(Block panel) {
 class Summand {
  public:
   /// `places` are those of its rows in the front, rising.
-  Summand(const std::vector<Eigen::MatrixXcd>& variants, std::vector<int> places)
-      : variants_(variants), places_(std::move(places)), run_ends_(places_.size()) {
+  Summand(std::vector<Eigen::Map<Eigen::MatrixXcd>> variants, std::vector<int> places)
+      : variants_(std::move(variants)), places_(std::move(places)), run_ends_(places_.size()) {
     for (int i = static_cast<int>(places_.size()); i-- > 0;)
       run_ends_[i] =
           i + 1 < std::ssize(places_) && places_[i + 1] == places_[i] + 1 ? run_ends_[i + 1] : i + 1;
   }
 
   /// Adds to the block that starts on the front's diagonal at `first`.
-  FOUCAULT_VECTOR_CLONES void add_to(std::size_t variant, Eigen::MatrixXcd& block, Eigen::Index first) const {
-    const Eigen::MatrixXcd& own = variants_[variants_.size() > 1 ? variant : 0];
+  FOUCAULT_VECTOR_CLONES void add_to(std::size_t variant, Block block, Eigen::Index first) const {
+    const auto& own = variants_[variants_.size() > 1 ? variant : 0];
     for (Eigen::Index column = 0; column < own.cols(); ++column) {
       if (places_[column] < first || places_[column] >= first + block.cols()) continue;
       for (Eigen::Index row = column; row < own.rows(); row = run_ends_[row]) {
         auto* __restrict to =
             reinterpret_cast<double*>(&block(places_[row] - first, places_[column] - first));
-        const auto* __restrict from = reinterpret_cast<const double*>(&own(row, column));
+        const auto* __restrict from = reinterpret_cast<const double*>(own.col(column).data() + row);
         const Eigen::Index count = 2 * (run_ends_[row] - row);
         for (Eigen::Index i = 0; i < count; ++i) to[i] += from[i];
       }
@@ -91,7 +91,7 @@ class Summand {
   }
 
  private:
-  const std::vector<Eigen::MatrixXcd>& variants_;
+  std::vector<Eigen::Map<Eigen::MatrixXcd>> variants_;
   std::vector<int> places_;
   std::vector<int> run_ends_;  ///< Of the rows that lie side by side in the front too.
 };
@@ -103,23 +103,21 @@ std::span<const int> border_of(const MergeTree::Node& node) {
 }  // namespace
 
 Condensation::Condensation(const std::vector<ElementPattern>& elements, Shape shape,
-                           const ElementMatrices& matrices, double most_bytes)
-    : shape_(shape), tree_(elements, shape.unknowns), panels_(tree_.nodes.size()) {
-  check_memory(most_bytes);
-  std::vector<std::vector<Eigen::MatrixXcd>> complements(tree_.nodes.size());  // Schur's, on the borders
+                           const ElementMatrices& matrices, Storage& storage, double most_bytes)
+    : shape_(shape), tree_(elements, shape.unknowns), storage_(storage), offsets_(tree_.nodes.size()) {
+  lay_out(most_bytes);
   std::vector<int> place_of(shape.unknowns);
   for (std::size_t index = 0; index < tree_.nodes.size(); ++index) {
     const MergeTree::Node& node = tree_.nodes[index];
     for (int i = 0; i < std::ssize(node.front); ++i) place_of[node.front[i]] = i;
     std::vector<Summand> summands;
-    const auto add = [&](const std::vector<Eigen::MatrixXcd>& variants, std::span<const int> ranks) {
+    const auto add = [&](std::vector<Eigen::Map<Eigen::MatrixXcd>> variants, std::span<const int> ranks) {
       std::vector<int> places(variants.front().rows());
       std::iota(std::ranges::transform(ranks, places.begin(), [&](int rank) { return place_of[rank]; }).out,
                 places.end(), static_cast<int>(node.front.size()));
-      summands.emplace_back(variants, std::move(places));
+      summands.emplace_back(std::move(variants), std::move(places));
     };
     std::vector<std::vector<Eigen::MatrixXcd>> given;
-    given.reserve(node.elements.size() + node.children.size());
     for (const int element : node.elements) {
       std::vector<int> ranks = elements[element].unknowns;
       for (int& each : ranks) each = tree_.rank[each];
@@ -127,48 +125,74 @@ Condensation::Condensation(const std::vector<ElementPattern>& elements, Shape sh
       std::iota(order.begin(), order.end(), 0);
       std::ranges::sort(order, {}, [&](int i) { return ranks[i]; });
       std::ranges::sort(ranks);
-      add(given.emplace_back(matrices(element, order)), ranks);
+      std::vector<Eigen::Map<Eigen::MatrixXcd>> variants;
+      for (Eigen::MatrixXcd& own : given.emplace_back(matrices(element, order)))
+        variants.emplace_back(own.data(), own.rows(), own.cols());
+      add(std::move(variants), ranks);
     }
-    for (const int child : node.children)
-      add(given.emplace_back(std::move(complements[child])), border_of(tree_.nodes[child]));
+    for (const int child : node.children) {
+      std::vector<Eigen::Map<Eigen::MatrixXcd>> variants;
+      for (Eigen::Index variant = 0; variant < variants_of(tree_.nodes[child]); ++variant)
+        variants.push_back(complement(child, variant));
+      add(std::move(variants), border_of(tree_.nodes[child]));
+    }
 
-    const Eigen::Index border = rows_of(node) - node.pivots;
-    for (std::size_t variant = 0; variant < (node.varies ? shape.variants : 1); ++variant) {
-      Eigen::MatrixXcd& own = panels_[index].emplace_back(Eigen::MatrixXcd::Zero(rows_of(node), node.pivots));
+    for (Eigen::Index variant = 0; variant < variants_of(node); ++variant) {
+      auto own = panel(index, variant), on_border = complement(index, variant);
+      own.setZero();
       for (const Summand& summand : summands) summand.add_to(variant, own, 0);
       factorise_panel(own);
-      Eigen::MatrixXcd& complement = complements[index].emplace_back(border, border);
-      subtract_square(own.bottomRows(border), complement, 0);
-      for (const Summand& summand : summands) summand.add_to(variant, complement, node.pivots);
+      subtract_square(own.bottomRows(on_border.rows()), on_border, 0);
+      for (const Summand& summand : summands) summand.add_to(variant, on_border, node.pivots);
     }
   }
-  for (const Eigen::MatrixXcd& lower : complements.back()) {
+  for (std::size_t variant = 0; variant < shape.variants; ++variant) {
+    const auto lower = complement(tree_.nodes.size() - 1, variant);
     Eigen::MatrixXcd& form = forms_.emplace_back(Eigen::MatrixXcd::Zero(shape.loads, shape.loads));
     for (Eigen::Index j = 0; j < lower.cols(); ++j)
       for (Eigen::Index i = j; i < lower.rows(); ++i) form(i, j) = form(j, i) = -lower(i, j);
   }
-  forms_.resize(shape.variants, forms_.front());
 }
 
-void Condensation::check_memory(double most_bytes) const {
-  double held = 0;
-  double peak = 0;
-  const auto bytes_of = [&](const MergeTree::Node& node, Eigen::Index rows, Eigen::Index columns) {
-    return static_cast<double>((node.varies ? shape_.variants : 1) * sizeof(Complex) * rows * columns);
-  };
-  const auto complement_of = [&](const MergeTree::Node& node) {
-    return bytes_of(node, rows_of(node) - node.pivots, rows_of(node) - node.pivots);
-  };
-  for (const MergeTree::Node& node : tree_.nodes) {
-    held += bytes_of(node, rows_of(node), node.pivots) + complement_of(node);
-    peak = std::max(peak, held);
-    for (const int child : node.children) held -= complement_of(tree_.nodes[child]);
+Eigen::Map<Eigen::MatrixXcd> Condensation::panel(std::size_t node, std::size_t variant) const {
+  const MergeTree::Node& own = tree_.nodes[node];
+  const Eigen::Index before = own.varies ? variant * rows_of(own) * own.pivots : 0;
+  return {storage_.panels.data() + offsets_[node].panels + before, rows_of(own), own.pivots};
+}
+
+Eigen::Map<Eigen::MatrixXcd> Condensation::complement(std::size_t node, std::size_t variant) const {
+  const MergeTree::Node& own = tree_.nodes[node];
+  const Eigen::Index border = rows_of(own) - own.pivots;
+  const Eigen::Index before = own.varies ? variant * border * border : 0;
+  return {storage_.complements[offsets_[node].stack].data() + offsets_[node].complements + before, border,
+          border};
+}
+
+void Condensation::lay_out(double most_bytes) {
+  for (std::size_t index = tree_.nodes.size(); index-- > 0;)
+    for (const int child : tree_.nodes[index].children) offsets_[child].stack = 1 - offsets_[index].stack;
+  Eigen::Index panels = 0;
+  std::array<Eigen::Index, 2> tops{}, highest{};
+  for (std::size_t index = 0; index < tree_.nodes.size(); ++index) {
+    const MergeTree::Node& node = tree_.nodes[index];
+    Offsets& own = offsets_[index];
+    const Eigen::Index border = rows_of(node) - node.pivots;
+    own.panels = std::exchange(panels, panels + variants_of(node) * rows_of(node) * node.pivots);
+    own.complements = std::exchange(tops[own.stack], tops[own.stack] + variants_of(node) * border * border);
+    highest[own.stack] = std::max(highest[own.stack], tops[own.stack]);
+    if (!node.children.empty()) tops[1 - own.stack] = offsets_[node.children.front()].complements;
   }
+  const auto peak = static_cast<double>(sizeof(Complex) * (panels + highest[0] + highest[1]));
   if (peak > most_bytes)
     throw Error(
         "that needs {} unknowns and about {:.3g} GB, and {:.3g} GB is allowed; loosen the tolerance, or use "
         "fewer threads",
         shape_.unknowns, peak / 1e9, most_bytes / 1e9);
+  const auto make_room = [](Eigen::VectorXcd& room, Eigen::Index size) {
+    if (size > room.size()) room.conservativeResize(size);
+  };
+  make_room(storage_.panels, panels);
+  for (const int stack : {0, 1}) make_room(storage_.complements[stack], highest[stack]);
 }
 
 Eigen::MatrixXcd Condensation::inverse_form(std::size_t variant, const Eigen::MatrixXcd& loads) const {
@@ -191,7 +215,7 @@ Eigen::MatrixXcd Condensation::solution(std::size_t variant) const {
   for (std::size_t index = tree_.nodes.size(); index-- > 0;) {
     const MergeTree::Node& node = tree_.nodes[index];
     if (node.pivots == 0) continue;
-    const Eigen::MatrixXcd& factor = panel(index, variant);
+    const auto factor = panel(index, variant);
     const std::span<const int> border = border_of(node);
     auto own = ranked.middleCols(node.front.front(), node.pivots);
     if (node.is_loaded) own = factor.bottomRows(shape_.loads);

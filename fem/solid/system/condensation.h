@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
 #include <functional>
 #include <span>
 
@@ -27,9 +28,16 @@ class Condensation {
     std::size_t variants = 1;
   };
 
-  /// Refuses a system that would take more than `most_bytes`.
+  /// One system after another may use it. Fresh memory would cost a fifth of the time, to map and to clear.
+  struct Storage {
+    Eigen::VectorXcd panels;
+    /// Two stacks. A node's complements go on one, while those of its children lie on top of the other.
+    std::array<Eigen::VectorXcd, 2> complements;
+  };
+
+  /// Its factors lie in `storage`. Refuses a system that would take more than `most_bytes`.
   Condensation(const std::vector<ElementPattern>& elements, Shape shape, const ElementMatrices& matrices,
-               double most_bytes);
+               Storage& storage, double most_bytes);
 
   /// fᵀA⁻¹f
   [[nodiscard]] const Eigen::MatrixXcd& inverse_form(std::size_t variant) const { return forms_[variant]; }
@@ -42,14 +50,26 @@ class Condensation {
   [[nodiscard]] Eigen::Index rows_of(const MergeTree::Node& node) const {
     return std::ssize(node.front) + (node.is_loaded ? shape_.loads : 0);
   }
-  [[nodiscard]] const Eigen::MatrixXcd& panel(std::size_t node, std::size_t variant) const {
-    return panels_[node][tree_.nodes[node].varies ? variant : 0];
+  [[nodiscard]] Eigen::Index variants_of(const MergeTree::Node& node) const {
+    return node.varies ? static_cast<Eigen::Index>(shape_.variants) : 1;
   }
-  void check_memory(double most_bytes) const;
+  /// A node's columns of L in A = L Lᵀ.
+  [[nodiscard]] Eigen::Map<Eigen::MatrixXcd> panel(std::size_t node, std::size_t variant) const;
+  /// Schur's, on its border. It lasts until the node's parent is condensed.
+  [[nodiscard]] Eigen::Map<Eigen::MatrixXcd> complement(std::size_t node, std::size_t variant) const;
+  void lay_out(double most_bytes);
+
+  /// Where a node's matrices start in the storage.
+  struct Offsets {
+    Eigen::Index panels = 0;
+    Eigen::Index complements = 0;
+    int stack = 0;
+  };
 
   Shape shape_;
   MergeTree tree_;
-  std::vector<std::vector<Eigen::MatrixXcd>> panels_;  ///< By node and variant: its columns of L in A = L Lᵀ.
+  Storage& storage_;
+  std::vector<Offsets> offsets_;
   std::vector<Eigen::MatrixXcd> forms_;
 };
 

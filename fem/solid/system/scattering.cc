@@ -148,12 +148,12 @@ Couplings Scattering::couplings(const Selection& selection) {
         for (const int i : order) ordered.push_back(functions_[prism][i]);
         return element_matrices(on_.form, loads_, prism, ordered);
       },
-      memory_for_one_solve());
+      storage_, memory_for_one_solve());
   SolveSteps::take();
   Couplings found;
   for (std::size_t stage = 0; stage < on_.stages.size(); ++stage)
     found.emplace_back(weight_ * (system_->inverse_form(stage) - loads_.direct[stage]));
-  peak_ = (found.size() > 1 ? found[0] - found[1] : found[0]).diagonal().cwiseAbs().maxCoeff();
+  signal_ = found.size() > 1 ? found[0] - found[1] : found[0];
   return found;
 }
 
@@ -195,9 +195,11 @@ Couplings Scattering::nearby_couplings(const LitScene& nearby) {
   return found;
 }
 
-void Scattering::adapt(Selection& selection, double neglected) {
-  selection.learn(on_.form, frequency_, fields(), weight_);
-  selection.choose(neglected * peak_);
+void Scattering::teach(Selection& selection, const Goals& goals) {
+  const Eigen::MatrixXcd sums = goals.normalised(signal_ / weight_);
+  std::vector<Eigen::MatrixXcd> summed;
+  for (const Eigen::MatrixXcd& of_stage : fields()) summed.push_back(times(sums, of_stage));
+  selection.learn(frequency_, std::move(summed), goals.size());
 }
 
 }  // namespace foucault::solid

@@ -4,6 +4,7 @@
 
 #include "foucault/fem/solid/system/condensation.h"
 #include "foucault/fem/solid/system/gauge.h"
+#include "foucault/fem/solid/system/goals.h"
 #include "foucault/fem/solid/system/incident.h"
 #include "foucault/fem/solid/system/lit_scene.h"
 #include "foucault/fem/solid/system/selection.h"
@@ -47,9 +48,8 @@ class Scattering {
   /// For a scene that differs slightly: on the mesh morphed, from the latest solve's factors.
   Couplings nearby_couplings(const LitScene& nearby);
 
-  /// Turns the selection of the latest solve into one whose missing functions have that share of the signal's
-  /// energy.
-  void adapt(Selection& selection, double neglected);
+  /// Shows the selection of the latest solve what each function did for the goals.
+  void teach(Selection& selection, const Goals& goals);
 
  private:
   /// A scene's side of the equations, in all functions of the space.
@@ -71,12 +71,13 @@ class Scattering {
   Frequency frequency_;
   double weight_;
   Loads loads_;
+  Condensation::Storage storage_;
   // Of the latest solve:
   std::vector<std::vector<ShapeFunction>> functions_;  ///< By prism.
   std::vector<ElementPattern> patterns_;
   std::optional<Condensation> system_;
   std::vector<Eigen::MatrixXcd> fields_;
-  double peak_ = 0;
+  Eigen::MatrixXcd signal_;  ///< What the defects add to the couplings or, without any, the features.
 };
 
 }  // namespace foucault::solid

@@ -22,10 +22,23 @@ constexpr double bend = 0.8;
 /// The share of its foreseen energy that a function keeps when less is measured. Missing neighbours may have
 /// held it back.
 constexpr double doubt = 0.02;
-/// From the mean square of a floor's slope to the factor by which the shares above fall short under it.
-constexpr double locking_per_shear = 1;
 /// The weight of s · d below. Its terms have all phases, so they add up to less than the bound of 2.
 constexpr double cross_weight = 0.7;
+
+/// Under a steep floor a field is made of many functions together. Each alone seems to be of no use, and two
+/// solves that lack them may agree on a wrong answer. The harm grows with the mean square of the slope and
+/// with the permeability, and a prism keeps all orders where their product exceeds this.
+constexpr double steepest_to_judge = 500;
+/// For the hats and this many bubbles. The others then show their worth.
+constexpr int bubbles_when_steep = 3;
+
+/// Below this many unknowns, a further solve costs more than it can save.
+constexpr int quickly_solved = 14000;
+/// Only one in ten of the functions that are foreseen turns out to matter, and the work grows as the square
+/// of their number. So a selection grows by no more than this at a time.
+constexpr double most_growth = 1.6;
+/// Those for a skin and one polynomial.
+constexpr int fewest_first_bubbles = 3;
 
 /// Small enough for the stack.
 constexpr int most_depths = 48;
@@ -55,15 +68,15 @@ DepthMatrix to_amplitudes(DepthMatrix energy, Eigen::Index hat_count) {
 }
 
 /// With s the sound field and d what the defects add, the signal's error is about (2 s + d) · d in the flawed
-/// specimen's energy, and s · s in that which the defects take away. This finds those for one strand at a
-/// time, for the source that gives the most.
+/// specimen's energy, and s · s in that which the defects take away. One factor of each product is the
+/// drive's and the other the receiver's. This finds those for one strand at a time.
 class EnergyMeter {
  public:
-  EnergyMeter(const Space& space, std::span<const Eigen::MatrixXcd> fields)
-      : fields_(fields.begin(), fields.end()) {
+  EnergyMeter(const Space& space, std::vector<Eigen::MatrixXcd> fields, Eigen::Index goals)
+      : fields_(std::move(fields)), by_goal_(goals, most_depths), shares_(Eigen::ArrayXd::Zero(goals)) {
     if (fields_.size() > 1) fields_[0] -= fields_[1];
     for (const DepthBasis& basis : space.bases) products_.push_back(depth_products(basis));
-    for (Eigen::MatrixXcd& own : coefficients_) own.resize(fields.front().rows(), most_depths);
+    for (Eigen::MatrixXcd& own : coefficients_) own.resize(fields_.front().rows(), most_depths);
   }
 
   /// Makes a share of a solved unknown the strand's coefficient at a place, or adds it to that.
@@ -74,12 +87,13 @@ class EnergyMeter {
     }
   }
 
-  /// For those coefficients, of the functions of depth in `rows`.
+  /// For those coefficients, of the functions of depth in `rows`, and for the goal that gives the most.
   DepthVector energies(int slab, Part part, const std::vector<int>& rows,
                        const std::array<Eigen::RowVector2d, 2>& weights) {
     const Eigen::Index count = std::ssize(rows),
                        hat_count = std::ranges::lower_bound(rows, hats) - rows.begin();
-    DepthVector found = DepthVector::Zero(count);
+    const Eigen::Index goals = by_goal_.rows();
+    by_goal_.leftCols(count).setZero();
     for (const std::size_t which : {0, 1}) {
       if (weights[which].sum() == 0) continue;
       DepthMatrix energy(count, count);
@@ -94,32 +108,88 @@ class EnergyMeter {
           amplitude_ = map(i, i) * coefficients_[k].col(i);
           for (Eigen::Index j = i + 1; j < count && i >= hat_count; ++j)
             amplitude_ += map(i, j) * coefficients_[k].col(j).array();
-          squares_[k] = amplitude_.abs2();
+          sizes_[k] = amplitude_.abs2().sqrt();
         }
-        found[i] += squares_[which].maxCoeff();
+        by_goal_.col(i) += sizes_[which].head(goals) * sizes_[which].tail(goals);
         if (which == 0 && fields_.size() > 1)
-          found[i] += cross_weight * std::sqrt((squares_[0] * squares_[1]).maxCoeff());
+          by_goal_.col(i) +=
+              cross_weight / 2 *
+              (sizes_[0].head(goals) * sizes_[1].tail(goals) + sizes_[1].head(goals) * sizes_[0].tail(goals));
       }
     }
-    return found;
+    return by_goal_.leftCols(count).colwise().maxCoeff().transpose();
   }
+
+  /// Counts one of the latest functions towards breadth().
+  void tally(Eigen::Index place, double energy) {
+    if (energy <= 0) return;
+    shares_ += by_goal_.col(place) / energy;
+    ++tallied_;
+  }
+  /// The goals of a long scan each need functions of their own, and their errors do not add up.
+  [[nodiscard]] double breadth() const { return tallied_ > 0 ? shares_.maxCoeff() / tallied_ : 1; }
 
  private:
   std::vector<Eigen::MatrixXcd> fields_;  ///< d, then s if there is one.
   std::vector<std::array<Eigen::MatrixXd, 2>> products_;
   std::array<Eigen::MatrixXcd, 2> coefficients_;
   Eigen::ArrayXcd amplitude_;
-  std::array<Eigen::ArrayXd, 2> squares_;
+  std::array<Eigen::ArrayXd, 2> sizes_;
+  Eigen::ArrayXXd by_goal_;
+  Eigen::ArrayXd shares_;
+  double tallied_ = 0;
 };
 
 }  // namespace
 
-Selection::Selection(const Space& space, const Gauge& gauge)
-    : space_(space), gauge_(gauge), is_lowest_(space.size), measured_(space.size, -1), energies_(space.size) {
+Selection::Selection(const Space& space, const Gauge& gauge, const WeakForm& form)
+    : space_(space),
+      gauge_(gauge),
+      form_(form),
+      is_kept_(space.size),
+      measured_(space.size, -1),
+      energies_(space.size) {
+  list_strands();
+  for (std::size_t index = 0; index < space.prisms.size(); ++index)
+    if (const Prism& prism = space.prisms[index];
+        !prism.is_outer &&
+        form.shear(index) * std::ranges::max(prism.materials, {}, &Material::relative_permeability)
+                                .relative_permeability >
+            steepest_to_judge)
+      for (const Eigen::MatrixXi& unknowns : prism.unknowns)
+        for (const int unknown :
+             unknowns.topRows(std::min<Eigen::Index>(unknowns.rows(), hats + bubbles_when_steep)).reshaped())
+          if (unknown >= 0) is_kept_[unknown] = true;
+
   std::vector<bool> is_taken = gauge.is_free;
+  std::vector<std::vector<int>> by_bubble(most_depths);  // those of the specimen
+  for (const Prism& prism : space.prisms)
+    for (const Part part : all_parts)
+      for (int k = 0; k < prism.unknowns[part].cols() && (part == scalar || !prism.is_outer); ++k)
+        for (int i = 0; i < prism.unknowns[part].rows(); ++i) {
+          const int unknown = prism.unknowns[part](i, k);
+          if (unknown < 0 || is_kept_[unknown]) continue;
+          if (space.modes(part)[k].order > 1 || i >= hats + prism.likely_bubbles)
+            is_taken[unknown] = false;
+          else if (i < hats)
+            is_kept_[unknown] = true;
+          else if (!prism.is_outer)
+            by_bubble[i - hats].push_back(unknown);
+        }
+  // On a large mesh the quickest bubbles wait until a solve calls for them.
+  auto taken = std::count(is_taken.begin(), is_taken.end(), true);
+  for (int bubble = most_depths - 1; bubble >= fewest_first_bubbles && taken > quickly_solved; --bubble)
+    for (const int unknown : by_bubble[bubble]) {
+      taken -= is_taken[unknown] ? 1 : 0;
+      is_taken[unknown] = false;
+    }
+  number(is_taken);
+}
+
+void Selection::list_strands() {
   // A strand goes by its unknown within the slab, or by its upper hat if it has no bubbles.
-  std::vector<std::array<int, 2>> strand_of(space.size, {-1, -1});
-  for (const Prism& prism : space.prisms) {
+  std::vector<std::array<int, 2>> strand_of(space_.size, {-1, -1});
+  for (const Prism& prism : space_.prisms) {
     auto& own = strands_of_.emplace_back();
     for (const Part part : all_parts)
       for (int k = 0; k < prism.unknowns[part].cols(); ++k) {
@@ -136,15 +206,8 @@ Selection::Selection(const Space& space, const Gauge& gauge)
           strands_.push_back(strand);
         }
         own[part].push_back(index);
-        const int own_order = space.modes(part)[k].order;
-        for (int i = 0; i < unknowns.size(); ++i) {
-          if (unknowns[i] < 0) continue;
-          is_lowest_[unknowns[i]] = own_order == 1 && i < hats;
-          if (own_order > 1 || i >= hats + prism.likely_bubbles) is_taken[unknowns[i]] = false;
-        }
       }
   }
-  number(is_taken);
 }
 
 void Selection::number(const std::vector<bool>& is_taken) {
@@ -154,8 +217,7 @@ void Selection::number(const std::vector<bool>& is_taken) {
     if (is_taken[unknown]) numbers_[unknown] = size_++;
 }
 
-std::array<Eigen::MatrixX2d, 2> Selection::strand_weights(const WeakForm& form, const Frequency& frequency,
-                                                          bool has_sound) const {
+std::array<Eigen::MatrixX2d, 2> Selection::strand_weights(const Frequency& frequency, bool has_sound) const {
   std::array<Eigen::MatrixX2d, 2> weights;
   weights.fill(Eigen::MatrixX2d::Zero(std::ssize(strands_), 2));
   for (std::size_t index = 0; index < space_.prisms.size(); ++index) {
@@ -167,7 +229,7 @@ std::array<Eigen::MatrixX2d, 2> Selection::strand_weights(const WeakForm& form, 
       for (const int which : {0, 1}) {
         if (prism.is_dark || (which == 1 && removed == Factors{}) || (prism.is_outer && part != scalar))
           continue;
-        const Eigen::MatrixX2d own = form.energies(index, part, which == 0 ? flawed : removed);
+        const Eigen::MatrixX2d own = form_.energies(index, part, which == 0 ? flawed : removed);
         for (Eigen::Index k = 0; k < own.rows(); ++k)
           if (const int strand = strands_of_[index][part][k]; strand >= 0)
             weights[which].row(strand) += own.row(k);
@@ -176,19 +238,10 @@ std::array<Eigen::MatrixX2d, 2> Selection::strand_weights(const WeakForm& form, 
   return weights;
 }
 
-void Selection::learn(const WeakForm& form, const Frequency& frequency,
-                      std::span<const Eigen::MatrixXcd> fields, double unit) {
-  if (weights_[0].size() == 0) {
-    weights_ = strand_weights(form, frequency, fields.size() > 1);
-    // Under a steep floor a field is made of many functions together, and each alone seems to be of no use.
-    for (std::size_t prism = 0; prism < strands_of_.size(); ++prism) {
-      const double locking = 1 + locking_per_shear * form.shear(prism);
-      for (const std::vector<int>& of_part : strands_of_[prism])
-        for (const int strand : of_part)
-          if (strand >= 0) strands_[strand].locking = std::max(strands_[strand].locking, locking);
-    }
-  }
-  EnergyMeter meter(space_, fields);
+void Selection::learn(const Frequency& frequency, std::vector<Eigen::MatrixXcd> fields, Eigen::Index goals) {
+  if (weights_[0].size() == 0) weights_ = strand_weights(frequency, fields.size() > 1);
+  largest_ = std::max(largest_, size_);
+  EnergyMeter meter(space_, std::move(fields), goals);
   std::vector<double> guessed(space_.size);
   std::vector<int> rows;
   for (std::size_t index = 0; index < strands_.size(); ++index)
@@ -209,9 +262,12 @@ void Selection::learn(const WeakForm& form, const Frequency& frequency,
       const auto own = static_cast<Eigen::Index>(index);
       const DepthVector found =
           meter.energies(strand.prism->slab, strand.part, rows, {weights_[0].row(own), weights_[1].row(own)});
-      for (Eigen::Index i = 0; i < found.size(); ++i)
-        (is_guess ? guessed : measured_)[unknowns[rows[i]]] = unit * found[i];
+      for (Eigen::Index i = 0; i < found.size(); ++i) {
+        (is_guess ? guessed : measured_)[unknowns[rows[i]]] = found[i];
+        if (!is_guess && !is_kept_[unknowns[rows[i]]]) meter.tally(i, found[i]);
+      }
     }
+  breadth_ = meter.breadth();
   foresee(guessed);
 }
 
@@ -251,21 +307,27 @@ void Selection::foresee(const std::vector<double>& guessed) {
         foreseen = std::max(foreseen, share * energies_[other]);
       };
       const auto beside = strand.prism->unknowns[strand.part].row(i);
-      for (const int parent : mode.parents) follow(beside[parent], std::min(1.0, strand.locking * per_order));
+      for (const int parent : mode.parents) follow(beside[parent], per_order);
       // Inside a cell, the node function of order 2 follows those of its sides.
       for (int side = 0; side < 4 && strand.part != lateral && mode.entity == 8 && mode.order == 2; ++side)
-        follow(beside[4 + side * (space_.plan.order() - 1)], std::min(1.0, strand.locking * per_order));
+        follow(beside[4 + side * (space_.plan.order() - 1)], per_order);
       // The bubbles of a slab's two ends take turns.
       if (foreseen == 0 && mode.parents.empty() && measured_[unknown] < 0)
         for (int before = std::max(hats, i - 2); before < i; ++before) follow(unknowns[before], per_bubble);
-      energies_[unknown] =
-          std::max({energies_[unknown], measured_[unknown],
-                    measured_[unknown] < 0 ? foreseen : std::min(1.0, strand.locking * doubt) * foreseen});
+      energies_[unknown] = std::max(
+          {energies_[unknown], measured_[unknown], measured_[unknown] < 0 ? foreseen : doubt * foreseen});
     }
     // A bubble needs those before it.
     for (Eigen::Index i = unknowns.size() - 1; i > hats; --i)
       energies_[unknowns[i - 1]] = std::max(energies_[unknowns[i - 1]], energies_[unknowns[i]]);
   }
+}
+
+double Selection::missing() const {
+  double sum = 0;
+  for (int unknown = 0; unknown < space_.size; ++unknown)
+    if (numbers_[unknown] < 0) sum += energies_[unknown];
+  return breadth_ * sum;
 }
 
 void Selection::unite(const Selection& other) {
@@ -275,25 +337,34 @@ void Selection::unite(const Selection& other) {
   number(is_taken);
 }
 
-void Selection::choose(double allowed) {
+bool Selection::choose(double allowed, int at_least) {
+  allowed /= breadth_;
+  // Most are negligible even all together, and need no sorting.
+  const double negligible = allowed / 10 / space_.size;
   std::vector<double> rising;
-  double allowed_left = allowed;
-  for (int unknown = 0; unknown < space_.size; ++unknown)
-    if (gauge_.is_free[unknown] && !is_lowest_[unknown]) {
-      // Most are negligible even all together, and need no sorting.
-      if (energies_[unknown] * space_.size < allowed)
-        allowed_left -= energies_[unknown];
-      else
-        rising.push_back(energies_[unknown]);
-    }
+  std::ptrdiff_t kept = 0;
+  for (int unknown = 0; unknown < space_.size; ++unknown) {
+    if (!gauge_.is_free[unknown]) continue;
+    if (is_kept_[unknown])
+      ++kept;
+    else if (energies_[unknown] < negligible)
+      allowed -= energies_[unknown];
+    else
+      rising.push_back(energies_[unknown]);
+  }
   std::ranges::sort(rising);
   auto least = rising.begin();
-  for (double sum = 0; least != rising.end() && (sum += *least) <= allowed_left;) ++least;
+  for (double sum = 0; least != rising.end() && (sum += *least) <= allowed;) ++least;
+  const std::ptrdiff_t wanted = std::max(rising.end() - least, std::min(at_least - kept, std::ssize(rising)));
+  const std::ptrdiff_t room =
+      std::max<std::ptrdiff_t>(quickly_solved, std::lround(most_growth * largest_)) - kept;
+  least = rising.end() - std::min(wanted, room);
   std::vector<bool> is_taken = gauge_.is_free;
   for (int unknown = 0; unknown < space_.size; ++unknown)
-    if (!is_lowest_[unknown] && (least == rising.end() || energies_[unknown] < *least))
+    if (!is_kept_[unknown] && (least == rising.end() || energies_[unknown] < *least))
       is_taken[unknown] = false;
   number(is_taken);
+  return wanted <= room;
 }
 
 }  // namespace foucault::solid

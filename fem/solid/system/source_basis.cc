@@ -3,7 +3,9 @@
 #include <Eigen/QR>
 #include <map>
 #include <numeric>
+#include <set>
 
+#include "foucault/fem/core/scan_error.h"
 #include "foucault/fem/core/skeleton.h"
 #include "foucault/fem/core/solver.h"
 #include "foucault/fem/plate/scan/slot_scan.h"
@@ -179,11 +181,10 @@ SourceBasis::SourceBasis(const LitScene& lit, const Sizes& sizes, double accurac
     const Eigen::MatrixXcd unscaled =
         lookouts.values(field, sources_at(scene, compared, std::vector(channels, 1.0)));
     const Strengths strengths(lit, unscaled.colwise().norm().eval().reshaped(channels, compared.size()));
-    overlap_ = strengths.overlap;
     const std::vector<Source> candidates = sources_at(scene, compared, strengths.scales);
     const Eigen::MatrixXcd values = lookouts.values(field, candidates);
     Skeleton skeleton =
-        column_skeleton(values, Eigen::VectorXd::Constant(values.cols(), accuracy * overlap_));
+        column_skeleton(values, Eigen::VectorXd::Constant(values.cols(), accuracy * strengths.overlap));
     if (skeleton.columns.empty()) skeleton.columns = {0};
     // With few values to spare, the rank may be that of the sampling and not of the fields.
     const Eigen::Index rank = std::ssize(skeleton.columns);
@@ -192,7 +193,11 @@ SourceBasis::SourceBasis(const LitScene& lit, const Sizes& sizes, double accurac
       continue;
     }
     sources_.clear();
-    for (const Eigen::Index column : skeleton.columns) sources_.push_back(candidates[column]);
+    places_.clear();
+    for (const Eigen::Index column : skeleton.columns) {
+      sources_.push_back(candidates[column]);
+      places_.push_back(compared[column / channels]);
+    }
     const Eigen::MatrixXcd chosen = values(Eigen::all, skeleton.columns);
     const Eigen::HouseholderQR<Eigen::MatrixXcd> factors(chosen);
     const Eigen::MatrixXcd directions =
@@ -214,7 +219,7 @@ SourceBasis::SourceBasis(const LitScene& lit, const Sizes& sizes, double accurac
         if (const double scale = strengths.scales[column % channels]; scale > 0)
           mixture_.col(static_cast<Eigen::Index>(first * channels) + own) = shares.col(own) / scale;
         const std::size_t place = places[column / channels];
-        if (errors[own] > 2 * accuracy * overlap_ && std::ranges::count(compared, place) == 0)
+        if (errors[own] > 2 * accuracy * strengths.overlap && std::ranges::count(compared, place) == 0)
           missed.push_back(place);
       }
     }
@@ -222,6 +227,37 @@ SourceBasis::SourceBasis(const LitScene& lit, const Sizes& sizes, double accurac
     keep_at_random(missed, batch, random);
     compared.insert(compared.end(), missed.begin(), missed.end());
   }
+}
+
+Goals SourceBasis::goals(const Scene& scene) const {
+  const std::vector<TimeSlot> slots = slots_of(scene.setup);
+  const std::vector<Channel> channels = channels_of(scene.setup);
+  const std::size_t per_place = mixture_.cols() / scene.places.size();
+  std::set<std::pair<std::size_t, std::size_t>> chosen;  // (place, channel)
+  for (std::size_t i = 0; i < sources_.size(); ++i)
+    for (const auto role : {&TimeSlot::read, &TimeSlot::drive}) {
+      const auto has_part = [&](const TimeSlot& slot) {
+        return std::ranges::count(slot.*role, sources_[i].channel, &foucault::Term::index) > 0;
+      };
+      if (const auto slot = std::ranges::find_if(slots, has_part); slot != slots.end()) {
+        chosen.emplace(places_[i], slot - slots.begin());
+        break;
+      }
+    }
+  if (chosen.empty()) chosen.emplace(places_.front(), 0);
+  const bool are_absolute = std::ranges::all_of(slots, [](const TimeSlot& slot) {
+    return slot.drive.size() == 1 && slot.read.size() == 1 && slot.drive[0].index == slot.read[0].index;
+  });
+  const Eigen::Index count = std::ssize(chosen);
+  Goals goals{Eigen::MatrixXcd::Zero((are_absolute ? 1 : 2) * count, mixture_.rows())};
+  for (const auto& [place, channel] : chosen) {
+    for (Eigen::Index row = goals.size(); row < goals.sums.rows(); row += count)
+      for (const auto& term : row < count ? slots[channel].drive : slots[channel].read)
+        goals.sums.row(row) +=
+            term.weight * mixture_.col(static_cast<Eigen::Index>(place * per_place + term.index)).transpose();
+    goals.scans.push_back(scan_of(scene.setup.probe, channels[channel]));
+  }
+  return goals;
 }
 
 std::vector<Complex> SourceBasis::readings(const Scene& scene,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "foucault/fem/solid/system/goals.h"
 #include "foucault/fem/solid/system/incident.h"
 #include "foucault/fem/solid/system/lit_scene.h"
 
@@ -13,8 +14,8 @@ class SourceBasis {
   SourceBasis(const LitScene& lit, const Sizes& sizes, double accuracy);
 
   [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
-  /// The least peak of a scan, over the strongest coupling between two sources.
-  [[nodiscard]] double overlap() const { return overlap_; }
+  /// For each source that is a coil or a sensor, a reading in which it has a part.
+  [[nodiscard]] Goals goals(const Scene& scene) const;
   /// From what the bodies add to the flux between each two sources, to the readings over (place, channel). Of
   /// two stages, those are what the first reads more than the second.
   [[nodiscard]] std::vector<Complex> readings(const Scene& scene,
@@ -22,8 +23,8 @@ class SourceBasis {
 
  private:
   std::vector<Source> sources_;
-  double overlap_ = 1;
-  Eigen::MatrixXcd mixture_;  ///< Over these sources and (place, the probe's source).
+  std::vector<std::size_t> places_;  ///< Of each source, among the scene's.
+  Eigen::MatrixXcd mixture_;         ///< Over these sources and (place, the probe's source).
   Eigen::MatrixXcd echo_;
 };
 

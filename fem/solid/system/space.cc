@@ -4,19 +4,20 @@ namespace foucault::solid {
 namespace {
 
 /// The shortest length over which the field in a prism can vary, as far as the bodies set that.
-double distance_to_detail(const Scene& scene, const PlanElements::Cell& cell, const DepthRange& depths,
-                          bool scatters) {
-  double least = infinity;
+double distance_to_detail(const Scene& scene, const PlanElements::Cell& cell, const DepthRange& depths) {
   double from_probe = infinity;
-  for (const Point support : cell.supports) {
-    from_probe = std::min(from_probe, scene.sweep.distance(support));
-    for (const Piece& piece : scene.pieces)
-      least = std::min(least,
-                       std::hypot(piece.footprint.distance_to_border(support), piece.range.gap_to(depths)));
+  for (const Point support : cell.supports) from_probe = std::min(from_probe, scene.sweep.distance(support));
+  double least = infinity;
+  for (const Piece& piece : scene.pieces) {
+    // Within its walls, a body scatters the detail of the probe's own field.
+    double aside = piece.footprint.contains(cell.centre)
+                       ? (scene.probe_detail + scene.cover_over(piece.range) + from_probe) / 4
+                       : infinity;
+    for (const Point support : cell.supports)
+      aside = std::min(aside, piece.footprint.distance_to_border(support));
+    least = std::min(least, std::hypot(aside, piece.range.gap_to(depths)));
   }
-  // The probe's own field must be resolved in a body. Far along an edge, that field is too weak to need
-  // detail.
-  if (scatters) least = std::min(least, (scene.probe_detail + scene.cover_over(depths) + from_probe) / 4);
+  // Far along an edge, the field is too weak to need detail.
   return least + std::max(from_probe - 2 * scene.probe_size, 0.0) / 20;
 }
 
@@ -60,7 +61,7 @@ void Space::add_prisms(const Stack& stack, const Resolution& resolution) {
       for (const Stage stage : {Stage::layers, Stage::sound, Stage::flawed})
         prism.materials[static_cast<int>(stage)] =
             scene.material(stage, cell.centre, (depths.top + depths.bottom) / 2, cell.centre);
-      double distance = distance_to_detail(scene, cell, depths, prism.scatters());
+      double distance = distance_to_detail(scene, cell, depths);
       // The skin's wave is tuned to the slab's usual thickness; at any other, the ladder must stand in.
       const DepthRange& usual = stack.slabs()[slab].usual;
       if (std::abs((depths.bottom - depths.top) / (usual.bottom - usual.top) - 1) > 0.1)
@@ -68,7 +69,8 @@ void Space::add_prisms(const Stack& stack, const Resolution& resolution) {
       prism.is_outer = stack.slabs()[slab].is_outer;
       prism.is_dark =
           is_dark(scene, cell, stack.slabs()[slab], std::min(depths.top, usual.top), resolution.darkness);
-      prism.likely_bubbles = bases[slab].bubbles_at(distance);
+      // A solve foresees each bubble from those before it, so one is always tried.
+      prism.likely_bubbles = std::max(1, bases[slab].bubbles_at(distance));
     }
   }
 }

@@ -38,7 +38,6 @@ class WeakForm {
 
   WeakForm(const Space& space, const Stack& stack, const LevelSurfaces& levels);
 
-  [[nodiscard]] const Space& space() const { return space_; }
   /// The mean square of the slope of a prism's levels; of the steeper one.
   [[nodiscard]] double shear(std::size_t prism) const;
 
