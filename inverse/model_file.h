@@ -5,7 +5,7 @@
 #include "foucault/inverse/model.h"
 #include "foucault/support/hdf5.h"
 
-// Models as HDF5; docs/model-format.md gives the layout.
+// Models as HDF5; docs/reference/model-format.md gives the layout.
 namespace foucault::inverse {
 
 inline constexpr hdf5::Format model_format{"foucault model", 2};

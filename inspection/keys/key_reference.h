@@ -7,7 +7,7 @@ namespace foucault {
 
 /// A JSON schema (draft 7), for editors.
 std::string scenario_schema();
-/// The page docs/scenario-keys.md.
+/// The page docs/reference/scenario-keys.md.
 std::string scenario_reference();
 
 }  // namespace foucault

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// The largest scenario that is read; docs/scenario.md lists these.
+/// The largest scenario that is read; docs/reference/scenario.md lists these.
 namespace foucault::scenario_limit {
 
 inline constexpr std::size_t file_bytes = std::size_t{16} << 20;

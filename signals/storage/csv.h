@@ -11,7 +11,7 @@
 #include "foucault/support/files.h"
 #include "foucault/support/progress.h"
 
-// Signals as a table; docs/signal-table.md gives the columns.
+// Signals as a table; docs/reference/signal-table.md gives the columns.
 namespace foucault {
 
 /// Stands between the steps in the history column.

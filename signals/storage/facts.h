@@ -9,7 +9,7 @@
 #include "foucault/signals/signals.h"
 
 // The facts that a signal table keeps as columns and a database as variables, under the same names. A new one
-// is one line in facts.cc, and one in docs/signal-table.md.
+// is one line in facts.cc, and one in docs/reference/signal-table.md.
 namespace foucault {
 
 /// Of both formats.
