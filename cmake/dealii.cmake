@@ -20,11 +20,20 @@ if(NOT TARGET foucault::dealii)
       endforeach()
       list(FILTER libraries EXCLUDE REGEX "^dealii::")
     endif()
+    # Most of a program's start is the loader's search for 340,000 symbols, library by library in the order of
+    # linking. Most are those of deal.II, Gmsh and Open CASCADE, so naming these first saves a quarter of it.
+    set(searched_first "")
+    foreach(library IN LISTS libraries)
+      if(library MATCHES "^/.*/lib(deal|gmsh|TK)[^/]*\\.so[.0-9]*$" AND EXISTS ${library})
+        string(APPEND searched_first ",${library}")
+      endif()
+    endforeach()
     # The inline functions that we use need only these of its hundred libraries.
     list(FILTER libraries INCLUDE REGEX "libdeal|libmpi|libtbb|teuchos|kokkos")
     list(REMOVE_DUPLICATES folders)
     add_library(foucault::dealii INTERFACE IMPORTED GLOBAL)
     set_target_properties(foucault::dealii PROPERTIES
-      INTERFACE_INCLUDE_DIRECTORIES "${folders}" INTERFACE_LINK_LIBRARIES "${libraries}")
+      INTERFACE_INCLUDE_DIRECTORIES "${folders}" INTERFACE_LINK_LIBRARIES "${libraries}"
+      INTERFACE_LINK_OPTIONS "-Wl,--push-state,--no-as-needed${searched_first},--pop-state")
   endblock()
 endif()
