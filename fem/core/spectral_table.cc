@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "foucault/support/dense/products.h"
 #include "foucault/support/vector_clones.h"
@@ -40,14 +41,50 @@ std::size_t panel_holding(const std::vector<double>& breaks, double value) {
 }
 
 using TableRow = std::array<Complex, SpectralTable::terms>;
+using TableTile = std::array<TableRow, SpectralTable::terms>;
+
+/// Two complex coefficients in one vector register.
+using TwoTerms [[gnu::vector_size(32)]] = double;
+constexpr std::size_t term_pairs = SpectralTable::terms / 2;
 
 /// Horner's rule for a row of polynomials at once.
-FOUCAULT_VECTOR_CLONES TableRow sum_powers(const std::array<TableRow, SpectralTable::terms>& coefficients,
-                                           double place) {
-  TableRow sum = coefficients.back();
-  for (std::size_t power = SpectralTable::terms - 1; power-- > 0;)
-    for (std::size_t n = 0; n < sum.size(); ++n) sum[n] = sum[n] * place + coefficients[power][n];
-  return sum;
+[[gnu::always_inline]] inline void sum_powers(const TableTile& coefficients, double place, TwoTerms* sums) {
+  for (std::size_t pair = 0; pair < term_pairs; ++pair) {
+    TwoTerms sum{};
+    for (std::size_t power = SpectralTable::terms; power-- > 0;) {
+      TwoTerms term;
+      std::memcpy(&term, &coefficients[power][2 * pair], sizeof term);
+      sum = sum * place + term;
+    }
+    sums[pair] = sum;
+  }
+}
+
+FOUCAULT_VECTOR_CLONES TableRow row_of_tile(const TableTile& tile, double down) {
+  TwoTerms sums[term_pairs];
+  sum_powers(tile, down, sums);
+  TableRow row;
+  std::memcpy(static_cast<void*>(row.data()), sums, sizeof sums);
+  return row;
+}
+
+/// The values at the first of the lateral distances, and at those after it that lie in the same panel.
+/// Returns their number.
+FOUCAULT_VECTOR_CLONES std::size_t evaluate_tile(const TableTile& tile, const SpectralTable::Panel& panel,
+                                                 double down, std::span<const double> laterals,
+                                                 Complex* values) {
+  TwoTerms sums[term_pairs];
+  sum_powers(tile, down, sums);
+  std::size_t count = 0;
+  do {
+    const double across = panel.place(laterals[count]);
+    TwoTerms even_and_odd = sums[term_pairs - 1];
+    for (std::size_t pair = term_pairs - 1; pair-- > 0;)
+      even_and_odd = even_and_odd * (across * across) + sums[pair];
+    values[count++] = {even_and_odd[0] + across * even_and_odd[2],
+                       even_and_odd[1] + across * even_and_odd[3]};
+  } while (count < laterals.size() && panel.holds(laterals[count]));
+  return count;
 }
 
 double distance_to_nearest(const std::vector<double>& places, double value) {
@@ -84,17 +121,10 @@ SpectralTable::SpectralTable(std::vector<double> lateral_breaks, std::vector<dou
 
 void SpectralTable::evaluate(double depth, std::span<const double> laterals, std::span<Complex> values) {
   const auto [row, down] = row_at(depth);
-  std::array<Complex, terms> across_panel{};
   Panel panel{panel_holding(lateral_breaks_, laterals.empty() ? 0 : laterals.front())};
-  for (std::size_t i = 0; i < laterals.size(); ++i) {
-    if (!panel.holds(laterals[i])) {
-      panel = panel_at(laterals[i], panel.index);
-      across_panel = polynomial(panel.index, row, down);
-    }
-    const double across = panel.place(laterals[i]);
-    Complex value = across_panel.back();
-    for (std::size_t power = terms - 1; power-- > 0;) value = value * across + across_panel[power];
-    values[i] = value;
+  for (std::size_t i = 0; i < laterals.size();) {
+    panel = panel_at(laterals[i], panel.index);
+    i += evaluate_tile(tile(panel.index, row), panel, down, laterals.subspan(i), &values[i]);
   }
 }
 
@@ -108,17 +138,12 @@ SpectralTable::Panel SpectralTable::panel_at(double lateral, std::size_t near) c
 
 std::array<Complex, SpectralTable::terms> SpectralTable::polynomial(const Panel& panel, double depth) {
   const auto [row, down] = row_at(depth);
-  return polynomial(panel.index, row, down);
+  return row_of_tile(tile(panel.index, row), down);
 }
 
 std::pair<std::size_t, double> SpectralTable::row_at(double depth) const {
   const std::size_t row = panel_holding(depth_breaks_, depth);
   return {row, 2 * (depth - depth_breaks_[row]) / (depth_breaks_[row + 1] - depth_breaks_[row]) - 1};
-}
-
-std::array<Complex, SpectralTable::terms> SpectralTable::polynomial(std::size_t panel, std::size_t row,
-                                                                    double down) {
-  return sum_powers(tile(panel, row), down);
 }
 
 const SpectralTable::Tile& SpectralTable::tile(std::size_t lateral_panel, std::size_t depth_panel) {

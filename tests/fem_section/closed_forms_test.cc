@@ -1,6 +1,7 @@
 #include "foucault/fem/section/mesh/singularity.h"
 #include "foucault/fem/section/system/radial_rule.h"
 #include "foucault/fem/section/system/symmetric_solution.h"
+#include "foucault/support/dense/factorisations.h"
 #include "sections.h"
 
 namespace foucault::testing {
@@ -67,7 +68,10 @@ TEST_CASE("corner exponents match their closed forms") {
 
 TEST_CASE("a spoiled solution trips the residual check") {
   using namespace section;
-  const SymmetricMatrix matrix{{0, 1, 3, 5}, {0, 0, 1, 2, 1}, {{4, 1}, {1, 0.5}, {3, 2}, {5, 0}, {-1, 0.2}}};
+  SymmetricMatrix matrix{.stages = {0, 1, 2}};
+  std::ranges::copy(std::vector<Complex>{{4, 1}, {1, 0.5}, {1, 2}},
+                    matrix.add_block(std::array{0, 1}).begin());
+  std::ranges::copy(std::vector<Complex>{2, {-1, 0.2}, 5}, matrix.add_block(std::array{1, 2}).begin());
   const Eigen::Vector3cd right_side(Complex(1, 2), Complex(0, -1), Complex(3, 0));
   // In two groups, whose sum it is.
   SymmetricSolution solved(
@@ -78,6 +82,44 @@ TEST_CASE("a spoiled solution trips the residual check") {
   CHECK(relative_gap(solved.row(0).sum(), solution[0]) < 1e-14);
   solution[1] *= 1 + 1e-7;
   CHECK(mentions(failure_of([&] { check_residual(matrix, solution, right_side); }), "residual"));
+}
+
+TEST_CASE("fronts of any size and grouping solve as a dense matrix does") {
+  using namespace section;
+  Random random(11, GENERATE(range(0, 30)));
+  const int size = 5 + static_cast<int>(random.below(150));
+  const auto any_number = [&] { return Complex(random.normal(), random.normal()); };
+  SymmetricMatrix matrix{.stages = {0}};
+  while (matrix.size() < size) matrix.stages.push_back(matrix.stages.back() + (random.below(3) == 0 ? 1 : 0));
+  Eigen::MatrixXcd dense = Eigen::MatrixXcd::Zero(size, size);
+  for (int block = 0; block < size / 4; ++block) {
+    std::vector<int> unknowns;
+    for (int i = 0; i < size; ++i)
+      if (random.below(size) < 5) unknowns.push_back(i);
+    auto value = matrix.add_block(unknowns).begin();
+    for (auto j = unknowns.begin(); j != unknowns.end(); ++j)
+      for (auto i = j; i != unknowns.end(); ++i, ++value) {
+        *value = any_number() + (i == j ? 30.0 : 0.0);
+        dense(*i, *j) += *value;
+        dense(*j, *i) = dense(*i, *j);
+      }
+  }
+  const int columns = 1 + static_cast<int>(random.below(9));
+  SparseRows loads{.values = ComplexRows::NullaryExpr((size + 6) / 7, columns, any_number)};
+  Eigen::MatrixXcd right_sides = Eigen::MatrixXcd::Zero(size, columns);
+  for (int i = 0; i < size; i += 7) {
+    loads.rows.push_back(i);
+    if (dense(i, i) != 0.0) right_sides.row(i) = loads.values.row(i / 7);
+  }
+  for (int i = 0; i < size; ++i)
+    if (dense(i, i) == 0.0) dense(i, i) = 1;  // it is in no block, and so held at 0
+
+  const Eigen::MatrixXcd expected = Lu<Complex>(dense).solve(right_sides);
+  SymmetricSolution solved(matrix, {loads});
+  CHECK((solved.inverse_form() - transposed_times(right_sides, expected)).norm() < 1e-13);
+  double worst = 0;
+  for (int i = 0; i < size; ++i) worst = std::max(worst, (solved.row(i) - expected.row(i)).norm());
+  CHECK(worst < 1e-14);
 }
 
 TEST_CASE("the rule of a tube's wide cell integrates 1/r") {

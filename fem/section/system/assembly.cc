@@ -1,7 +1,5 @@
 #include "foucault/fem/section/system/assembly.h"
 
-#include <numeric>
-
 #include "foucault/fem/section/system/radial_rule.h"
 #include "foucault/support/error.h"
 
@@ -15,56 +13,64 @@ double positive_determinant(const CellMap::Frame& frame) {
   return frame.determinant();
 }
 
-/// A cell's unknowns, with its island's voltage last.
-void list_unknowns(const Discretisation& discrete, std::size_t cell, std::vector<int>& unknowns) {
-  const std::span<const int> dofs = discrete.space.dofs(cell);
-  unknowns.assign(dofs.begin(), dofs.end());
-  const int island = discrete.mesh.region(discrete.mesh.cells[cell]).island;
-  if (island >= 0) unknowns.push_back(discrete.space.island_unknown(island));
+/// From the constant to the first vertex's hat, which is 1 less the other two.
+void change_to_hats(RealRows& products) {
+  products.row(0) -= products.row(1) + products.row(2);
+  products.col(0) -= products.col(1) + products.col(2);
 }
 
-/// The cell's part of a(·,·) in the order of list_unknowns().
-void fill_cell_system(const Discretisation& discrete, std::size_t cell, const CellMatrices& matrices,
-                      ComplexRows& system) {
-  const Region& region = discrete.mesh.region(discrete.mesh.cells[cell]);
-  const Material material = region.material(discrete.problem);
-  const double reluctivity = 1 / (mu0 * material.relative_permeability);
-  const Complex eddy = discrete.frequency.s * material.conductivity;
-  const Eigen::Index size = matrices.mass.rows();
-  system.resize(size + (region.island < 0 ? 0 : 1), size + (region.island < 0 ? 0 : 1));
-  for (Eigen::Index i = 0; i < size; ++i)
-    for (Eigen::Index j = 0; j < size; ++j)
-      system(i, j) = reluctivity * matrices.stiffness(i, j) + eddy * matrices.mass(i, j);
-  if (region.island >= 0) {
-    for (Eigen::Index i = 0; i < size; ++i) system(i, size) = system(size, i) = -eddy * matrices.mass(0, i);
-    system(size, size) = eddy * matrices.mass(0, 0);
-  }
-  // From the constant to the first vertex's hat, which is 1 less the other two.
-  system.row(0) -= system.row(1) + system.row(2);
-  system.col(0) -= system.col(1) + system.col(2);
-}
+/// Adds one cell after another's part of a(·,·) to a matrix.
+class BlockMaker {
+ public:
+  explicit BlockMaker(const Discretisation& discrete) : discrete_(discrete) {}
 
-void sum_duplicates(SymmetricMatrix& matrix) {
-  std::vector<int> entry_of_row(matrix.size(), -1);
-  int kept = 0;
-  for (int column = 0; column < matrix.size(); ++column) {
-    const int first = kept;
-    for (int entry = matrix.column_starts[column]; entry < matrix.column_starts[column + 1]; ++entry) {
-      const int row = matrix.rows[entry];
-      if (entry_of_row[row] >= first) {
-        matrix.values[entry_of_row[row]] += matrix.values[entry];
-      } else {
-        matrix.rows[kept] = row;
-        matrix.values[kept] = matrix.values[entry];
-        entry_of_row[row] = kept++;
-      }
+  void add(std::size_t cell, SymmetricMatrix& matrix) {
+    const Region& region = discrete_.mesh.region(discrete_.mesh.cells[cell]);
+    const Material material = region.material(discrete_.problem);
+    const double reluctivity = 1 / (mu0 * material.relative_permeability);
+    const Complex eddy = discrete_.frequency.s * material.conductivity;
+    list_free_functions(cell);
+    if (region.island >= 0) unknowns_.push_back(discrete_.space.island_unknown(region.island));
+    matrices_.compute(discrete_, cell);
+    const double area = matrices_.mass(0, 0);
+    integrals_ = matrices_.mass.row(0);
+    integrals_[0] -= integrals_[1] + integrals_[2];
+    change_to_hats(matrices_.stiffness);
+    change_to_hats(matrices_.mass);
+
+    auto value = matrix.add_block(unknowns_).begin();
+    for (auto column = functions_.begin(); column != functions_.end(); ++column) {
+      const double* const stiffness = &matrices_.stiffness(*column, 0);
+      const double* const mass = &matrices_.mass(*column, 0);
+      for (auto row = column; row != functions_.end(); ++row)
+        *value++ = reluctivity * stiffness[*row] + eddy * mass[*row];
+      if (region.island >= 0) *value++ = -eddy * integrals_[*column];
     }
-    matrix.column_starts[column] = first;
+    if (region.island >= 0) *value = eddy * area;
   }
-  matrix.column_starts.back() = kept;
-  matrix.rows.resize(kept);
-  matrix.values.resize(kept);
-}
+
+ private:
+  /// By ascending unknown. Counting the lower ones has no branches to guess, as a sort has.
+  void list_free_functions(std::size_t cell) {
+    const std::span<const int> dofs = discrete_.space.dofs(cell);
+    functions_.resize(dofs.size());
+    unknowns_.resize(dofs.size());
+    for (int function = 0; function < std::ssize(dofs); ++function) {
+      int place = 0;
+      for (const int dof : dofs) place += dof < dofs[function] ? 1 : 0;
+      functions_[place] = function;
+      unknowns_[place] = dofs[function];
+    }
+    while (!unknowns_.empty() && unknowns_.back() >= discrete_.space.unknowns()) unknowns_.pop_back();
+    functions_.resize(unknowns_.size());
+  }
+
+  const Discretisation& discrete_;
+  CellMatrices matrices_;
+  Eigen::RowVectorXd integrals_;
+  std::vector<int> functions_;
+  std::vector<int> unknowns_;
+};
 
 }  // namespace
 
@@ -142,59 +148,35 @@ void CellMatrices::integrate(const Discretisation& discrete, std::size_t cell, c
 }
 
 SymmetricMatrix assemble_system(const Discretisation& discrete) {
-  const int size = discrete.space.unknowns();
-  SymmetricMatrix matrix{std::vector<int>(size + 1)};
-  std::vector<int> unknowns;
-  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell) {
-    list_unknowns(discrete, cell, unknowns);
-    std::ranges::sort(unknowns);
-    for (int i = 0; i < std::ssize(unknowns) && unknowns[i] < size; ++i)
-      matrix.column_starts[unknowns[i] + 1] += i + 1;
-  }
-  std::partial_sum(matrix.column_starts.begin(), matrix.column_starts.end(), matrix.column_starts.begin());
-  matrix.rows.resize(matrix.column_starts.back());
-  matrix.values.resize(matrix.column_starts.back());
-
-  std::vector<int> next_entry = matrix.column_starts;
-  std::vector<int> ascending;
-  CellMatrices matrices;
-  ComplexRows system;
-  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell) {
-    matrices.compute(discrete, cell);
-    fill_cell_system(discrete, cell, matrices, system);
-    list_unknowns(discrete, cell, unknowns);
-    ascending.resize(unknowns.size());
-    std::iota(ascending.begin(), ascending.end(), 0);
-    std::ranges::sort(ascending, {}, [&](int local) { return unknowns[local]; });
-    for (std::size_t i = 0; i < ascending.size() && unknowns[ascending[i]] < size; ++i) {
-      int entry = next_entry[unknowns[ascending[i]]];
-      for (std::size_t j = 0; j <= i; ++j, ++entry) {
-        matrix.rows[entry] = unknowns[ascending[j]];
-        matrix.values[entry] = system(ascending[i], ascending[j]);
-      }
-      next_entry[unknowns[ascending[i]]] = entry;
-    }
-  }
-  sum_duplicates(matrix);
+  SymmetricMatrix matrix{discrete.space.stages()};
+  const std::size_t most = discrete.space.per_cell() + 1;
+  matrix.values.reserve(discrete.mesh.cells.size() * most * (most + 1) / 2);
+  BlockMaker maker(discrete);
+  for (std::size_t cell = 0; cell < discrete.mesh.cells.size(); ++cell) maker.add(cell, matrix);
   return matrix;
 }
 
 SymmetricMatrix one_order_less(const SymmetricMatrix& matrix, const FeSpace& space) {
-  SymmetricMatrix lower;
-  lower.rows.reserve(matrix.rows.size());
-  lower.values.reserve(matrix.rows.size());
-  for (int column = 0; column < matrix.size(); ++column) {
-    if (space.degree(column) == space.order()) {
-      lower.rows.push_back(column);
-      lower.values.emplace_back(1);
-    } else {
-      for (int entry = matrix.column_starts[column]; entry < matrix.column_starts[column + 1]; ++entry) {
-        if (space.degree(matrix.rows[entry]) == space.order()) continue;
-        lower.rows.push_back(matrix.rows[entry]);
-        lower.values.push_back(matrix.values[entry]);
-      }
+  SymmetricMatrix lower{matrix.stages};
+  lower.values.reserve(matrix.values.size());
+  std::vector<std::size_t> kept;
+  std::vector<int> unknowns;
+  for (const SymmetricMatrix::Block& block : matrix.blocks) {
+    kept.clear();
+    unknowns.clear();
+    for (std::size_t i = 0; i < block.size; ++i) {
+      const int unknown = matrix.unknowns_of(block)[i];
+      if (space.degree(unknown) == space.order()) continue;
+      kept.push_back(i);
+      unknowns.push_back(unknown);
     }
-    lower.column_starts.push_back(static_cast<int>(lower.rows.size()));
+    auto value = lower.add_block(unknowns).begin();
+    for (auto column = kept.begin(); column != kept.end(); ++column) {
+      // Where the column would start if it had all its rows.
+      const Complex* const whole =
+          &matrix.values[block.first_value + *column * (2 * block.size - *column - 1) / 2];
+      for (auto row = column; row != kept.end(); ++row) *value++ = whole[*row];
+    }
   }
   return lower;
 }

@@ -8,6 +8,7 @@
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCore>
 #include <numeric>
+#include <utility>
 
 #include "foucault/fem/section/system/hierarchic_triangle.h"
 
@@ -97,6 +98,17 @@ FeSpace::FeSpace(const Mesh& mesh, int order) : order_(order) {
   for (std::size_t i = 0; i < cell_dofs_.size(); ++i) {
     cell_dofs_[i] = places[cell_dofs_[i]];
     degrees_[cell_dofs_[i]] = triangle.references[0].degrees[i % dofs.size()];
+  }
+
+  // First a name for each stage: its vertex's time, or its cell's number after all of those.
+  stages_.resize(unknowns_);
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    if (places[i] < unknowns_) stages_[places[i]] = keys[i] / 3;
+  for (std::size_t cell = 0; cell < mesh.cells.size(); ++cell)
+    for (const int dof : FeSpace::dofs(cell).subspan(3 * order)) stages_[dof] = held_key + cell;
+  for (int stage = -1, name = -1; int& each : stages_) {
+    if (std::exchange(name, each) != each) ++stage;
+    each = stage;
   }
 }
 

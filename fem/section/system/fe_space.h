@@ -53,6 +53,9 @@ class FeSpace {
   /// The unknowns and, after them, the coefficients that the far boundary holds at 0.
   [[nodiscard]] int size() const { return static_cast<int>(degrees_.size()); }
   [[nodiscard]] int island_unknown(int island) const { return unknowns_ - 1 - island; }
+  /// For each unknown, rising. A stage is a cell's interior, a vertex with its remaining edges, or the
+  /// islands.
+  [[nodiscard]] const std::vector<int>& stages() const { return stages_; }
   [[nodiscard]] int degree(int dof) const { return degrees_[dof]; }
   [[nodiscard]] std::span<const int> dofs(std::size_t cell) const {
     return std::span(cell_dofs_).subspan(cell * per_cell(), per_cell());
@@ -63,6 +66,7 @@ class FeSpace {
   int order_;
   int unknowns_ = 0;
   std::vector<int> cell_dofs_;
+  std::vector<int> stages_;
   std::vector<std::uint8_t> degrees_;
   std::vector<const ReferenceTriangle*> references_;
 };

@@ -3,6 +3,7 @@
 #include <deal.II/base/polynomials_barycentric.h>
 #include <deal.II/base/quadrature_lib.h>
 #include <deal.II/fe/fe_poly.h>
+#include <deal.II/hp/fe_collection.h>
 
 #include <Eigen/LU>
 #include <boost/container/static_vector.hpp>
@@ -124,7 +125,7 @@ void integrate_products(ReferenceTriangle& reference) {
 }
 
 HierarchicTriangle make_hierarchic_triangle(int order) {
-  HierarchicTriangle triangle{std::make_shared<FE_HierarchicP>(order)};
+  HierarchicTriangle triangle{std::make_shared<dealii::hp::FECollection<2>>(FE_HierarchicP(order))};
   // Exact for straight planar cells, with a degree to spare for arcs and the tube's radius.
   const dealii::QDuffy quadrature(order + 2, 1.0);
   for (int reversed = 0; reversed < 8; ++reversed) {

@@ -5,9 +5,9 @@
 
 #include "foucault/fem/section/system/fe_space.h"
 
-namespace dealii {
+namespace dealii::hp {
 template <int dim, int spacedim>
-class FiniteElement;
+class FECollection;
 }
 
 namespace foucault::section {
@@ -15,7 +15,8 @@ namespace foucault::section {
 /// A deal.II element of any order on triangles, whose own stop at order 2. Each order's functions include
 /// those of the orders below, so that one assembly gives two solutions to compare.
 struct HierarchicTriangle {
-  std::shared_ptr<const dealii::FiniteElement<2, 2>> element;
+  /// A DoFHandler shares an element that comes in a collection, and would copy any other.
+  std::shared_ptr<const dealii::hp::FECollection<2, 2>> element;
   std::array<ReferenceTriangle, 8> references;  ///< By their `reversed`.
 
   static const HierarchicTriangle& of_order(int order);
