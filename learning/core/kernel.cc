@@ -1,6 +1,30 @@
 #include "foucault/learning/core/kernel.h"
 
+#include "foucault/support/vector_clones.h"
+
 namespace foucault::learning {
+namespace {
+
+FOUCAULT_VECTOR_CLONES void products_to_distances(double* row, double own_length, const Row& lengths,
+                                                  double scale) {
+  const double* const others = lengths.data();
+  const Index count = lengths.size();
+#pragma omp simd
+  for (Index j = 0; j < count; ++j) {
+    const double distance = own_length + others[j] - 2 * row[j];
+    row[j] = scale * (distance < 0 ? 0 : distance);
+  }
+}
+
+Matrix scaled_squared_distances(const MatrixView& a, const MatrixView& b, double scale) {
+  Matrix distances = times_transposed(a, b);
+  const Row b_lengths = b.rowwise().squaredNorm().transpose();
+  for (Index i = 0; i < a.rows(); ++i)
+    products_to_distances(distances.row(i).data(), a.row(i).squaredNorm(), b_lengths, scale);
+  return distances;
+}
+
+}  // namespace
 
 Kernel Kernel::fitted_to(const MatrixView& inputs) const {
   Kernel fitted = *this;
@@ -11,7 +35,11 @@ Kernel Kernel::fitted_to(const MatrixView& inputs) const {
 }
 
 Matrix Kernel::between(const MatrixView& a, const MatrixView& b) const {
-  if (type == Type::gaussian) return (-gamma * squared_distances(a, b).array()).max(-200.0).exp();
+  if (type == Type::gaussian) {
+    Matrix values = scaled_squared_distances(a, b, -gamma);
+    apply_exponential(values, -200);
+    return values;
+  }
   Matrix values = times_transposed(a, b);
   if (type == Type::linear) return values;
   values = gamma * values.array() + offset;
@@ -33,11 +61,7 @@ void Kernel::exchange(const Archive& archive) {
 }
 
 Matrix squared_distances(const MatrixView& a, const MatrixView& b) {
-  Matrix distances = times_transposed(a, b);
-  const Row b_lengths = b.rowwise().squaredNorm().transpose();
-  for (Index i = 0; i < a.rows(); ++i)
-    distances.row(i) = (a.row(i).squaredNorm() + b_lengths.array() - 2 * distances.row(i).array()).max(0.0);
-  return distances;
+  return scaled_squared_distances(a, b, 1);
 }
 
 }  // namespace foucault::learning

@@ -1,10 +1,17 @@
 #include "foucault/learning/core/matrix.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
+#include "foucault/support/random.h"
 #include "foucault/support/vector_clones.h"
+
+// glibc has a vectorised exp, but declares it only under -ffast-math.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+extern "C" [[gnu::simd("notinbranch")]] double exp(double) noexcept;
+#endif
 
 namespace foucault::learning {
 namespace {
@@ -28,6 +35,16 @@ FOUCAULT_VECTOR_CLONES void apply_tanh(double* values, Index count) {
   }
 }
 
+FOUCAULT_VECTOR_CLONES void apply_exp(double* values, Index count, double least) {
+#pragma omp simd
+  for (Index i = 0; i < count; ++i) values[i] = std::exp(values[i] < least ? least : values[i]);
+}
+
+void make_largest_entries_positive(Matrix& vectors) {
+  for (auto vector : vectors.rowwise())
+    if (vector.maxCoeff() < -vector.minCoeff()) vector *= -1;
+}
+
 }  // namespace
 
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count) {
@@ -37,10 +54,27 @@ Eigenpairs largest_eigenpairs(Matrix symmetric, Index count) {
   while (kept < found && values[found - 1 - kept] > 1e-12 * std::abs(values[found - 1])) ++kept;
   Eigenpairs pairs{Row(kept), Matrix(kept, vectors.rows())};
   for (Index i = 0; i < kept; ++i) {
-    const auto vector = vectors.col(found - 1 - i);
     pairs.values[i] = values[found - 1 - i];
-    pairs.vectors.row(i) = vector * (vector.maxCoeff() >= -vector.minCoeff() ? 1.0 : -1.0);
+    pairs.vectors.row(i) = vectors.col(found - 1 - i);
   }
+  make_largest_entries_positive(pairs.vectors);
+  return pairs;
+}
+
+// Subspace iteration from a random start (Halko, Martinsson and Tropp, 2011).
+Eigenpairs dominant_eigenpairs(Matrix symmetric, Index count) {
+  constexpr Index spare_directions = 12;
+  constexpr int rounds = 3;
+  const Index width = count + spare_directions;
+  if (symmetric.rows() < 5 * width) return largest_eigenpairs(std::move(symmetric), count);  // no slower
+  symmetric.triangularView<Eigen::StrictlyLower>() = symmetric.transpose();
+  Random random(0);
+  Eigen::MatrixXd basis =
+      Eigen::MatrixXd::NullaryExpr(symmetric.rows(), width, [&] { return random.uniform() - 0.5; });
+  for (int round = 0; round < rounds; ++round) basis = orthonormalised(times(symmetric.transpose(), basis));
+  Eigenpairs pairs = largest_eigenpairs(transposed_times(basis, times(symmetric, basis)), count);
+  pairs.vectors = times_transposed(pairs.vectors, basis);
+  make_largest_entries_positive(pairs.vectors);
   return pairs;
 }
 
@@ -85,9 +119,11 @@ double total_variance(const MatrixView& matrix) {
 
 void apply_sigmoid(Matrix& matrix) { apply_tanh(matrix.data(), matrix.size()); }
 
+void apply_exponential(Matrix& matrix, double least) { apply_exp(matrix.data(), matrix.size(), least); }
+
 Matrix softmax(Matrix scores) {
   for (Index i = 0; i < scores.rows(); ++i) scores.row(i).array() -= scores.row(i).maxCoeff();
-  scores = scores.array().max(-60.0).exp();
+  apply_exponential(scores, -60);
   for (Index i = 0; i < scores.rows(); ++i) scores.row(i) /= scores.row(i).sum();
   return scores;
 }

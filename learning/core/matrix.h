@@ -25,6 +25,11 @@ struct Eigenpairs {
 /// ones, are dropped.
 Eigenpairs largest_eigenpairs(Matrix symmetric, Index count);
 
+/// The same, but only nearly so where few pairs are wanted of a large matrix, which is then far quicker.
+/// Pairs that stand clear of those that are left out are good to some digits, and the others mix among their
+/// like.
+Eigenpairs dominant_eigenpairs(Matrix symmetric, Index count);
+
 Matrix select_rows(const Matrix& matrix, const Indices& rows);
 /// The rows of each part in turn.
 Matrix stacked(const std::vector<Matrix>& parts);
@@ -37,6 +42,8 @@ Matrix minus_row(const MatrixView& matrix, const Row& row);
 double total_variance(const MatrixView& matrix);
 /// The sigmoid of all hidden layers, tanh, in place.
 void apply_sigmoid(Matrix& matrix);
+/// In place, of numbers up to 0. No result is below exp(`least`), as tiny ones are slow to work with.
+void apply_exponential(Matrix& matrix, double least);
 /// Each row's exponentials over their sum.
 Matrix softmax(Matrix scores);
 Index largest_in_row(const Matrix& matrix, Index row);

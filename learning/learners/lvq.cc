@@ -1,11 +1,14 @@
 #include "foucault/learning/learners/lvq.h"
 
+#include <algorithm>
+
 #include "foucault/learning/core/kernel.h"
 #include "foucault/learning/core/learner_entry.h"
 #include "foucault/learning/selection/splits.h"
 #include "foucault/learning/transforms/whitening.h"
 #include "foucault/support/error.h"
 #include "foucault/support/random.h"
+#include "foucault/support/vector_clones.h"
 
 namespace foucault::learning {
 namespace {
@@ -29,19 +32,34 @@ Indices spread_members(const Matrix& inputs, const Indices& members, Index count
   return chosen;
 }
 
+/// `coordinates` has a column for each prototype, so that many distances are summed side by side.
+FOUCAULT_VECTOR_CLONES void find_distances(const Row& example, const Matrix& coordinates, Row& distances) {
+  distances.setZero(coordinates.cols());
+  double* const sums = distances.data();
+  const Index count = distances.size();
+  for (Index k = 0; k < example.size(); ++k) {
+    const double* const others = &coordinates(k, 0);
+    const double own = example[k];
+#pragma omp simd
+    for (Index p = 0; p < count; ++p) sums[p] += (others[p] - own) * (others[p] - own);
+  }
+}
+
 /// Where classes overlap, plain repulsion drives all prototypes out of the data. So a wrong winner gives way
 /// only within Kohonen's window round the border, and the nearest right prototype is drawn in either way.
 void learn(const Row& example, int own_class, double rate, const std::vector<double>& classes,
-           Matrix& prototypes) {
-  const Eigen::VectorXd distances = (prototypes.rowwise() - example).rowwise().squaredNorm();
-  Index winner = 0;
-  Index right = -1;
-  distances.minCoeff(&winner);
-  for (Index p = 0; p < distances.size(); ++p)
-    if (classes[p] == own_class && (right < 0 || distances[p] < distances[right])) right = p;
-  if (winner != right && distances[winner] > 0.5 * distances[right])
-    prototypes.row(winner) -= rate * (example - prototypes.row(winner));
-  prototypes.row(right) += rate * (example - prototypes.row(right));
+           Matrix& coordinates) {
+  Row distances;
+  find_distances(example, coordinates, distances);
+  const auto [first, last] = std::ranges::equal_range(classes, static_cast<double>(own_class));
+  Index right = 0;
+  distances.segment(first - classes.begin(), last - first).minCoeff(&right);
+  right += first - classes.begin();
+  if (const double least = distances.minCoeff(); least < distances[right] && least > 0.5 * distances[right]) {
+    const Index winner = std::find(distances.begin(), distances.end(), least) - distances.begin();
+    coordinates.col(winner) -= rate * (example.transpose() - coordinates.col(winner));
+  }
+  coordinates.col(right) += rate * (example.transpose() - coordinates.col(right));
 }
 
 }  // namespace
@@ -66,11 +84,13 @@ void Lvq::fit(const Matrix& inputs, const Targets& targets) {
   place_prototypes(inputs, targets);
   Random random(options_.seed, 1);
   Indices order = all_rows(inputs.rows());
+  Matrix coordinates = prototypes_.transpose();
   for (int epoch = 0; epoch < options_.epochs; ++epoch) {
     random.shuffle(order);
     const double rate = options_.rate * (options_.epochs - epoch) / options_.epochs;
-    for (const Index row : order) learn(inputs.row(row), targets.classes[row], rate, classes_, prototypes_);
+    for (const Index row : order) learn(inputs.row(row), targets.classes[row], rate, classes_, coordinates);
   }
+  prototypes_ = coordinates.transpose();
 }
 
 Matrix Lvq::apply(const MatrixView& inputs) const {

@@ -12,6 +12,8 @@
 namespace foucault::learning {
 namespace {
 
+constexpr double margin_tolerance = 1e-3;  // libsvm's own default
+
 /// The examples as libsvm wants them. Of a small set with many inputs it gets the kernel matrix, which the
 /// BLAS computes many times faster than libsvm's sparse products.
 class SvmProblem {
@@ -36,7 +38,7 @@ class SvmProblem {
                                    .kernel_type = is_precomputed_ ? PRECOMPUTED : RBF,
                                    .gamma = gamma_,
                                    .cache_size = 100,
-                                   .eps = 1e-3,
+                                   .eps = margin_tolerance,
                                    .C = options.cost,
                                    .p = options.tube,
                                    .shrinking = 1};
@@ -61,7 +63,26 @@ void Svm::fit(const Matrix& inputs, const Targets& targets) {
     fit_numbers(inputs, targets.numbers);
 }
 
+// An example beyond the margins has no say in the result. Where most are, a sample is solved first, and then
+// grown by those that its margins do not clear, until none is left.
 void Svm::fit_classes(const Matrix& inputs, const Targets& targets) {
+  constexpr Index first_sample = 500;
+  if (inputs.rows() <= 3 * first_sample) return solve_classes(inputs, targets);
+  Indices rows = random_subset(all_rows(inputs.rows()), first_sample, 0);
+  while (2 * std::ssize(rows) < inputs.rows()) {
+    solve_classes(select_rows(inputs, rows), targets.select(rows));
+    const Matrix scores = apply(inputs);
+    std::vector<bool> is_taken(inputs.rows());
+    for (const Index row : rows) is_taken[row] = true;
+    const std::size_t solved = rows.size();
+    for (Index row = 0; row < inputs.rows(); ++row)
+      if (!is_taken[row] && scores(row, targets.classes[row]) < 1 - margin_tolerance) rows.push_back(row);
+    if (rows.size() == solved) return;
+  }
+  solve_classes(inputs, targets);
+}
+
+void Svm::solve_classes(const Matrix& inputs, const Targets& targets) {
   SvmProblem problem(inputs, kernel_);
   const auto model = problem.solve(C_SVC, {targets.classes.begin(), targets.classes.end()}, options_);
   const int seen = model->nr_class;

@@ -27,6 +27,7 @@ class Svm : public Learner {
   [[nodiscard]] Matrix apply(const MatrixView& inputs) const override;
   void exchange_state(const Archive& archive) override;
   void fit_classes(const Matrix& inputs, const Targets& targets);
+  void solve_classes(const Matrix& inputs, const Targets& targets);
   void fit_numbers(const Matrix& inputs, const Matrix& numbers);
   [[nodiscard]] Matrix class_scores(const Matrix& kernel_rows) const;
 

@@ -21,7 +21,9 @@ void KernelPca::fit(const Matrix& inputs, const Targets& /*targets*/) {
   landmarks_ = select_rows(inputs, random_subset(all_rows(inputs.rows()), landmarks, options_.seed));
   const Matrix gram = kernel_.between(landmarks_, landmarks_);
   kernel_means_ = column_means(gram);
-  const Eigenpairs pairs = largest_eigenpairs(centred(gram), options_.components);
+  // A sample's components are only estimates of the whole set's, so they need no more digits than that.
+  const auto eigenpairs = landmarks < inputs.rows() ? dominant_eigenpairs : largest_eigenpairs;
+  const Eigenpairs pairs = eigenpairs(centred(gram), options_.components);
   const Index kept = (pairs.values.array() > 1e-12 * gram.cwiseAbs().maxCoeff()).count();
   coefficients_ =
       pairs.vectors.topRows(kept).array().colwise() * pairs.values.head(kept).transpose().array().rsqrt();
@@ -29,9 +31,11 @@ void KernelPca::fit(const Matrix& inputs, const Targets& /*targets*/) {
 }
 
 // New rows are centred on the training set's means, never on their own batch.
-Matrix KernelPca::centred(const Matrix& kernel_rows) const {
-  Matrix rows = minus_row(kernel_rows, kernel_means_);
-  for (Index i = 0; i < rows.rows(); ++i) rows.row(i).array() -= rows.row(i).mean();
+Matrix KernelPca::centred(Matrix rows) const {
+  if (rows.cols() != kernel_means_.size())
+    throw InputError("{} numbers were given where {} belong", rows.cols(), kernel_means_.size());
+  const double mean = kernel_means_.mean();
+  for (auto row : rows.rowwise()) row.array() -= kernel_means_.array() + (row.mean() - mean);
   return rows;
 }
 

@@ -31,7 +31,7 @@ class KernelPca : public Learner {
   void fit(const Matrix& inputs, const Targets& targets) override;
   [[nodiscard]] Matrix apply(const MatrixView& inputs) const override;
   void exchange_state(const Archive& archive) override;
-  [[nodiscard]] Matrix centred(const Matrix& kernel_rows) const;
+  [[nodiscard]] Matrix centred(Matrix rows) const;
 
   Options options_;
   Kernel kernel_;

@@ -10,12 +10,12 @@ namespace {
 /// The eigenpairs of centredᵀ centred, through the smaller of its two Gram matrices.
 Eigenpairs scatter_axes(const Matrix& inputs, const Row& mean, Index count) {
   if (inputs.rows() >= inputs.cols())
-    return largest_eigenpairs(
+    return dominant_eigenpairs(
         parallel_sum(block_count(inputs.rows()),
                      [&](std::size_t i) { return column_products(minus_row(row_block(inputs, i), mean)); }),
         count);
   const Matrix centred = minus_row(inputs, mean);
-  Eigenpairs pairs = largest_eigenpairs(row_products(centred), count);
+  Eigenpairs pairs = dominant_eigenpairs(row_products(centred), count);
   pairs.vectors = times(pairs.vectors, centred);
   pairs.vectors.rowwise().normalize();
   return pairs;

@@ -125,6 +125,30 @@ TEST_CASE("Approximate kernel PCA follows the exact one") {
   CHECK(std::abs(a.cwiseProduct(b).sum()) / (a.norm() * b.norm()) > 0.98);
 }
 
+TEST_CASE("The dominant eigenpairs of a large matrix are those of the full solution") {
+  Matrix factors = normal_matrix(200, 200, 3);
+  for (Index i = 0; i < factors.rows(); ++i) factors.row(i) *= std::pow(0.7, i);
+  const Matrix upper = column_products(factors);
+  const Eigenpairs exact = largest_eigenpairs(upper, 16);
+  const Eigenpairs quick = dominant_eigenpairs(upper, 16);
+  REQUIRE(quick.values.size() == 16);
+  CHECK(largest_difference(quick.values.cwiseQuotient(exact.values), Row::Ones(16)) < 1e-9);
+  CHECK(largest_difference(quick.vectors, exact.vectors) < 1e-8);
+  // Of a rank below the count, only what is there.
+  CHECK(dominant_eigenpairs(column_products(factors.topRows(3)), 16).values.size() == 3);
+}
+
+TEST_CASE("An SVM of many examples does not depend on the sample that it starts from") {
+  const Examples examples = blobs(4000, 4);
+  Indices reversed = all_rows(4000);
+  std::ranges::reverse(reversed);
+  Svm forwards;
+  Svm backwards;
+  forwards.train(examples.inputs, examples.targets);
+  backwards.train(select_rows(examples.inputs, reversed), examples.targets.select(reversed));
+  CHECK(largest_difference(forwards.predict(examples.inputs), backwards.predict(examples.inputs)) < 0.02);
+}
+
 TEST_CASE("An ELM with more units than examples matches the SVD solution") {
   const Examples examples = waves(20, 10);
   Elm elm({.units = 200, .ridge = 1e-3});
