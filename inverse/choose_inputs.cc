@@ -105,6 +105,18 @@ bool has_features(const Signals& signals) {
   return false;
 }
 
+RasterThinning thinning_for(const ModelInputs& inputs, const Signals& signals) {
+  constexpr Index few_inputs = 600;  // these are quick to learn from as they are
+  if (inputs.z_mm.empty() || inputs.series_count() * inputs.length() <= few_inputs) return {};
+  constexpr std::size_t most_examples = 100;
+  const std::size_t count = std::min(signals.cases.size(), most_examples);
+  Matrix examples(count * inputs.series_count(), inputs.length());
+  for (std::size_t i = 0; i < count; ++i)
+    examples.middleRows(i * inputs.series_count(), inputs.series_count()) =
+        inputs.series_of(signals, i * signals.cases.size() / count);
+  return {inputs.x_mm, inputs.z_mm, examples};
+}
+
 }  // namespace
 
 ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
@@ -141,6 +153,7 @@ ModelInputs choose_inputs(Signals& signals, const TrainingPlan& plan) {
   inputs.uses_whole_readings = is_absolute(signals);
   inputs.sound_readings = mean_sound_readings(signals);
   if (inputs.uses_whole_readings) std::ranges::fill(inputs.sound_readings, 0);
+  inputs.thinning = thinning_for(inputs, signals);
   return inputs;
 }
 

@@ -24,7 +24,7 @@ bool tells(ChannelInfo::Parts parts, Component component) {
 }
 
 learning::ScanView::Options ModelInputs::view() const {
-  return {.positions = x_mm, .series = series_count(), .series_per_channel = parts()};
+  return {.positions = thinning.places(x_mm), .series = series_count(), .series_per_channel = parts()};
 }
 
 double ModelInputs::part_of(Complex reading, Component part, std::size_t pair) const {
@@ -34,27 +34,32 @@ double ModelInputs::part_of(Complex reading, Component part, std::size_t pair) c
   return std::sqrt(std::norm(sound + reading)) - std::sqrt(std::norm(sound));
 }
 
-Matrix ModelInputs::rows_of(const Signals& conformed) const {
+Matrix ModelInputs::series_of(const Signals& conformed, Index scan) const {
   const std::vector<Complex>& readings = uses_whole_readings ? conformed.base : conformed.delta;
-  Matrix rows(conformed.cases.size(), series_count() * std::ssize(x_mm) + 1);
+  Matrix series(series_count(), x_mm.size());
+  for (Index s = 0; s < series.rows(); ++s) {
+    const std::size_t pair = s / parts();
+    const std::size_t first = conformed.index(scan, pair / channels.size(), 0, pair % channels.size());
+    const Component part = component_of(s % parts());
+    for (Index p = 0; p < series.cols(); ++p)
+      series(s, p) = part_of(readings[first + p * channels.size()], part, pair);
+  }
+  return series;
+}
+
+Matrix ModelInputs::rows_of(const Signals& conformed) const {
+  Matrix rows(conformed.cases.size(), series_count() * length() + 1);
+  rows.rightCols(1).setZero();
   for (Index scan = 0; scan < rows.rows(); ++scan) {
-    Index column = 0;
-    for (std::size_t pair = 0; pair < samples().size() * channels.size(); ++pair) {
-      const std::size_t first = conformed.index(scan, pair / channels.size(), 0, pair % channels.size());
-      for (Index i = 0; i < parts(); ++i) {
-        const Component part = component_of(i);
-        for (std::size_t p = 0; p < x_mm.size(); ++p)
-          rows(scan, column++) = part_of(readings[first + p * channels.size()], part, pair);
-      }
-    }
-    rows(scan, column) = 0;
-    wobble_filter.apply(Eigen::Map<Matrix>(&rows(scan, 0), series_count(), std::ssize(x_mm)));
+    Eigen::Map<Matrix> series(&rows(scan, 0), series_count(), length());
+    series = thinning.thinned(series_of(conformed, scan));
+    wobble_filter.apply(series);
   }
   return rows;
 }
 
 Matrix ModelInputs::readings_of(const learning::Row& row) const {
-  Matrix readings = Eigen::Map<const Matrix>(row.data(), series_count(), std::ssize(x_mm));
+  Matrix readings = Eigen::Map<const Matrix>(row.data(), series_count(), length());
   wobble_filter.undo(readings);
   return readings;
 }
@@ -62,7 +67,7 @@ Matrix ModelInputs::readings_of(const learning::Row& row) const {
 void ModelInputs::level(Matrix& readings, learning::ScanView::Baseline baseline) const {
   using Baseline = learning::ScanView::Baseline;
   if (baseline == Baseline::none) return;
-  learning::Row ramp = Eigen::Map<const learning::Row>(x_mm.data(), std::ssize(x_mm));
+  learning::Row ramp = learning::Row::Map(thinning.places(x_mm).data(), length());
   ramp.array() -= ramp.mean();
   ramp.normalize();
   for (auto series : readings.rowwise()) {
@@ -99,6 +104,8 @@ void ModelInputs::exchange(const learning::Archive& archive) {
   archive("uses_whole_readings", uses_whole_readings);
   archive("sound_readings", sound_readings);
   archive("has_features", has_features);
+  thinning.exchange(archive / "thinning");
+  archive.require(thinning.empty() || (thinning.fine_length() == std::ssize(z_mm) && length() > 0));
   wobble_filter.exchange(archive / "wobble_filter");
   archive.require(wobble_filter.noise().size() == 0 || wobble_filter.noise().size() == series_count());
   archive.require(!x_mm.empty() && (z_mm.empty() || z_mm.size() == x_mm.size()) && !sound_readings.empty() &&

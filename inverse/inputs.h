@@ -4,6 +4,7 @@
 
 #include "foucault/inspection/study_plan.h"
 #include "foucault/inverse/bench/wobble_filter.h"
+#include "foucault/inverse/raster_thinning.h"
 #include "foucault/learning/core/archive.h"
 #include "foucault/learning/transforms/scan_view.h"
 #include "foucault/signals/signals.h"
@@ -40,6 +41,7 @@ struct ModelInputs {
   std::vector<double> sound_readings;
   /// Whether the sound specimen's reading varied along the training scans, as it does past a fastener.
   bool has_features = false;
+  RasterThinning thinning;
   WobbleFilter wobble_filter;
 
   [[nodiscard]] bool is_over_time() const { return !times_s.empty(); }
@@ -48,6 +50,10 @@ struct ModelInputs {
   }
   [[nodiscard]] Index parts() const { return component == Component::both ? 2 : 1; }
   [[nodiscard]] Index series_count() const { return parts() * std::ssize(samples()) * std::ssize(channels); }
+  /// Of a series in a row.
+  [[nodiscard]] Index length() const {
+    return thinning.empty() ? std::ssize(x_mm) : thinning.coarse_length();
+  }
   /// What the first or the second series of a channel holds.
   [[nodiscard]] Component component_of(Index part) const {
     return component == Component::both ? static_cast<Component>(part) : component;
@@ -57,10 +63,13 @@ struct ModelInputs {
 
   /// One part of a reading of the `pair`th frequency and channel.
   [[nodiscard]] double part_of(Complex reading, Component part, std::size_t pair) const;
-  /// One row for each case of signals that `conform` has returned, with its wobble shrunk, and a last column
+  /// A case of signals that `conform` has returned, with a row for each series and a column for each
+  /// position.
+  [[nodiscard]] Matrix series_of(const Signals& conformed, Index scan) const;
+  /// One row for each case of such signals, thinned and with its wobble shrunk, and a last column
   /// of zeros for the located x.
   [[nodiscard]] Matrix rows_of(const Signals& conformed) const;
-  /// One of those rows as it was read, with a row for each series.
+  /// One of those rows with its wobble restored, and a row for each series.
   [[nodiscard]] Matrix readings_of(const learning::Row& row) const;
   /// Takes the mean or the straight line out of each series.
   void level(Matrix& readings, learning::ScanView::Baseline baseline) const;

@@ -272,7 +272,7 @@ void Model::exchange(const learning::Archive& archive) {
   archive("trained_on", trained_on);
   archive("seed", seed);
   archive.require(!estimators.empty() && familiarity.scales().size() == inputs.series_count() &&
-                  familiarity.mean_power().size() == inputs.x_mm.size() && exemplars.fits(inputs) &&
+                  std::ssize(familiarity.mean_power()) == inputs.length() && exemplars.fits(inputs) &&
                   clarity.fits(inputs));
   for (const SizingLine& line : sizing)
     archive.require(line.peak >= 0 && line.peak < peaks_per_channel * inputs.series_count() / inputs.parts());

@@ -42,7 +42,7 @@ void update_estimator(Estimator& estimator, Matrix& rows, const std::vector<Case
 }
 
 void add_exemplars(Model& model, const Signals& clean, Index defects) {
-  const Index most = Exemplars::count_for(model.inputs.series_count() * std::ssize(model.inputs.x_mm));
+  const Index most = Exemplars::count_for(model.inputs.series_count() * model.inputs.length());
   const Index count = std::min(defects * static_cast<Index>(model.effects.repeats), most);
   model.exemplars.add(model.inputs,
                       Rehearsal(clean, defects, model.effects, 0).exemplars(model.inputs, count).rows);

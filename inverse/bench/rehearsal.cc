@@ -46,9 +46,8 @@ WobbleFilter Rehearsal::wobble_filter(const ModelInputs& inputs) const {
                          seed_of(Rehearsed::wobble, seed_), Disturber::Defects::removed));
   Matrix samples(sample_count, noise.size());
   for (Index i = 0; i < sample_count; ++i)
-    samples.row(i) = inputs.readings_of(rows.row(i % rows.rows()))
-                         .col(i * std::ssize(inputs.x_mm) / sample_count)
-                         .transpose();
+    samples.row(i) =
+        inputs.readings_of(rows.row(i % rows.rows())).col(i * inputs.length() / sample_count).transpose();
   return {noise, samples};
 }
 

@@ -24,7 +24,7 @@ double limit_over_sound_scans(std::vector<double> values) {
 Clarity::Clarity(const ModelInputs& inputs, const Matrix& defects, const Matrix& sound,
                  const std::vector<Exemplars::Match>& sound_matches)
     : scales_(learning::Row::Zero(inputs.series_count())), usual_noise_(scales_) {
-  const Index length = std::ssize(inputs.x_mm);
+  const Index length = inputs.length();
   for (Index i = 0; i < defects.rows(); ++i) {
     Matrix readings = inputs.readings_of(defects.row(i));
     inputs.level(readings, learning::ScanView::Baseline::offset);
@@ -93,7 +93,7 @@ bool Clarity::is_clear(const ModelInputs& inputs, const learning::Row& row,
 bool Clarity::fits(const ModelInputs& inputs) const {
   if (!std::isfinite(loop_limit_)) return true;
   return scales_.size() == inputs.series_count() && usual_noise_.size() == scales_.size() &&
-         std::ssize(inputs.x_mm) >= fewest_points_for_noise;
+         inputs.length() >= fewest_points_for_noise;
 }
 
 void Clarity::exchange(const learning::Archive& archive) {

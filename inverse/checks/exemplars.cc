@@ -68,7 +68,7 @@ class NoiseUnits {
   }
 
  private:
-  [[nodiscard]] Index length() const { return std::ssize(inputs_.x_mm); }
+  [[nodiscard]] Index length() const { return inputs_.length(); }
   [[nodiscard]] Eigen::Map<const Matrix> as_series(const Row& scan) const {
     return {scan.data(), inputs_.series_count(), length()};
   }
@@ -184,7 +184,7 @@ std::vector<Exemplars::Match> Exemplars::match(const ModelInputs& inputs, const 
 }
 
 bool Exemplars::fits(const ModelInputs& inputs) const {
-  return empty() || (scans_.cols() == inputs.series_count() * std::ssize(inputs.x_mm) &&
+  return empty() || (scans_.cols() == inputs.series_count() * inputs.length() &&
                      inputs.wobble_filter.noise().size() == inputs.series_count());
 }
 

@@ -1,3 +1,4 @@
+#include "foucault/inverse/choose_inputs.h"
 #include "foucault/inverse/effects.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/output/text.h"
@@ -279,6 +280,42 @@ TEST_CASE("Intervals hold the deepest defects too, though their estimates are dr
     }
     CHECK(held > 0.85 * 500);
   }
+}
+
+TEST_CASE("A model of fine rasters is as small as their detail allows, and no smaller") {
+  constexpr int side = 60;
+  const auto spots = [](double radius, double noise, int count, std::uint64_t seed) {
+    Signals signals = empty_scans(1, 0, 1);
+    for (int i = 0; i < side * side; ++i) {
+      const auto [row, column] = std::div(i, side);
+      signals.x_mm.push_back(column / 3.0 - 10);
+      signals.z_mm.push_back(row / 3.0 - 10);
+    }
+    Random random(seed);
+    for (int scan = 0; scan < count; ++scan) {
+      const Bump bump{random.uniform(-2, 2), random.uniform(1, 3)};
+      add_scan(signals, {bump});
+      const std::span<Complex> values = std::span(signals.delta).last(side * side);
+      for (int i = 0; i < side * side; ++i)
+        values[i] =
+            bump.at(bump.x_mm + 2 / radius * std::hypot(signals.x_mm[i] - bump.x_mm, signals.z_mm[i])) +
+            noise * Complex(random.normal(), random.normal());
+    }
+    return signals;
+  };
+  const auto inputs_for = [](Signals signals) { return choose_inputs(signals, {}); };
+  CHECK(inputs_for(spots(2, 0.1, 20, 1)).length() <= 16 * 16);
+  // A spot of a reading or two has a spectrum as flat as that of noise.
+  CHECK(inputs_for(spots(0.15, 1e-3, 20, 1)).length() == side * side);
+
+  const ScratchFolder folder;
+  const TrainingPlan plan{.method = "elm", .effects = {.bench = "ideal"}};
+  save_model(folder / "model.h5", train(spots(2, 0.01, 80, 1), plan).model);
+  CHECK(file_size(folder / "model.h5") < 3'000'000);  // the whole raster would take over 20 MB
+  const Signals fresh = spots(2, 0.01, 30, 2);
+  for (const NumberScore& number :
+       score(load_model(folder / "model.h5").infer(fresh), fresh.cases, {}).numbers)
+    CHECK(number.mean_error < 0.03);
 }
 
 TEST_CASE("By default a model allows for a careful bench, on lines and on rasters, and learns on after it") {
