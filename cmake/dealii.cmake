@@ -21,7 +21,7 @@ if(NOT TARGET foucault::dealii)
       list(FILTER libraries EXCLUDE REGEX "^dealii::")
     endif()
     # Most of a program's start is the loader's search for 340,000 symbols, library by library in the order of
-    # linking. Most are those of deal.II, Gmsh and Open CASCADE, so naming these first saves a quarter of it.
+    # linking. Most are those of deal.II, Gmsh and Open CASCADE, so naming these first saves a fifth of it.
     set(searched_first "")
     foreach(library IN LISTS libraries)
       if(library MATCHES "^/.*/lib(deal|gmsh|TK)[^/]*\\.so[.0-9]*$" AND EXISTS ${library})

@@ -8,7 +8,7 @@ namespace foucault::section {
 /// is turned back by half the angle of s.
 ///
 /// The usual system has 3,000 unknowns, in fronts of 20 to 100. At that size a library's bookkeeping
-/// outweighs the arithmetic: Eigen's sparse LDLᵀ takes three times as long, and MUMPS and UMFPACK four times
+/// outweighs the arithmetic: Eigen's sparse LDLᵀ takes over twice as long, and MUMPS and UMFPACK four times
 /// that.
 class FrontalFactors {
  public:
