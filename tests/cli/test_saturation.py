@@ -91,6 +91,12 @@ def test_a_table_in_any_usual_form_gives_the_same_curve(foucault, tmp_path, tabl
     assert sum(curve, []) == pytest.approx([0, 0, 200, 0.1, 5000, 1.7])
 
 
+@pytest.mark.parametrize("row", ["2,about 0.1", "2,", "n/a,0.1"])
+def test_a_faulty_first_row_does_not_hide_the_tables_units(foucault, tmp_path, row):
+    (tmp_path / "steel.csv").write_text(f"H (A/cm),B (T)\n{row}\n4,0.6\n15,1.45\n50,1.7\n")
+    assert "steel.csv:2" in foucault("check", written(tmp_path, leakage({"bh_curve": "steel.csv"})), code=2).stderr
+
+
 @pytest.mark.parametrize("scenario, words", [
     (leakage({"bh_curve": [[0, 0], [500, 1.2], [900, 1.1]]}), "layer[0].bh_curve goes from [500, 1.2] to [900, 1.1]"),
     (leakage({"bh_curve": [[h, 1000 * b] for h, b in STEEL]}), "B in T"),
