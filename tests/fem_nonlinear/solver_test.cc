@@ -1,5 +1,6 @@
 #include "../fem_section/sections.h"
 #include "foucault/fem/nonlinear/nonlinear_solver.h"
+#include "foucault/fem/nonlinear/scan/station.h"
 
 namespace foucault::testing {
 namespace {
@@ -148,6 +149,36 @@ TEST_CASE("nearby inspections give smooth derivatives in saturated steel") {
     quotient.push_back((close[1].delta[i] - close[0].delta[i]) / 1e-4);
   }
   CHECK(scan_error(with_depth(mm).setup, quotient, slope) < 0.05);
+}
+
+TEST_CASE("the influence that guides the mesh foresees what more current does to a third harmonic") {
+  using namespace nonlinear;
+  Inspection inspection = grooved(Geometry::tube, {5e6, 1000, soft_steel}, 300, 40);
+  inspection.setup.probe.coils[0].bias = GENERATE(0.0, 10.0);
+  inspection.defects.clear();
+  const Layout layout(inspection, 300);
+  constexpr double more = 0.01;  // A
+  inspection.setup.probe.coils[0].current += more;
+  const Task task{300, {3}, {1e-2}};
+  const Yardstick none(task, layout);
+  Workspaces workspaces;
+  Station station(task, layout, 0, none, workspaces);
+  station.polish(none);
+  constexpr int pickup = 1;
+  const Complex change =
+      (station.nearby(Layout(inspection, 300), none).signal - station.readings().signal)(3, pickup);
+
+  const Rung& rung = station.rung();
+  const Space space(rung.numbering);
+  Balance balance(space, flawed, rung.period, false, rung.fields[flawed], workspaces[flawed]);
+  const RealRows& weights = rung.numbering->weights();
+  const RealRows reading = weights.col(pickup) * rung.period.wave(3, change / std::abs(change));
+  // Each solve is rough, and the fundamental's answer dwarfs the harmonic's.
+  RealRows influence = balance.influence(reading);
+  influence += balance.influence(reading - balance.weights_of(influence));
+  const RealRows source = more * weights.col(0) * rung.period.wave(1, 1);
+  const double foreseen = influence.cwiseProduct(source).sum() * 2 / rung.period.samples();
+  CHECK(foreseen / std::abs(change) == Approx(1).epsilon(0.02));
 }
 
 }  // namespace foucault::testing

@@ -123,7 +123,7 @@ AdaptedMesh adapted_mesh(const Numbering& numbering, const Eigen::VectorXd& blam
   EdgeCutter cutter(numbering.grid().mesh);
   cutter.take_blame(numbering, blame);
   // Edges that are cut keep a good part of their error; and one long step is cheaper than two short ones.
-  cutter.mark(std::clamp(wanted_share - 0.45, 0.15, 0.4));
+  cutter.mark(std::clamp(wanted_share - 0.2, 0.15, 0.45));
   return cutter.cut();
 }
 

@@ -41,8 +41,12 @@ RungSolver::RungSolver(const Task& task, const Yardstick& scan, Workspaces& work
 }
 
 void RungSolver::begin(Stage stage) {
+  // Large stages take turns in one workspace. That saves a third of the memory, and their harmonics need new
+  // factors at most steps anyway.
+  constexpr Eigen::Index many_values = 400'000;
+  const bool shares = !rung_.period.is_steady() && rung_.fields[stage].size() > many_values;
   balances_[stage].emplace(space_, stage, rung_.period, rung_.remembers, std::move(rung_.fields[stage]),
-                           workspaces_[stage]);
+                           workspaces_[shares ? flawed : stage]);
 }
 
 bool RungSolver::settle(double tolerance) {
@@ -99,6 +103,27 @@ Readings RungSolver::readings() const {
   return {base, stages() > 1 && balances_[flawed] ? ComplexRows(of(flawed) - base) : base};
 }
 
+Eigen::VectorXcd RungSolver::parts_of(Eigen::Index port, int order) {
+  std::vector<Complex> phasors{1};
+  if (order > 0) phasors.emplace_back(0, 1);
+  Balance& first = *balances_[stages() - 1];
+  Eigen::VectorXcd parts = Eigen::VectorXcd::Zero(rung_.fields[flawed].rows());
+  std::vector<RealRows> influences;
+  for (const Complex phasor : phasors) {
+    influences.push_back(
+        first.influence(rung_.numbering->weights().col(port) * rung_.period.wave(order, phasor)));
+    parts += phasor * first.parts_of(influences.back());
+  }
+  if (stages() == 1) return parts;
+  // What the defects change is solved by itself, as it would be lost between two rough solves.
+  Balance& second = *balances_[flawed];
+  for (std::size_t i = 0; const RealRows& common : influences) {
+    const RealRows change = second.influence(first.weights_of(common) - second.weights_of(common));
+    parts -= phasors[i++] * second.parts_of(common + change);
+  }
+  return -parts;
+}
+
 Eigen::VectorXd RungSolver::blame(const RealRows& errors) {
   constexpr int most_readings = 3;
   RealRows shares = scan_.including(rung_.readings).shares(errors);
@@ -110,17 +135,16 @@ Eigen::VectorXd RungSolver::blame(const RealRows& errors) {
     const double share = shares.maxCoeff(&order, &port);
     if (share <= largest / 4) break;
     shares.col(port).setZero();
-    const auto add = [&](const auto& parts_of) {
-      Eigen::VectorXcd parts = parts_of(flawed);
-      if (stages() > 1) parts -= parts_of(sound);
-      Eigen::VectorXd sizes = parts.cwiseAbs().cwiseProduct(rung_.numbering->is_highest());
+    const auto add = [&](const Eigen::VectorXcd& parts) {
+      const Eigen::VectorXd sizes = parts.cwiseAbs().cwiseProduct(rung_.numbering->is_highest());
       sum += share / (sizes.sum() + std::numeric_limits<double>::min()) * sizes;
     };
     // A small signal errs by the steady field under its coil too.
-    const int own_order = task_.is_small_signal ? 0 : static_cast<int>(order);
-    add([&](Stage stage) { return rung_.period.harmonic(balances_[stage]->parts_of(port), own_order); });
-    if (task_.is_small_signal)
-      add([&](Stage stage) { return balances_[stage]->small_signal_parts_of(port, small_signals_[stage]); });
+    add(parts_of(port, task_.is_small_signal ? 0 : static_cast<int>(order)));
+    if (!task_.is_small_signal) continue;
+    Eigen::VectorXcd parts = balances_[flawed]->small_signal_parts_of(port, small_signals_[flawed]);
+    if (stages() > 1) parts -= balances_[sound]->small_signal_parts_of(port, small_signals_[sound]);
+    add(parts);
   }
   return sum;
 }

@@ -43,6 +43,8 @@ class RungSolver {
   [[nodiscard]] double measure(const Doubt& doubt, const Yardstick& own) const;
   [[nodiscard]] ComplexRows spectrum(const RealRows& instants) const;
   [[nodiscard]] Readings readings() const;
+  /// Each unknown's part in one harmonic of a port's signal.
+  [[nodiscard]] Eigen::VectorXcd parts_of(Eigen::Index port, int order);
 
   const Task& task_;
   const Yardstick& scan_;

@@ -1,5 +1,6 @@
 #include "foucault/fem/nonlinear/scan/station.h"
 
+#include "foucault/fem/core/memory_limit.h"
 #include "foucault/fem/nonlinear/scan/adaptation.h"
 #include "foucault/fem/section/mesh/morph.h"
 #include "foucault/support/error.h"
@@ -10,8 +11,10 @@ namespace {
 constexpr int lowest_order = 2;
 constexpr int most_adaptations = 16;
 constexpr int most_samples = 256;
-/// Unknowns times instants times stages, which then take about 3 GB.
-constexpr double most_values = 4e6;
+/// For each unknown and instant: the factors, the vectors of GMRES, and both stages' tangents.
+constexpr double bytes_per_value = 1600;
+/// A few minutes' worth for each position.
+constexpr double most_bytes = 12e9;
 
 // Shares of the tolerance. The errors in space and in time add as squares.
 constexpr double iteration_share = 0.15;
@@ -131,8 +134,12 @@ void Station::adapt(const Yardstick& scan) {
   const double tolerance = task_.accuracy.tolerance;
   const double in_space = scan.measure(space_errors_);
   if (++adaptations_ > most_adaptations) give_up(in_space);
+  // The mesh seemed to do until the scan's peaks fell.
+  if (blame_.size() == 0) blame_ = solve(rung_, scan).blame(space_errors_);
   // With too few instants the mesh would follow the fronts where they stand at those, and be coarse between.
   Period period = rung_.period;
+  constexpr double stalled = 0.7;  // of the error before the last adaptation
+  if (adaptations_ > 1 && in_space > stalled * scan.measure(coarser_errors_)) may_lack_instants_ = true;
   if (may_lack_instants_ && lows_.size() == 1 &&
       scan.measure(time_errors_) > largest_time_correction * tolerance) {
     double_lowest(scan);
@@ -162,10 +169,10 @@ void Station::raise_order(const Yardstick& scan) {
   RungSolver solver = solve(rung_, scan);
   last_raise_ = (rung_.readings.signal - coarser).cwiseAbs();
   if (order == lowest_order + 1) last_raise_.setZero();
-  judge_mesh(solver);
+  judge_mesh(solver, scan);
 }
 
-void Station::judge_mesh(RungSolver& solver) {
+void Station::judge_mesh(RungSolver& solver, const Yardstick& scan) {
   const RealRows from_lowest = (rung_.readings.signal - lows_.at(rung_.period.samples()).signal).cwiseAbs();
   const double gain = std::pow(gain_of_order, rung_.numbering->order() - lowest_order - 1);
   const double factor = is_incremental() ? incremental_error_per_difference : cubic_error_per_difference;
@@ -175,7 +182,9 @@ void Station::judge_mesh(RungSolver& solver) {
   if (on_coarser_mesh_.size() > 0)
     space_errors_ = space_errors_.cwiseMax(gain * error_per_change_of_mesh *
                                            (readings().signal - on_coarser_mesh_).cwiseAbs());
-  blame_ = solver.blame(space_errors_);
+  const double in_space = scan.including(readings()).measure(space_errors_);
+  blame_ =
+      in_space > space_share * task_.accuracy.tolerance ? solver.blame(space_errors_) : Eigen::VectorXd();
 }
 
 RealRows Station::double_lowest(const Yardstick& scan) {
@@ -209,12 +218,12 @@ void Station::double_instants(const Yardstick& scan) {
   if (is_too_large(rung_.numbering->size(), enough->first)) give_up(error(scan));
   rung_.resample(period_of(enough->first));
   RungSolver solver = solve(rung_, scan);
-  judge_mesh(solver);
+  judge_mesh(solver, scan);
 }
 
 bool Station::is_too_large(double unknowns, int samples) const {
   constexpr int overhead = 4;  // the grid and the pattern, in instants
-  return unknowns * (samples + overhead) * static_cast<double>(rung_.fields.size()) > most_values;
+  return bytes_per_value * unknowns * (samples + overhead) > memory_for_one_solve(most_bytes);
 }
 
 void Station::give_up(double error) const {

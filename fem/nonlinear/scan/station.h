@@ -42,7 +42,7 @@ class Station {
 
   void solve_lowest(const Yardstick& scan);
   void note_lowest();
-  void judge_mesh(RungSolver& solver);
+  void judge_mesh(RungSolver& solver, const Yardstick& scan);
   void adapt(const Yardstick& scan);
   /// Returns how far the signals moved.
   RealRows double_lowest(const Yardstick& scan);
@@ -72,7 +72,7 @@ class Station {
   RealRows last_raise_;          // the change from the order below, unless that is the lowest
   RealRows space_errors_;
   RealRows time_errors_;
-  Eigen::VectorXd blame_;
+  Eigen::VectorXd blame_;  // empty while the mesh seems to do
 };
 
 }  // namespace foucault::nonlinear

@@ -1,5 +1,7 @@
 #include "foucault/fem/nonlinear/system/balance.h"
 
+#include <utility>
+
 #include "foucault/support/error.h"
 #include "foucault/support/stop.h"
 
@@ -20,6 +22,21 @@ double inner_product(const RealRows& a, const RealRows& b) { return a.cwiseProdu
 
 }  // namespace
 
+Balance::Sense::Sense(const Period& period, double rate, bool backwards)
+    : is_backwards(backwards), to_spectrum(period.to_spectrum()), excess(-period.derivative()) {
+  RealRows to_time = period.to_time();
+  if (backwards) {
+    // Conjugate phasors turn the other way, so the same factors serve.
+    to_spectrum.rightCols(period.samples() / 2) *= -1;
+    to_time.bottomRows(period.samples() / 2) *= -1;
+    excess.transposeInPlace();
+  }
+  excess.diagonal().array() += rate;
+  spectral_excess = times(to_time, excess);
+  // The alternating wave is solved beside the mean, whose matrix is not its own; the instants see to it.
+  if (!period.is_steady() && !period.is_half()) spectral_excess.row(period.samples() / 2).setZero();
+}
+
 Balance::Balance(const Space& space, Stage stage, const Period& period, bool remembers, RealRows start,
                  Workspace& workspace)
     : space_(space),
@@ -33,10 +50,7 @@ Balance::Balance(const Space& space, Stage stage, const Period& period, bool rem
             std::sqrt(period.orders().back())),  // amid the harmonics, for the fewest steps
       start_(std::move(start)),
       field_(start_),
-      excess_(rate_ * RealRows::Identity(period.samples(), period.samples()) - period.derivative()),
-      spectral_excess_(times(period.to_time(), excess_)) {
-  // The alternating wave is solved beside the mean, whose matrix is not its own; the instants see to it.
-  if (!period.is_steady() && !period.is_half()) spectral_excess_.row(period.samples() / 2).setZero();
+      forwards_(period, rate_, false) {
   for (Eigen::Index i = 0; const Layout::Port& port : space.numbering->grid().layout.ports) {
     drive_ += port.current * space.numbering->weights().col(i);
     bias_ += port.bias * space.numbering->weights().col(i++);
@@ -45,7 +59,7 @@ Balance::Balance(const Space& space, Stage stage, const Period& period, bool rem
 }
 
 void Balance::linearise(bool is_limited) {
-  residual_.noalias() = -drive_.lazyProduct(period_.drive());
+  residual_.noalias() = -drive_.lazyProduct(period_.wave(1, 1));
   residual_.colwise() -= bias_;
   medium_.stiffness.add_product(field_, residual_);
   if (!period_.is_steady()) {
@@ -55,6 +69,7 @@ void Balance::linearise(bool is_limited) {
   }
   surprise_ = steel_.linearise(field_, is_limited, residual_);
   residual_.bottomRows(1).setZero();
+  needs_instants_ = true;
 }
 
 void Balance::step() {
@@ -69,7 +84,7 @@ void Balance::step() {
     linearise(false);
   }
   RealRows change;
-  const double left = solve_linearised(change);
+  const double left = solve_linearised(forwards_, -residual_, linear_tolerance(), change);
   const double energy = std::abs(inner_product(change, residual_));
   if (!std::isfinite(energy)) throw Error("the magnetic iteration has broken down");
   double share = 1;  // of this step that is still to come
@@ -117,24 +132,30 @@ double Balance::linear_tolerance() const {
   return std::max(loosest / std::max(length * length, 1.0), 1e-4);
 }
 
-double Balance::solve_linearised(RealRows& change) {
+double Balance::solve_linearised(const Sense& sense, const RealRows& side, double tolerance,
+                                 RealRows& change) {
+  if (std::exchange(workspace_.user, this) != this) needs_instants_ = needs_harmonics_ = true;
+  if (needs_instants_) factorise_instants();
+  if (period_.is_steady() || (medium_.mass.entries.empty() && !steel_.has_memory())) {
+    change = side;
+    workspace_.by_instant.solve(change);
+    return 0;
+  }
+  if (needs_harmonics_) factorise_harmonics();
+  const Gmres::Outcome outcome =
+      workspace_.gmres.solve([&](const RealRows& scaled, RealRows& correction,
+                                 RealRows& image) { precondition(sense, scaled, correction, image); },
+                             scales_.asDiagonal() * side, tolerance, most_linear_steps, change);
+  needs_harmonics_ = outcome.steps > (steel_.has_memory() ? 2 : 1) * stale_steps;
+  return outcome.left;
+}
+
+void Balance::factorise_instants() {
   LaneFactors& instants = workspace_.by_instant;
   instants.set_real(space_.pattern, medium_.stiffness.values, medium_.mass.values, rate_, period_.samples());
   steel_.add_stiffness(instants);
   instants.factorise();
-  if (period_.is_steady() || (medium_.mass.entries.empty() && !steel_.has_memory())) {
-    change = -residual_;
-    instants.solve(change);
-    return 0;
-  }
-  if (needs_harmonics_) factorise_harmonics();
-  const Gmres::Outcome outcome = workspace_.gmres.solve(
-      [this](const RealRows& scaled, RealRows& correction, RealRows& image) {
-        precondition(scaled, correction, image);
-      },
-      (-scales_).asDiagonal() * residual_, linear_tolerance(), most_linear_steps, change);
-  needs_harmonics_ = outcome.steps > (steel_.has_memory() ? 2 : 1) * stale_steps;
-  return outcome.left;
+  needs_instants_ = false;
 }
 
 void Balance::factorise_harmonics() {
@@ -152,28 +173,44 @@ void Balance::factorise_harmonics() {
 }
 
 /// The three matrices differ from the system's only by multiples of M, so no other product is needed.
-void Balance::precondition(const RealRows& scaled, RealRows& change, RealRows& image) {
+void Balance::precondition(const Sense& sense, const RealRows& scaled, RealRows& change, RealRows& image) {
   image.noalias() = scales_.cwiseInverse().asDiagonal() * scaled;
   spectrum_.resizeLike(image);
-  multiply(image, period_.to_spectrum(), spectrum_);
+  multiply(image, sense.to_spectrum, spectrum_);
   workspace_.by_harmonic.solve(spectrum_);
-  multiply(spectrum_, spectral_excess_, product_);
+  multiply(spectrum_, sense.spectral_excess, product_);
   medium_.mass.add_product(product_, image);
   change = image;
   workspace_.by_instant.solve(change);
-  multiply(change, RealRows(-excess_), product_);
+  multiply(change, RealRows(-sense.excess), product_);
   medium_.mass.add_product(product_, image);
-  if (steel_.has_memory()) steel_.add_memory(change, image);
+  if (steel_.has_memory() && !sense.is_backwards) steel_.add_memory(change, image);
   image.bottomRows(1).setZero();
   image.array().colwise() *= scales_.array();
 }
 
-RealRows Balance::parts_of(Eigen::Index port) {
-  RealRows parts = space_.numbering->weights().col(port).replicate(1, period_.samples());
-  workspace_.by_instant.solve(parts);
+RealRows Balance::influence(const RealRows& weights) {
+  constexpr double rough = 0.01;  // it only ranks the mesh's edges
+  RealRows answer;
+  solve_linearised(Sense(period_, rate_, true), weights, rough, answer);
+  return answer;
+}
+
+RealRows Balance::weights_of(const RealRows& influence) const {
+  RealRows weights = RealRows::Zero(influence.rows(), influence.cols());
+  medium_.stiffness.add_product(influence, weights);
+  medium_.mass.add_product(times(influence, RealRows(period_.derivative().transpose())), weights);
+  steel_.add_tangents(influence, weights);
+  weights.bottomRows(1).setZero();
+  return weights;
+}
+
+Eigen::VectorXd Balance::parts_of(const RealRows& influence) const {
+  Eigen::VectorXd parts = Eigen::VectorXd::Zero(field_.rows());
   for (int row = 0; row < space_.pattern.size(); ++row)
     for (int instant = 0; instant < period_.samples(); ++instant)
-      parts(row, instant) *= field_(row, instant) * workspace_.by_instant.pivot(row, instant);
+      parts[row] +=
+          influence(row, instant) * field_(row, instant) * workspace_.by_instant.pivot(row, instant);
   return parts;
 }
 

@@ -7,8 +7,11 @@
 
 namespace foucault::nonlinear {
 
+class Balance;
+
 /// Memory that one Balance at a time works in, and that outlasts it.
 struct Workspace {
+  const Balance* user = nullptr;  ///< Whose factors these are.
   LaneFactors by_instant;
   LaneFactors by_harmonic;
   Gmres gmres;
@@ -54,19 +57,35 @@ class Balance {
   /// The answer to a vanishing drive round this steady field, as its real and imaginary part.
   [[nodiscard]] RealRows small_signal(double frequency_hz);
 
-  /// What a port's reading at each instant would lose without each unknown, roughly: the unknown, times its
-  /// value in the port's own field, times its stiffness. It needs the last step's factors.
-  [[nodiscard]] RealRows parts_of(Eigen::Index port);
-  /// The same for the last small_signal().
+  /// How much a source at each unknown and instant would move a reading with these weights, roughly. It is
+  /// the weights' own field with time running backwards, and without a loop's memory.
+  [[nodiscard]] RealRows influence(const RealRows& weights);
+  /// The inverse of that, exactly.
+  [[nodiscard]] RealRows weights_of(const RealRows& influence) const;
+  /// What the reading would lose without each unknown, roughly: the unknown, times its influence, times its
+  /// stiffness. It needs the factors of influence().
+  [[nodiscard]] Eigen::VectorXd parts_of(const RealRows& influence) const;
+  /// The same for a port in the last small_signal().
   [[nodiscard]] Eigen::VectorXcd small_signal_parts_of(Eigen::Index port, const RealRows& answer);
 
  private:
+  /// The preconditioner's matrices, for time that runs forwards or backwards.
+  struct Sense {
+    Sense(const Period& period, double rate, bool backwards);
+
+    bool is_backwards;
+    RealRows to_spectrum;
+    RealRows excess;           ///< α - d/dt.
+    RealRows spectral_excess;  ///< The same from a spectrum.
+  };
+
   void linearise(bool is_limited);
   [[nodiscard]] double linear_tolerance() const;
   /// Returns the share of the residual that is left.
-  double solve_linearised(RealRows& change);
+  double solve_linearised(const Sense& sense, const RealRows& side, double tolerance, RealRows& change);
+  void factorise_instants();
   void factorise_harmonics();
-  void precondition(const RealRows& scaled, RealRows& change, RealRows& image);
+  void precondition(const Sense& sense, const RealRows& scaled, RealRows& change, RealRows& image);
   void search_line(const RealRows& change);
 
   const Space& space_;
@@ -82,10 +101,10 @@ class Balance {
   RealRows residual_;
   RealRows spectrum_;
   RealRows product_;
-  RealRows excess_;           // α - d/dt
-  RealRows spectral_excess_;  // the same from a spectrum
-  Eigen::VectorXd scales_;    // of the equations, so that air and steel count alike
+  Sense forwards_;
+  Eigen::VectorXd scales_;  // of the equations, so that air and steel count alike
   Steel::Surprise surprise_;
+  bool needs_instants_ = true;
   bool needs_harmonics_ = true;
   int steps_ = 0;
   RealRows last_change_;

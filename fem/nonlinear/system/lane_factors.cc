@@ -121,8 +121,11 @@ void LaneFactors::reserve(const Pattern& pattern, int count, bool is_complex) {
   const std::size_t parts = is_complex ? 2 : 1;
   const auto grow = [](LaneBuffer& buffer, std::size_t size) {
     if (buffer.size() >= size) return;
-    buffer = LaneBuffer();
-    buffer.resize(size + size / 4);  // the next mesh is often a little larger
+    if (buffer.capacity() < size) {
+      buffer = LaneBuffer();
+      buffer.reserve(size + size / 4);  // the next mesh is often a little larger
+    }
+    buffer.resize(size);
   };
   grow(values_, parts * count * (pattern.entries() + 1));
   grow(work_, parts * width_ * 2 * pattern.size());

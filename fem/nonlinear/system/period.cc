@@ -52,9 +52,12 @@ Eigen::VectorXcd Period::harmonic(const RealRows& rows, int order) const {
   return phasors;
 }
 
-Eigen::RowVectorXd Period::drive() const {
-  if (is_steady()) return Eigen::RowVectorXd::Zero(1);
-  return to_time_.row(is_half() ? 0 : 1);
+Eigen::RowVectorXd Period::wave(int order, Complex phasor) const {
+  const auto i = std::ranges::find(orders_, order) - orders_.begin();
+  if (i == std::ssize(orders_)) return Eigen::RowVectorXd::Zero(samples());
+  Eigen::RowVectorXd row = phasor.real() * to_time_.row(i);
+  if (order > 0) row += phasor.imag() * to_time_.row(std::ssize(orders_) + i);
+  return row;
 }
 
 }  // namespace foucault::nonlinear

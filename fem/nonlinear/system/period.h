@@ -33,8 +33,8 @@ class Period {
 
   /// The peak phasor of each row; 0 for an order that it does not hold.
   [[nodiscard]] Eigen::VectorXcd harmonic(const RealRows& rows, int order) const;
-  /// cos ωt.
-  [[nodiscard]] Eigen::RowVectorXd drive() const;
+  /// The row of one harmonic with this phasor; 0 for an order that it does not hold.
+  [[nodiscard]] Eigen::RowVectorXd wave(int order, Complex phasor) const;
 
  private:
   double omega_ = 0;

@@ -18,11 +18,14 @@ Pattern pattern_of(const Numbering& numbering) {
   return {numbering.size(), groups};
 }
 
-/// Its degree is 2 order - 1, which is exact for a linear law, and 4 for quadratic elements, which would have
-/// too few points. A swing round a bias meets the law's slope, whose kinks need two degrees more.
+/// A degree of 2 order - 1 is exact for a linear law; quadratic elements get 4, lest they have too few
+/// points. A swing round a bias meets the law's slope, whose kinks need two degrees more. A full swing drives
+/// a front through the cells, which needs four more, or its error is noise that no adaptation finds. A loop
+/// rounds the front off, and its points are dear.
 dealii::QWitherdenVincentSimplex<2> steel_quadrature(const Layout& layout, int order) {
-  return dealii::QWitherdenVincentSimplex<2>(layout.swings_round_bias() ? order + 1 : order,
-                                             layout.swings_round_bias() || order > 2);
+  const bool has_fronts = layout.is_driven() && !layout.has_hysteresis();
+  const int more = layout.swings_round_bias() ? 1 : has_fronts ? 2 : 0;
+  return dealii::QWitherdenVincentSimplex<2>(order + more, order + more > 2);
 }
 
 /// The quadrature for the laws, with the functions at its points for each direction of the edges.

@@ -98,6 +98,12 @@ void add_tested(const SteelCell& cell, const double* strength, RealRows& residua
   test_lanes<EightLanes>(cell, strength, residual.cols(), residual.data());
 }
 
+/// The change of H for a small change of B, from one point's state.
+Vector tangent_times(const double* state, std::ptrdiff_t samples, std::ptrdiff_t instant, const Vector& b) {
+  const auto part = [&](StatePart row) { return state[row * samples + instant]; };
+  return {part(xx_part) * b.x() + part(xy_part) * b.y(), part(xy_part) * b.x() + part(yy_part) * b.y()};
+}
+
 /// Moves one point's tangents to follow a curve, and turns `flux` from B into their H. The surprise is that
 /// of a unit volume, and its step is a sum of squares.
 FOUCAULT_VECTOR_CLONES Steel::Surprise follow_curve(const CurveLaw& curve, bool is_limited,
@@ -149,8 +155,7 @@ bool follow_loop(const Law& law, bool is_limited, PeriodicLoop& loop, double* st
   const auto part = [&](StatePart row, std::size_t i) -> double& { return state[row * samples + i]; };
   const auto on_tangent = [&](std::size_t i) {
     const Vector step = b[i] - Vector(part(bx_part, i), part(by_part, i));
-    return Vector(part(hx_part, i) + part(xx_part, i) * step.x() + part(xy_part, i) * step.y(),
-                  part(hy_part, i) + part(xy_part, i) * step.x() + part(yy_part, i) * step.y());
+    return Vector(Vector(part(hx_part, i), part(hy_part, i)) + tangent_times(state, samples, i, step));
   };
   const JilesAtherton& parameters = law.hysteresis->parameters();
   boost::container::small_vector<Vector, 64> at(b.begin(), b.end());
@@ -276,6 +281,24 @@ void Steel::add_incremental_stiffness(std::vector<double>& values) const {
       values);
 }
 
+void Steel::add_tangents(const RealRows& change, RealRows& image) const {
+  LaneBuffer flux(2L * points_ * samples_);
+  const double* state = state_.data();
+  for (const auto& [cell, law] : medium_.steel) {
+    take_curl(*cell, change, flux.data());
+    for (int q = 0; q < points_; ++q, state += state_parts * samples_) {
+      for (int i = 0; i < samples_; ++i) {
+        double& x = flux[2L * q * samples_ + i];
+        double& y = flux[(2L * q + 1) * samples_ + i];
+        const Vector h = tangent_times(state, samples_, i, {x, y});
+        x = h.x();
+        y = h.y();
+      }
+    }
+    add_tested(*cell, flux.data(), image);
+  }
+}
+
 void Steel::add_memory(const RealRows& change, RealRows& image) const {
   LaneBuffer flux(2L * points_ * samples_);
   std::vector<Vector> b(samples_);
@@ -286,12 +309,10 @@ void Steel::add_memory(const RealRows& change, RealRows& image) const {
     if (!has_loops(*medium_.steel[index].second)) continue;
     take_curl(*cell, change, flux.data());
     for (int q = 0; q < points_; ++q, ++loop) {
-      const double* const tensors = &state_[((index * points_ + q) * state_parts + xx_part) * samples_];
+      const double* const state = &state_[(index * points_ + q) * state_parts * samples_];
       as_vectors(&flux[2L * q * samples_], b, h, [&] {
         loop->answer(b, h);
-        for (int i = 0; i < samples_; ++i)
-          h[i] -= Vector(tensors[i] * b[i].x() + tensors[samples_ + i] * b[i].y(),
-                         tensors[samples_ + i] * b[i].x() + tensors[2 * samples_ + i] * b[i].y());
+        for (int i = 0; i < samples_; ++i) h[i] -= tangent_times(state, samples_, i, b[i]);
       });
     }
     add_tested(*cell, flux.data(), image);

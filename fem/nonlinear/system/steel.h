@@ -36,6 +36,8 @@ class Steel {
   void add_mean_stiffness(std::vector<double>& values) const;
   /// Adds what a small signal meets round a steady field.
   void add_incremental_stiffness(std::vector<double>& values) const;
+  /// Adds what a small change does to the residual at its own instant.
+  void add_tangents(const RealRows& change, RealRows& image) const;
   /// Adds what earlier instants of a small change do to the residual.
   void add_memory(const RealRows& change, RealRows& image) const;
 
