@@ -100,12 +100,16 @@ TEST_CASE("a slot that leans in a narrow hole leaves that hole as it is") {
   const solid::Scene scene = solid::scenes_of({&inspection, 1}, 5e3, {{0, 0}}).front();
   const solid::Stack stack(scene, 100 * mm);
   for (const double radius : {hole.radius, hole.head_radius})
-    for (int step = 0; step < 24; ++step)
-      for (const solid::LevelPoint& level : stack.levels_at(std::polar(radius, step * pi / 12)))
-        CHECK(std::abs(std::abs(level.place) / radius - 1) < 1e-9);
-  for (const solid::LevelPoint& level : stack.levels_at({2.5 * mm, 0.1 * mm}))
-    CHECK(std::abs(level.place.imag() - 0.1 * mm -
-                   std::clamp(level.depth, 0.0, slot.bottom) * std::tan(slot.lean)) < 1e-9 * mm);
+    for (int step = 0; step < 24; ++step) {
+      const std::vector<solid::LevelPoint> levels = stack.levels_at(std::polar(radius, step * pi / 12));
+      for (std::size_t i = 0; i + 1 < levels.size(); ++i)
+        for (const Complex place :
+             {levels[i].place, (levels[i].place + levels[i + 1].place) / 2.0 + levels[i].bow})
+          CHECK(std::abs(std::abs(place) / radius - 1) < 1e-9);
+    }
+  for (const solid::LevelPoint& level : stack.levels_at(2.5 * mm))
+    CHECK(std::abs(level.place.imag() - std::clamp(level.depth, 0.0, slot.bottom) * std::tan(slot.lean)) <
+          1e-9 * mm);
 }
 
 TEST_CASE("a notch right round a tube is the 2D groove: upright, leaning, and beside a support") {

@@ -1,5 +1,7 @@
 #include "foucault/fem/solid/geometry/stack.h"
 
+#include "foucault/fem/solid/geometry/blend.h"
+
 namespace foucault::solid {
 namespace {
 
@@ -12,60 +14,12 @@ constexpr double steepest_link = 0.5;
 /// A tube's axis is a perfect conductor of this share of the bore's radius, which bars 4e-4 of its area.
 constexpr double axis_radius = 0.02;
 
-/// Shepard's interpolation: a value is exact on its footprint and gives way to the usual one, at first over
-/// the length `relaxation` and wholly at four times that.
-template <class Value>
-class Blend {
- public:
-  Blend(Value usual, double relaxation) : sum_(usual), relaxation_(relaxation) {}
-
-  [[nodiscard]] bool reaches(double distance) const { return distance < 4 * relaxation_; }
-  void add(Value value, double distance) {
-    const double weight = std::pow(1 - distance / (4 * relaxation_), 2) / (distance / relaxation_ + 1e-14);
-    sum_ += weight * value;
-    weights_ += weight;
-  }
-  [[nodiscard]] Value value() const { return sum_ / weights_; }
-
- private:
-  Value sum_;
-  double weights_ = 1;
-  double relaxation_;
-};
-
-/// Whether a piece is that hole, its countersink, or that edge.
-bool has_wall(const Piece& piece, const Footprint& wall) {
-  const Footprint& print = piece.footprint;
-  return piece.is_spared && print.origin == wall.origin &&
-         (print.is_disc ? wall.is_disc : print.along == wall.along);
-}
-
-/// Moves a point by a share of a slot's drift, and as far along the slot as keeps its distance from the wall.
-Point drift_along(const Footprint& wall, const Footprint& slot, Point drift, double share, Point point) {
-  const Point way = slot.along / length(slot.along);
-  if (!wall.is_disc) return share * (drift - way * dot(drift, wall.along) / dot(way, wall.along));
-  const double radius = length(wall.along);
-  const Point on_slot = slot.at(slot.nearest(point)) - wall.origin;
-  const auto bearing = [&](Point place) {
-    return std::asin(cross(way, place) / std::max(length(on_slot), radius));
-  };
-  const Point arm = point - wall.origin;
-  // The turn dies out towards the axis, where all columns meet.
-  const double turn =
-      share * std::min(length(arm) / radius, 1.0) * (bearing(on_slot + drift) - bearing(on_slot));
-  return arm * (std::polar(1.0, turn) - 1.0);
-}
-
 }  // namespace
 
-Stack::Stack(const Scene& scene, double far) : scene_(&scene), far_(far) {
+Stack::Stack(const Scene& scene, double far) : scene_(&scene), far_(far), drift_(scene) {
   find_faces();
   shared_.resize(faces_.size() - 1);
   for (std::size_t layer = 0; layer < shared_.size(); ++layer) share_levels(layer);
-  for (const Piece& piece : scene.pieces)
-    for (const Point sample : piece.drift ? piece.footprint.samples() : std::vector<Point>())
-      for (const double depth : {piece.range.top, piece.range.bottom})
-        largest_drift_ = std::max(largest_drift_, length(piece.drift(sample, depth)));
   measure();
 }
 
@@ -74,7 +28,7 @@ Stack::Stack(const Stack& original, const Scene& nearby)
       original_(original.scene_),
       far_(original.far_),
       shared_(original.shared_),
-      largest_drift_(original.largest_drift_) {
+      drift_(original.drift_, nearby) {
   find_faces();
   if (faces_.size() != original.faces_.size()) faces_ = original.faces_;
   measure();
@@ -175,32 +129,6 @@ std::vector<double> Stack::depths_at(Point point) const {
   return depths;
 }
 
-Point Stack::drift_at(Point point, double depth) const {
-  // Over twice the drift, no column overtakes the next.
-  Blend along(0.0, 2 * largest_drift_);
-  Blend across = along;
-  Point along_walls = 0;
-  for (const Piece& piece : scene_->pieces) {
-    const double distance = piece.footprint.distance(point);
-    if (!along.reaches(distance)) continue;
-    Point drift = piece.drift ? piece.drift(piece.footprint.nearest(point),
-                                            std::clamp(depth, piece.range.top, piece.range.bottom))
-                              : 0;
-    if (const std::optional<Footprint>& wall = piece.wall) {
-      // Its wall only slides along itself, and so does not hold it back as other pieces do.
-      Blend share(0.0, 2 * largest_drift_);
-      for (const Piece& other : scene_->pieces)
-        if (const double gap = other.footprint.distance(point); share.reaches(gap) && !has_wall(other, *wall))
-          share.add(&other == &piece ? 1 : 0, gap);
-      along_walls += drift_along(*wall, piece.footprint, std::exchange(drift, 0), share.value(), point);
-    }
-    along.add(drift.real(), distance);
-    const bool is_ring = piece.is_endless && scene_->girth() > 0;
-    if (!is_ring) across.add(drift.imag(), distance);
-  }
-  return Point(along.value(), across.value()) + along_walls;
-}
-
 /// Each footprint takes its points with it, and the plan round it follows.
 Point Stack::carried(Point point) const {
   if (original_ == nullptr) return point;
@@ -224,10 +152,7 @@ Point Stack::carried(Point point) const {
 
 std::vector<LevelPoint> Stack::levels_at(Point point) const {
   point = carried(point);
-  std::vector<LevelPoint> levels;
-  for (const double depth : depths_at(point))
-    levels.push_back({largest_drift_ > 0 ? point + drift_at(point, depth) : point, depth});
-  return levels;
+  return drift_.column(point, depths_at(point));
 }
 
 void Stack::measure() {

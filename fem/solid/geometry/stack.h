@@ -2,15 +2,9 @@
 
 #include <vector>
 
-#include "foucault/fem/solid/geometry/scene.h"
+#include "foucault/fem/solid/geometry/drift.h"
 
 namespace foucault::solid {
-
-/// Where a level passes over a point of the plan.
-struct LevelPoint {
-  Point place;
-  double depth = 0;
-};
 
 /// The mesh in depth: slabs between levels, which run over the whole plan. The layers' faces are levels. So
 /// are the pieces' floors and roofs, each carried on beyond its footprint, where it parts like from like.
@@ -55,7 +49,6 @@ class Stack {
   [[nodiscard]] bool can_share(const Surface& one, const Surface& other, std::size_t layer) const;
   [[nodiscard]] double depth_at(const SharedLevel& level, Point point, std::size_t layer) const;
   [[nodiscard]] std::vector<double> depths_at(Point point) const;
-  [[nodiscard]] Point drift_at(Point point, double depth) const;
 
   const Scene* scene_;
   const Scene* original_ = nullptr;  ///< That of the plan, if this stack is fitted to another.
@@ -63,7 +56,7 @@ class Stack {
   std::vector<double> faces_;
   std::vector<std::vector<SharedLevel>> shared_;  ///< For each pair of faces.
   std::vector<Slab> slabs_;
-  double largest_drift_ = 0;
+  Drift drift_;
 };
 
 }  // namespace foucault::solid

@@ -26,9 +26,11 @@ std::vector<Link> links_of(const Space& space, const LevelSurfaces& levels) {
     if (prism.is_outer) continue;
     const auto link = [&](int unknown, int level, int vertex, int other_level, int other_vertex) {
       const auto& own = levels[prism.cell];
-      links.push_back(
-          {(own[prism.slab + level].row(vertex) - own[prism.slab + other_level].row(other_vertex)).norm(),
-           unknown, corner_of(prism, level, vertex), corner_of(prism, other_level, other_vertex)});
+      links.push_back({(own[prism.slab + level].row(vertex) - own[prism.slab + other_level].row(other_vertex))
+                           .head<3>()
+                           .norm(),
+                       unknown, corner_of(prism, level, vertex),
+                       corner_of(prism, other_level, other_vertex)});
     };
     for (int vertex = 0; vertex < cell_vertices; ++vertex)
       link(prism.unknowns[upright](0, vertex), 0, vertex, 1, vertex);

@@ -8,10 +8,10 @@
 
 namespace foucault::solid {
 
-/// Where a level passes over a cell's supports: x, z and depth.
-using LevelSurface = Eigen::Matrix<double, Eigen::Dynamic, 3>;
+/// Where a level passes over a cell's supports: x, z and depth, then its bow along x and z.
+using LevelSurface = Eigen::Matrix<double, Eigen::Dynamic, 5>;
 
-/// For each cell of the plan, each level. A prism is the straight lines between two of them.
+/// For each cell of the plan, each level. A prism is the columns between two of them.
 using LevelSurfaces = std::vector<std::vector<LevelSurface>>;
 LevelSurfaces level_surfaces(const PlanElements& plan, const Stack& stack);
 
@@ -24,14 +24,20 @@ class PrismMap {
 
   /// x, z and depth.
   [[nodiscard]] Eigen::Vector3d position(Eigen::Index point, double zeta) const {
-    return (upper_[0].row(point) + zeta * span_[0].row(point)).transpose();
+    return along_column(0, point, zeta);
   }
   /// True lengths along x, z and depth, by the two directions of the cell and ζ.
   [[nodiscard]] Eigen::Matrix3d jacobian(Eigen::Index point, double zeta) const;
 
  private:
-  std::array<LevelSurface, 3> upper_;  ///< Its value and its two derivatives.
-  std::array<LevelSurface, 3> span_;   ///< Likewise, from there to the lower level.
+  /// A value and its two derivatives.
+  using Jet = std::array<Eigen::Matrix<double, Eigen::Dynamic, 3>, 3>;
+
+  [[nodiscard]] Eigen::Vector3d along_column(int derivative, Eigen::Index point, double zeta) const;
+
+  Jet upper_;
+  Jet span_;  ///< From there to the lower level.
+  Jet bow_;   ///< Empty where the columns are straight.
   double bore_;
   double least_thickness_;
 };
