@@ -38,7 +38,8 @@ void attach(Slot& slot, const BodyChoice& body, const Site& site) {
                      "takes the slot {:.3g} mm aside; in that hole it may go {:.3g} mm", aside / millimetre,
                      most_aside_in_hole * hole->radius / millimetre);
     start = Complex(hole->x, hole->z) + std::polar(hole->radius, slot.angle);
-    slot.root = hole->radius / 2;
+    // The mesh under a leaning slot must be level as far as the axis.
+    slot.root = slot.lean == 0 ? hole->radius / 2 : hole->radius;
   } else {
     const auto& edge = std::get<Edge>(feature.shape);
     const double slant = std::abs(std::remainder(slot.angle - edge.angle - pi, 2 * pi));

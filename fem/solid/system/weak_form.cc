@@ -1,6 +1,6 @@
 #include "foucault/fem/solid/system/weak_form.h"
 
-#include <Eigen/LU>
+#include <Eigen/Geometry>
 
 #include "foucault/support/dense/products.h"
 #include "foucault/support/error.h"
@@ -31,6 +31,19 @@ int first_in_depth(WeakForm::Integral integral, Part part, Leg leg, int bubbles)
 bool is_straight(const LevelSurface& upper, const LevelSurface& lower) {
   const LevelSurface span = lower - upper;
   return (span.rowwise() - span.row(0)).cwiseAbs().maxCoeff() <= 1e-12 * span(0, 2);
+}
+
+/// Where a crack's front turns upright, the polynomial through a level swings steeply within the smallest
+/// cells, and a leaning column may graze it. The least turn of that column keeps the volume positive.
+Eigen::Matrix3d unfolded(Eigen::Matrix3d jacobian) {
+  constexpr double least_volume = 0.1;   // of an upright column's
+  constexpr double steepest_front = 50;  // steeper levels lie in slivers, whose field the turn would spoil
+  const Eigen::Vector3d normal = jacobian.col(0).cross(jacobian.col(1));
+  const double lacking = least_volume * jacobian(2, 2) - normal.dot(jacobian.col(2));
+  if (const double slope = normal.head<2>().norm(); lacking > 0 && slope > 1 && slope < steepest_front)
+    jacobian.col(2) += normal * lacking / normal.squaredNorm();
+  if (!(jacobian.determinant() > 0)) throw Error("a leaning wall comes too near another body to be meshed");
+  return jacobian;
 }
 
 /// One leg of some functions.
@@ -136,9 +149,8 @@ WeakForm::WeakForm(const Space& space, const Stack& stack, const LevelSurfaces& 
       auto& [of_curls, of_values] = own.metrics.emplace_back(
           std::array{Metric(cell.weights.size(), 9), Metric(cell.weights.size(), 9)});
       for (Eigen::Index point = 0; point < cell.weights.size(); ++point) {
-        const Eigen::Matrix3d jacobian = map.jacobian(point, zeta);
+        const Eigen::Matrix3d jacobian = unfolded(map.jacobian(point, zeta));
         const double volume = jacobian.determinant();
-        if (!(volume > 0)) throw Error("a leaning wall comes too near another body to be meshed");
         const Eigen::Matrix3d inverse = jacobian.inverse();
         Eigen::Matrix3d turned;
         turned << jacobian.col(1), -jacobian.col(0), jacobian.col(2);
