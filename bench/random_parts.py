@@ -105,4 +105,10 @@ def random_part(seed: int) -> Table:
     first = part["case"][0]["defects"][0]
     if "feature" in first and rng.random() < 0.25:
         first["lean_deg"] = between(rng, -20, 20)
+    elif "feature" not in first and "lean_deg" not in first and rng.random() < 0.15:
+        size = first.get("diameter_mm") or first["length_mm"] / 2
+        overlapping = rng.choice([slot, pit])(rng, size, sum(layer["thickness_mm"] for layer in part["layer"]))
+        overlapping.pop("lean_deg", None)
+        shared = {key: first[key] for key in ("side", "around_deg") if key in first}
+        part["case"][0]["defects"].append(overlapping | shared | {"x_mm": between(rng, 0, 0.5 * size)})
     return part

@@ -21,21 +21,28 @@ double last_true(double from, double to, const Condition& holds) {
   return from;
 }
 
-/// The values of a from `first` to 1 at which the top or the bottom crosses a face of a layer.
-std::vector<double> face_crossings(const Piece& piece, double first, const Specimen& specimen) {
+/// The values of a from `first` to 1 at which the top or the bottom crosses a depth, which is NaN where there
+/// is none.
+std::vector<double> crossings(const Piece& piece, double first,
+                              const std::function<double(double a)>& depth) {
   constexpr int steps = 256;
-  std::vector<double> crossings;
+  std::vector<double> found;
+  for (const auto side : {&DepthRange::top, &DepthRange::bottom})
+    for (int i = 0; i < steps; ++i) {
+      const auto below = [&](double a) { return piece.depths(a).*side - depth(a); };
+      const double from = std::lerp(first, 1.0, 1.0 * i / steps);
+      const double to = std::lerp(first, 1.0, (i + 1.0) / steps);
+      if (below(from) * below(to) < 0 || (i > 0 && below(from) == 0 && below(2 * from - to) * below(to) < 0))
+        found.push_back(last_true(from, to, [&](double a) { return below(a) * below(from) > 0; }));
+    }
+  return found;
+}
+
+std::vector<double> face_crossings(const Piece& piece, double first, const Specimen& specimen) {
+  std::vector<double> found;
   for (const double face : specimen.interface_depths())
-    for (const auto side : {&DepthRange::top, &DepthRange::bottom})
-      for (int i = 0; i < steps; ++i) {
-        const auto below = [&](double a) { return piece.depths(a).*side - face; };
-        const double from = std::lerp(first, 1.0, 1.0 * i / steps);
-        const double to = std::lerp(first, 1.0, (i + 1.0) / steps);
-        if (below(from) * below(to) < 0 ||
-            (i > 0 && below(from) == 0 && below(2 * from - to) * below(to) < 0))
-          crossings.push_back(last_true(from, to, [&](double a) { return below(a) * below(from) > 0; }));
-      }
-  return crossings;
+    std::ranges::copy(crossings(piece, first, [=](double) { return face; }), std::back_inserter(found));
+  return found;
 }
 
 void crease_at(Piece& piece, double a) {
@@ -226,6 +233,18 @@ void find_wall(Piece& slot, const std::vector<Piece>& pieces) {
     }
 }
 
+/// Where a slot's floor or roof passes through another piece's.
+void crease_at_crossings(Piece& slot, const Piece& other) {
+  if (gap_between(slot.footprint, other.footprint) > 1e-9 * slot.size) return;
+  for (const auto side : {&DepthRange::top, &DepthRange::bottom})
+    for (const double a : crossings(slot, -1, [&](double along) {
+           const Point point = slot.footprint.at(along);
+           return other.footprint.contains(point) ? other.depths(other.footprint.local(point)).*side
+                                                  : not_a_number;
+         }))
+      crease_at(slot, a);
+}
+
 void measure(Piece& piece) {
   const DepthRange middle = piece.depths(0);
   for (const Point sample : piece.footprint.samples()) {
@@ -271,6 +290,9 @@ std::vector<Piece> pieces_of(const Inspection& inspection) {
       if (piece.drift && piece.footprint.first < -1) find_wall(piece, pieces);
       pieces.emplace_back(std::move(piece)).is_defect = true;
     }
+  for (Piece& slot : pieces)
+    for (const Piece& other : pieces)
+      if (&slot != &other && !slot.footprint.is_disc && !slot.is_endless) crease_at_crossings(slot, other);
   return pieces;
 }
 

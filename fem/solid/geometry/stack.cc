@@ -5,12 +5,6 @@
 namespace foucault::solid {
 namespace {
 
-/// Where a floor runs out, its slab keeps this share of the layer, or of the piece if that is thinner.
-constexpr double pinch = 3e-3;
-
-/// A level between two pieces may be this steep. Steeper cells would need a higher order.
-constexpr double steepest_link = 0.5;
-
 /// A tube's axis is a perfect conductor of this share of the bore's radius, which bars 4e-4 of its area.
 constexpr double axis_radius = 0.02;
 
@@ -18,19 +12,17 @@ constexpr double axis_radius = 0.02;
 
 Stack::Stack(const Scene& scene, double far) : scene_(&scene), far_(far), drift_(scene) {
   find_faces();
-  shared_.resize(faces_.size() - 1);
-  for (std::size_t layer = 0; layer < shared_.size(); ++layer) share_levels(layer);
+  for (std::size_t i = 0; i + 1 < faces_.size(); ++i)
+    within_.emplace_back(scene, DepthRange{faces_[i], faces_[i + 1]});
   measure();
 }
 
 Stack::Stack(const Stack& original, const Scene& nearby)
-    : scene_(&nearby),
-      original_(original.scene_),
-      far_(original.far_),
-      shared_(original.shared_),
-      drift_(original.drift_, nearby) {
+    : scene_(&nearby), original_(original.scene_), far_(original.far_), drift_(original.drift_, nearby) {
   find_faces();
   if (faces_.size() != original.faces_.size()) faces_ = original.faces_;
+  for (std::size_t i = 0; i + 1 < faces_.size(); ++i)
+    within_.emplace_back(original.within_[i], nearby, DepthRange{faces_[i], faces_[i + 1]});
   measure();
 }
 
@@ -44,87 +36,10 @@ void Stack::find_faces() {
   if (all.bottom > faces_.back() + rounding) faces_.push_back(all.bottom);
 }
 
-double Stack::depth_of(const Surface& surface, Point local, std::size_t layer) const {
-  return std::clamp(scene_->pieces[surface.piece].depths(local).*surface.side, faces_[layer],
-                    faces_[layer + 1]);
-}
-
-bool Stack::can_share(const Surface& one, const Surface& other, std::size_t layer) const {
-  const Footprint& own = scene_->pieces[one.piece].footprint;
-  const Footprint& others = scene_->pieces[other.piece].footprint;
-  std::vector<Point> samples = own.samples();
-  samples.push_back(own.nearest(others.origin));
-  return std::ranges::all_of(samples, [&](Point sample) {
-    const Point point = own.at(sample);
-    const double step =
-        std::abs(depth_of(one, sample, layer) - depth_of(other, others.nearest(point), layer));
-    return step <= steepest_link * others.distance(point) + 1e-9 * (faces_[layer + 1] - faces_[layer]);
-  });
-}
-
-void Stack::share_levels(std::size_t layer) {
-  std::vector<SharedLevel>& levels = shared_[layer];
-  std::vector<std::vector<double>> depths_of_levels;
-  const double rounding = 1e-9 * (faces_[layer + 1] - faces_[layer]);
-  for (std::size_t piece = 0; piece < scene_->pieces.size(); ++piece)
-    for (const auto side : {&DepthRange::top, &DepthRange::bottom}) {
-      const Surface surface{piece, side};
-      std::vector<double> depths;
-      for (const Point sample : scene_->pieces[piece].footprint.samples())
-        depths.push_back(depth_of(surface, sample, layer));
-      const auto [least, most] = std::ranges::minmax(depths);
-      if (most < faces_[layer] + rounding || least > faces_[layer + 1] - rounding) continue;
-      const auto suits = [&](const SharedLevel& level) {
-        return std::ranges::all_of(level.surfaces, [&](const Surface& other) {
-          return can_share(surface, other, layer) && can_share(other, surface, layer);
-        });
-      };
-      const std::size_t index = std::ranges::find_if(levels, suits) - levels.begin();
-      levels.resize(std::max(levels.size(), index + 1));
-      depths_of_levels.resize(levels.size());
-      levels[index].surfaces.push_back(surface);
-      depths_of_levels[index].insert(depths_of_levels[index].end(), depths.begin(), depths.end());
-    }
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    const std::vector<double>& depths = depths_of_levels[i];
-    const auto [least, most] = std::ranges::minmax(depths);
-    for (const double depth : depths) levels[i].usual_depth += depth / static_cast<double>(depths.size());
-    if (most - least > rounding) levels[i].relaxation = most - least;
-  }
-}
-
-double Stack::depth_at(const SharedLevel& level, Point point, std::size_t layer) const {
-  if (level.relaxation == 0 && (original_ == nullptr || level.surfaces.size() == 1))
-    return depth_of(level.surfaces.front(), 0, layer);
-  // Flat floors at one depth may part in a nearby scene.
-  Blend blend(level.usual_depth, level.relaxation > 0 ? level.relaxation : scene_->probe_size);
-  for (const Surface& surface : level.surfaces) {
-    const Footprint& print = scene_->pieces[surface.piece].footprint;
-    if (const double distance = print.distance(point); blend.reaches(distance))
-      blend.add(depth_of(surface, print.nearest(point), layer), distance);
-  }
-  return blend.value();
-}
-
 std::vector<double> Stack::depths_at(Point point) const {
   const double bore = scene_->setup.specimen.tube_inner_radius;
   std::vector<double> depths{bore > 0 ? axis_radius * (bore + faces_.front()) - bore : faces_.front() - far_};
-  for (std::size_t layer = 0; layer < shared_.size(); ++layer) {
-    depths.push_back(faces_[layer]);
-    std::vector<double> within;
-    double thinnest = faces_[layer + 1] - faces_[layer];
-    for (const SharedLevel& level : shared_[layer]) {
-      within.push_back(depth_at(level, point, layer));
-      const DepthRange& range = scene_->pieces[level.surfaces.front().piece].range;
-      thinnest = std::min(thinnest, range.bottom - range.top);
-    }
-    std::ranges::sort(within);
-    for (std::size_t i = 0; i < within.size(); ++i) {
-      const double room_below = pinch * thinnest * static_cast<double>(within.size() - i);
-      depths.push_back(
-          std::max(std::min(within[i], faces_[layer + 1] - room_below), depths.back() + pinch * thinnest));
-    }
-  }
+  for (const LayerLevels& layer : within_) layer.append_depths(point, depths);
   depths.insert(depths.end(), {faces_.back(), faces_.back() + far_});
   return depths;
 }

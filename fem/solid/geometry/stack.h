@@ -3,13 +3,12 @@
 #include <vector>
 
 #include "foucault/fem/solid/geometry/drift.h"
+#include "foucault/fem/solid/geometry/layer_levels.h"
 
 namespace foucault::solid {
 
 /// The mesh in depth: slabs between levels, which run over the whole plan. The layers' faces are levels. So
-/// are the pieces' floors and roofs, each carried on beyond its footprint, where it parts like from like.
-/// Pieces far enough apart share such a level. Levels also move aside, so that the columns follow leaning
-/// walls.
+/// are the pieces' floors and roofs. Levels also move aside, so that the columns follow leaning walls.
 class Stack {
  public:
   struct Slab {
@@ -32,29 +31,15 @@ class Stack {
   [[nodiscard]] Point carried(Point point) const;
 
  private:
-  struct Surface {
-    std::size_t piece;
-    double DepthRange::*side;
-  };
-  struct SharedLevel {
-    std::vector<Surface> surfaces;
-    double usual_depth = 0;
-    double relaxation = 0;  ///< The length over which it returns to that depth; 0 if it is flat.
-  };
-
   void find_faces();
-  void share_levels(std::size_t layer);
   void measure();
-  [[nodiscard]] double depth_of(const Surface& surface, Point local, std::size_t layer) const;
-  [[nodiscard]] bool can_share(const Surface& one, const Surface& other, std::size_t layer) const;
-  [[nodiscard]] double depth_at(const SharedLevel& level, Point point, std::size_t layer) const;
   [[nodiscard]] std::vector<double> depths_at(Point point) const;
 
   const Scene* scene_;
   const Scene* original_ = nullptr;  ///< That of the plan, if this stack is fitted to another.
   double far_;
   std::vector<double> faces_;
-  std::vector<std::vector<SharedLevel>> shared_;  ///< For each pair of faces.
+  std::vector<LayerLevels> within_;  ///< For each pair of faces.
   std::vector<Slab> slabs_;
   Drift drift_;
 };
