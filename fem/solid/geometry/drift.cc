@@ -1,6 +1,7 @@
 #include "foucault/fem/solid/geometry/drift.h"
 
 #include "foucault/fem/solid/geometry/blend.h"
+#include "foucault/support/error.h"
 
 namespace foucault::solid {
 namespace {
@@ -10,6 +11,25 @@ bool has_wall(const Piece& piece, const Footprint& wall) {
   const Footprint& print = piece.footprint;
   return piece.is_spared && print.origin == wall.origin &&
          (print.is_disc ? wall.is_disc : print.along == wall.along);
+}
+
+/// Only the walls of a flat piece that stands upright need stay in place.
+double distance_to_held(const Piece& piece, Point point) {
+  return piece.is_flat && !piece.drift ? piece.footprint.distance_to_border(point)
+                                       : piece.footprint.distance(point);
+}
+
+/// No one drift serves a leaning slot and a wall that crosses it.
+void check_clear(const Piece& slot, const Piece& other) {
+  if (!overlap(slot, other) || (slot.wall && has_wall(other, *slot.wall))) return;
+  // Two cracks at one hole meet at its axis, which stays in place.
+  if (slot.wall && other.footprint.first < -1 && !other.footprint.contains(slot.footprint.at(-1))) return;
+  const auto is_within = [&](Point sample) { return other.footprint.contains(slot.footprint.at(sample)); };
+  const bool runs_along_ring = other.is_endless && !other.is_spared &&
+                               std::abs(slot.footprint.across.real()) < 1e-9 * length(slot.footprint.across);
+  if (!runs_along_ring &&
+      !(other.is_flat && !other.drift && std::ranges::all_of(slot.footprint.samples(), is_within)))
+    throw Error("a leaning slot crosses another body's outline, as seen from the probe; make it upright");
 }
 
 Point drift_of(const Piece& piece, Point point, double depth) {
@@ -47,6 +67,16 @@ double rigid_margin(const Piece& slot, const Footprint& wall, const std::vector<
 Drift::Drift(const Scene& scene) : scene_(&scene) {
   for (const Piece& piece : scene.pieces) {
     margins_.push_back(piece.wall ? rigid_margin(piece, *piece.wall, scene.pieces) : 0);
+    std::vector<std::size_t>& wider = wider_.emplace_back();
+    for (std::size_t i = 0; i < scene.pieces.size(); ++i) {
+      const Piece& other = scene.pieces[i];
+      if (&other == &piece) continue;
+      if (piece.leans) check_clear(piece, other);
+      const auto width = [](const Piece& own) { return std::pair(length(own.footprint.across), &own); };
+      if (other.drift && !other.leans && !piece.is_endless && width(other) > width(piece) &&
+          overlap(piece, other))
+        wider.push_back(i);
+    }
     // Over twice the drift, no column overtakes the next.
     for (const Point sample : piece.drift ? piece.footprint.samples() : std::vector<Point>())
       for (const double depth : {piece.range.top, piece.range.bottom})
@@ -55,13 +85,19 @@ Drift::Drift(const Scene& scene) : scene_(&scene) {
 }
 
 Drift::Drift(const Drift& original, const Scene& nearby)
-    : scene_(&nearby), relaxation_(original.relaxation_), margins_(original.margins_) {}
+    : scene_(&nearby),
+      relaxation_(original.relaxation_),
+      margins_(original.margins_),
+      wider_(original.wider_) {}
 
 Point Drift::of_free_pieces(Point point, double depth) const {
   Blend along(0.0, relaxation_);
   Blend across = along;
-  for (const Piece& piece : scene_->pieces) {
-    const double distance = piece.footprint.distance(point);
+  for (std::size_t i = 0; i < scene_->pieces.size(); ++i) {
+    const Piece& piece = scene_->pieces[i];
+    double distance = distance_to_held(piece, point);
+    for (const std::size_t wider : wider_[i])
+      distance += std::max(relaxation_ - scene_->pieces[wider].footprint.distance(point), 0.0);
     if (!along.reaches(distance)) continue;
     const Point drift = piece.drift && !piece.wall ? drift_of(piece, point, depth) : 0;
     along.add(drift.real(), distance);
@@ -77,7 +113,7 @@ double Drift::share_of(std::size_t slot, Point point) const {
   const std::optional<Footprint>& wall = scene_->pieces[slot].wall;
   for (std::size_t i = 0; i < scene_->pieces.size() && wall; ++i) {
     const Piece& piece = scene_->pieces[i];
-    const double gap = std::max(piece.footprint.distance(point) - margins_[i], 0.0);
+    const double gap = std::max(distance_to_held(piece, point) - margins_[i], 0.0);
     if (share.reaches(gap) && !has_wall(piece, *wall)) share.add(i == slot ? 1 : 0, gap);
   }
   return share.value();

@@ -30,6 +30,8 @@ class Drift {
   double relaxation_ = 0;
   /// For each slot that leans at a wall, the margin round it that moves as one with it.
   std::vector<double> margins_;
+  /// For each piece, those that overlap it in a tube and to whose walls it gives way.
+  std::vector<std::vector<std::size_t>> wider_;
 };
 
 }  // namespace foucault::solid

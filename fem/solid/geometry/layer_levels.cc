@@ -18,7 +18,7 @@ bool hides(const Piece& bowl, const Piece& other) {
     const DepthRange rim = piece.depths(1);
     return piece.footprint.is_disc && rim.bottom - rim.top < 1e-6 * (piece.range.bottom - piece.range.top);
   };
-  return is_bowl(bowl) && !other.is_spared && gap_between(bowl.footprint, other.footprint) < 1e-9 * bowl.size &&
+  return is_bowl(bowl) && !other.is_spared && overlap(bowl, other) &&
          (bowl.is_spared || (bowl.material == other.material && (!is_bowl(other) || &bowl < &other)));
 }
 
@@ -30,7 +30,11 @@ LayerLevels::LayerLevels(const Scene& scene, DepthRange faces) : scene_(&scene),
 }
 
 LayerLevels::LayerLevels(LayerLevels original, const Scene& nearby, DepthRange faces)
-    : scene_(&nearby), faces_(faces), is_nearby_(true), levels_(std::move(original.levels_)), orders_(std::move(original.orders_)) {}
+    : scene_(&nearby),
+      faces_(faces),
+      is_nearby_(true),
+      levels_(std::move(original.levels_)),
+      orders_(std::move(original.orders_)) {}
 
 double LayerLevels::depth_of(const Surface& surface, Point local) const {
   return std::clamp(scene_->pieces[surface.piece].depths(local).*surface.side, faces_.top, faces_.bottom);

@@ -89,6 +89,7 @@ Piece piece_of(const Slot& slot, const Specimen& specimen) {
                     return DepthRange{top, bottom};
                   },
               .is_tight = slot.width == 0,
+              .leans = slot.lean != 0,
               .is_narrow = 4 * width < std::min(slot.length, slot.bottom - slot.top)};
   if (slot.lean != 0)
     piece.drift = [=, slope = std::tan(slot.lean)](Point, double depth) {
@@ -233,16 +234,19 @@ void find_wall(Piece& slot, const std::vector<Piece>& pieces) {
     }
 }
 
-/// Where a slot's floor or roof passes through another piece's.
-void crease_at_crossings(Piece& slot, const Piece& other) {
-  if (gap_between(slot.footprint, other.footprint) > 1e-9 * slot.size) return;
+/// Where a piece's floor or roof passes through that of another, which it overlaps.
+void mark_crossings(Piece& piece, const Piece& other) {
+  if (piece.is_endless || (piece.is_spared && other.is_spared) || piece.range.gap_to(other.range) > 0) return;
+  piece.is_crossed = piece.is_crossed || (!piece.is_narrow && !other.is_narrow && !other.is_endless &&
+                                          !(piece.is_flat && other.is_flat));
+  if (piece.footprint.is_disc) return;
   for (const auto side : {&DepthRange::top, &DepthRange::bottom})
-    for (const double a : crossings(slot, -1, [&](double along) {
-           const Point point = slot.footprint.at(along);
+    for (const double a : crossings(piece, -1, [&](double along) {
+           const Point point = piece.footprint.at(along);
            return other.footprint.contains(point) ? other.depths(other.footprint.local(point)).*side
                                                   : not_a_number;
          }))
-      crease_at(slot, a);
+      crease_at(piece, a);
 }
 
 void measure(Piece& piece) {
@@ -287,13 +291,17 @@ std::vector<Piece> pieces_of(const Inspection& inspection) {
     std::ranges::move(pieces_of(feature.body, specimen), std::back_inserter(pieces));
   for (const Body& defect : inspection.defects)
     for (Piece& piece : pieces_of(defect, specimen)) {
-      if (piece.drift && piece.footprint.first < -1) find_wall(piece, pieces);
+      if (piece.leans && piece.footprint.first < -1) find_wall(piece, pieces);
       pieces.emplace_back(std::move(piece)).is_defect = true;
     }
-  for (Piece& slot : pieces)
+  for (Piece& piece : pieces)
     for (const Piece& other : pieces)
-      if (&slot != &other && !slot.footprint.is_disc && !slot.is_endless) crease_at_crossings(slot, other);
+      if (&piece != &other && overlap(piece, other)) mark_crossings(piece, other);
   return pieces;
+}
+
+bool overlap(const Piece& one, const Piece& other) {
+  return gap_between(one.footprint, other.footprint) < 1e-9 * one.size;
 }
 
 Piece moved_across(Piece piece, double distance) {

@@ -36,18 +36,24 @@ struct Piece {
 
   Material material;
   bool is_tight = false;  ///< It keeps the layers' permeability.
+  bool leans = false;
   bool is_defect = false;
   bool is_spared = false;   ///< A hole or an edge, which defects do not cut.
   bool is_endless = false;  ///< It runs out of every mesh, or right round a tube.
   bool is_narrow = false;   ///< The field hardly changes across it.
-  DepthRange range;         ///< Of all its columns.
-  bool is_flat = true;      ///< All its columns are alike.
-  double size = 0;          ///< Half its greatest extent; of an endless one, its height.
+  /// Another wide piece's floor crosses its own, on a curve that no crease follows.
+  bool is_crossed = false;
+  DepthRange range;     ///< Of all its columns.
+  bool is_flat = true;  ///< All its columns are alike.
+  double size = 0;      ///< Half its greatest extent; of an endless one, its height.
 };
 
 std::vector<Piece> pieces_of(const Body& body, const Specimen& specimen);
 /// Those of the features, then those of the defects.
 std::vector<Piece> pieces_of(const Inspection& inspection);
+
+/// In the plan.
+bool overlap(const Piece& one, const Piece& other);
 
 /// Moves it across the scan.
 Piece moved_across(Piece piece, double distance);

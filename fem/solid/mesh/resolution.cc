@@ -11,6 +11,9 @@ constexpr double magnetic_thinning = 0.22;
 /// So is the current round the front of a crack that is narrower than a layer.
 constexpr double crack_thinning = 0.3;
 
+/// A kink within cells errs as the square of their size, by 2 % at the usual share of 0.8.
+constexpr double crossed_share = 0.2;
+
 /// Steel carries flux this much further than other metals carry current.
 constexpr double magnetic_reach = 3;
 
@@ -118,8 +121,10 @@ double Sizes::cell_at(Point point) const {
       continue;
     }
     const Footprint& print = piece.footprint;
-    const double on_piece = std::min(cell_for_probe(piece, print.at(print.nearest(point))),
-                                     piece.is_endless ? infinity : resolution_.cell * piece.size * 0.8);
+    const double on_piece =
+        std::min(cell_for_probe(piece, print.at(print.nearest(point))),
+                 piece.is_endless ? infinity
+                                  : resolution_.cell * piece.size * (piece.is_crossed ? crossed_share : 0.8));
     // The far field weighs ever less, so cells grow ever faster.
     const double distance = print.distance(point);
     size = std::min(size, on_piece + resolution_.growth * distance * (1 + distance / (8 * scale_)));
