@@ -16,6 +16,10 @@ double neglected_at(int level, double tolerance) {
 /// A level that merely shed the idle functions of the last would agree with it, and prove nothing.
 constexpr double least_growth = 1.15;
 
+/// A solve that comes this near to its level is not repeated. It holds more functions than the repeat would,
+/// and level 0 only serves as a check.
+double slack_at(int level) { return level == 0 ? 3 : 2; }
+
 }  // namespace
 
 Adaptation::Adaptation(const Discretisation& on, Scattering& scattering, Goals goals, double tolerance)
@@ -40,7 +44,7 @@ void Adaptation::solve_next_level() {
     has_learnt_ = !is_whole;
     if (is_whole) return;
     scattering_.teach(selection_, goals_);
-  } while (selection_.missing() > neglected);
+  } while (selection_.missing() > slack_at(level_) * neglected);
 }
 
 }  // namespace foucault::solid

@@ -6,6 +6,8 @@
 
 #include "foucault/support/dense/products.h"
 #include "foucault/support/error.h"
+#include "foucault/support/heap.h"
+#include "foucault/support/stop.h"
 #include "foucault/support/vector_clones.h"
 
 namespace foucault::solid {
@@ -108,6 +110,7 @@ Condensation::Condensation(const std::vector<ElementPattern>& elements, Shape sh
   lay_out(most_bytes);
   std::vector<int> place_of(shape.unknowns);
   for (std::size_t index = 0; index < tree_.nodes.size(); ++index) {
+    stop_if_asked();
     const MergeTree::Node& node = tree_.nodes[index];
     for (int i = 0; i < std::ssize(node.front); ++i) place_of[node.front[i]] = i;
     std::vector<Summand> summands;
@@ -189,7 +192,9 @@ void Condensation::lay_out(double most_bytes) {
         "fewer threads",
         shape_.unknowns, peak / 1e9, most_bytes / 1e9);
   const auto make_room = [](Eigen::VectorXcd& room, Eigen::Index size) {
-    if (size > room.size()) room.conservativeResize(size);
+    if (size <= room.size()) return;
+    room.conservativeResize(size);
+    prefer_huge_pages(room.data(), sizeof(Complex) * size);
   };
   make_room(storage_.panels, panels);
   for (const int stack : {0, 1}) make_room(storage_.complements[stack], highest[stack]);

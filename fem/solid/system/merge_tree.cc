@@ -6,16 +6,10 @@
 #include <queue>
 #include <utility>
 
+#include "foucault/fem/solid/system/dissection.h"
+
 namespace foucault::solid {
 namespace {
-
-/// Unknowns that lie in the same elements.
-struct Bundle {
-  std::vector<int> unknowns;
-  std::vector<int> holders;  ///< The parts that hold it now.
-
-  [[nodiscard]] double size() const { return static_cast<double>(unknowns.size()); }
-};
 
 struct Substructure {
   std::vector<int> border;  ///< Bundles.
@@ -52,7 +46,7 @@ std::vector<Bundle> bundles_of(const std::vector<ElementPattern>& elements, int 
 /// to 1; beyond, one part grows like a snowball and the work is many times greater.
 constexpr double thrift = 0.95;
 
-/// Joins the two neighbours that are cheapest to join, again and again.
+/// Joins parts, which at first are the elements, into one.
 class Agglomeration {
  public:
   Agglomeration(const std::vector<ElementPattern>& elements, std::vector<Bundle> bundles)
@@ -62,23 +56,33 @@ class Agglomeration {
     for (int i = 0; i < std::ssize(elements); ++i) {
       parts_[i].elements = {i};
       parts_[i].varies = elements[i].varies;
-      offer_merges(i);
     }
+  }
+
+  /// The two neighbours that are cheapest to join, again and again.
+  void join_cheapest() {
+    for (int i = 0; i < std::ssize(parts_); ++i) offer_merges(i);
     while (!offers_.empty()) {
       const auto [score, one, other] = offers_.top();
       offers_.pop();
-      if (!parts_[one].is_merged && !parts_[other].is_merged) merge(one, other);
+      if (!parts_[one].is_merged && !parts_[other].is_merged) offer_merges(merge(one, other));
     }
-    Substructure root;
-    for (int i = 0; i < std::ssize(parts_); ++i)
-      if (!parts_[i].is_merged) root.children.push_back(i);
-    parts_.push_back(std::move(root));
+  }
+
+  /// The holders of each bundle in turn.
+  void join_in_order(const std::vector<int>& order) {
+    for (const int bundle : order)
+      for (const std::vector<int>& holders = bundles_[bundle].holders; holders.size() > 1;)
+        merge(holders[0], holders[1]);
   }
 
   /// Appends the nodes of the whole, with unknowns in place of the ranks in their fronts.
   void write(std::vector<MergeTree::Node>& nodes, std::vector<int>& rank) {
+    Substructure root;
+    for (int i = 0; i < std::ssize(parts_); ++i)
+      if (!parts_[i].is_merged) root.children.push_back(i);
     int ranked = 0;
-    write(parts_.back(), nodes, rank, ranked);
+    write(root, nodes, rank, ranked);
   }
 
  private:
@@ -107,7 +111,7 @@ class Agglomeration {
     }
   }
 
-  void merge(int one, int other) {
+  int merge(int one, int other) {
     const int joined = static_cast<int>(parts_.size());
     Substructure whole{.children = {one, other}, .varies = parts_[one].varies || parts_[other].varies};
     for (const int child : whole.children) {
@@ -121,7 +125,7 @@ class Agglomeration {
       }
     }
     parts_.push_back(std::move(whole));
-    offer_merges(joined);
+    return joined;
   }
 
   /// A child with few pivots is cheaper to eliminate within its parent's front than to copy into it.
@@ -149,7 +153,8 @@ class Agglomeration {
 
   void write(Substructure& part, std::vector<MergeTree::Node>& nodes, std::vector<int>& rank, int& ranked) {
     absorb_children(part);
-    MergeTree::Node node{.elements = part.elements, .pivots = static_cast<int>(part.pivot_size)};
+    MergeTree::Node node{
+        .elements = part.elements, .pivots = static_cast<int>(part.pivot_size), .varies = part.varies};
     for (const int child : part.children) {
       write(parts_[child], nodes, rank, ranked);
       node.children.push_back(static_cast<int>(nodes.size()) - 1);
@@ -167,10 +172,33 @@ class Agglomeration {
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers_;
 };
 
+double flops_of(const std::vector<MergeTree::Node>& nodes) {
+  double sum = 0;
+  for (const MergeTree::Node& node : nodes)
+    sum += (node.varies ? 2 : 1) *
+           (std::pow(node.front.size(), 3) - std::pow(node.front.size() - node.pivots, 3));
+  return 4 * sum / 3;
+}
+
 }  // namespace
 
 MergeTree::MergeTree(const std::vector<ElementPattern>& elements, int unknowns) : rank(unknowns) {
-  Agglomeration(elements, bundles_of(elements, unknowns)).write(nodes, rank);
+  const std::vector<Bundle> bundles = bundles_of(elements, unknowns);
+  Agglomeration cheapest(elements, bundles);
+  cheapest.join_cheapest();
+  cheapest.write(nodes, rank);
+  // Nested dissection saves up to half of a large job, but takes as long as a fifth of these flops, and does
+  // not keep apart what varies.
+  constexpr double worth_dissecting = 2e10;
+  if (flops_of(nodes) > worth_dissecting) {
+    Agglomeration dissected(elements, bundles);
+    dissected.join_in_order(nested_dissection(bundles, elements.size()));
+    std::vector<Node> other_nodes;
+    std::vector<int> other_rank(unknowns);
+    dissected.write(other_nodes, other_rank);
+    if (flops_of(other_nodes) < flops_of(nodes))
+      std::tie(nodes, rank) = std::pair(std::move(other_nodes), std::move(other_rank));
+  }
   for (Node& node : nodes) {
     for (int& unknown : node.front) unknown = rank[unknown];
     std::ranges::sort(node.front);

@@ -33,14 +33,17 @@ bool is_straight(const LevelSurface& upper, const LevelSurface& lower) {
   return (span.rowwise() - span.row(0)).cwiseAbs().maxCoeff() <= 1e-12 * span(0, 2);
 }
 
-/// Where a crack's front turns upright, the polynomial through a level swings steeply within the smallest
-/// cells, and a leaning column may graze it. The least turn of that column keeps the volume positive.
+/// Where a crack's front turns upright or a slab runs out, the polynomial through a level swings within the
+/// smallest cells, and a leaning column may graze it. The least turn of that column keeps the volume
+/// positive.
 Eigen::Matrix3d unfolded(Eigen::Matrix3d jacobian) {
   constexpr double least_volume = 0.1;   // of an upright column's
   constexpr double steepest_front = 50;  // steeper levels lie in slivers, whose field the turn would spoil
   const Eigen::Vector3d normal = jacobian.col(0).cross(jacobian.col(1));
   const double lacking = least_volume * jacobian(2, 2) - normal.dot(jacobian.col(2));
-  if (const double slope = normal.head<2>().norm(); lacking > 0 && slope > 1 && slope < steepest_front)
+  const double slope = normal.head<2>().norm();
+  const bool columns_overtake = normal[2] < least_volume && slope < 1;
+  if (lacking > 0 && !columns_overtake && slope < steepest_front)
     jacobian.col(2) += normal * lacking / normal.squaredNorm();
   if (!(jacobian.determinant() > 0)) throw Error("a leaning wall comes too near another body to be meshed");
   return jacobian;
