@@ -73,6 +73,8 @@ class FieldSampler {
 
     const Material material = grid_.region(cell, flawed).material(grid_.layout.problem);
     const Law* const law = grid_.layout.law(grid_.region(cell, flawed));
+    const int body = grid_.region(cell, flawed).body;
+    const bool is_specimen = body < 0 || body >= grid_.layout.probe_bodies;
     const section::CellMap cell_map(grid_.layout.problem, grid_.mesh, grid_.mesh.cells[cell]);
     section::add_node_triangles(reference, reference.order, map.samples.size(), map.cells);
     for (Eigen::Index node = 0; node < potential.rows(); ++node) {
@@ -99,8 +101,8 @@ class FieldSampler {
       const double swing = std::hypot(rates[0].row(node).norm(), rates[1].row(node).norm());
       const double strain =
           at.areas[node] * h[peak].norm() * (period.is_steady() ? state.peak_b : swing * swing);
-      if (strain <= hardest_) continue;
-      hardest_ = strain;
+      if (strain == 0 || std::pair(is_specimen, strain) <= hardest_) continue;
+      hardest_ = {is_specimen, strain};
       map.loop = loop_through(*law, period, b);
       map.loop.position = sample.position;
     }
@@ -127,7 +129,7 @@ class FieldSampler {
   const Rung& rung_;
   const Grid& grid_;
   int order_;
-  double hardest_ = 0;
+  std::pair<bool, double> hardest_;  // the loop is drawn in a core only if the specimen is linear
   std::array<section::ReferenceTriangle::Samples, 8> nodes_;
 };
 
