@@ -86,6 +86,8 @@ def test_tables_of_all_kinds_read_as_their_file():
 def test_a_table_keeps_every_digit_sign_and_label():
     random = np.random.default_rng(1)
     z = random.lognormal(0, 8, 5000) + 1j * random.lognormal(0, 8, 5000)
+    for decimals in range(8):  # short numbers take a quicker way
+        z[decimals::16] = z[decimals::16].round(decimals)
     columns = {"f (Hz)": np.arange(1, 5001), "label": ['-5 %, "deep"'] * 5000}
     for readings in ({"Z (ohm)": z}, {"Re(Z) (ohm)": z.real, "-Im(Z) (ohm)": -z.imag}):
         signals = foucault.read(columns | readings)
