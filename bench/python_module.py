@@ -84,14 +84,15 @@ def beside_commands(folder: Path, rounds: int, *sizes: int) -> None:
     make_inputs(*sizes)
     print(f"{'':18} {'command s':>10} {'function s':>10} {'ratio':>6} {'command MB':>11} {'function MB':>11}")
     for name, (command, before, call) in CALLS.items():
-        # GNU time gives the command's own peak. A child of this process would inherit ours.
-        runs = [timed("/usr/bin/time", "-f", "%M", FOUCAULT, *command.split(), "--threads", 1,
-                      "--force" if " -o " in command else "-q")
-                for _ in range(rounds)]
-        Path("out.h5").unlink(missing_ok=True)
-        seconds, megabytes = min(tuple(map(float, timed(
-            sys.executable, "-c", CALLER, before, call, env=ONE_THREAD | {"PYTHONPATH": sys.path[0]}).stdout.split()))
-            for _ in range(rounds))
+        runs, calls = [], []
+        for _ in range(rounds):  # in turns, so that a busy spell slows both
+            # GNU time gives the command's own peak. A child of this process would inherit ours.
+            runs.append(timed("/usr/bin/time", "-f", "%M", FOUCAULT, *command.split(), "--threads", 1,
+                              "--force" if " -o " in command else "-q"))
+            Path("out.h5").unlink(missing_ok=True)
+            printed = timed(sys.executable, "-c", CALLER, before, call, env=ONE_THREAD | {"PYTHONPATH": sys.path[0]})
+            calls.append(tuple(map(float, printed.stdout.split())))
+        seconds, megabytes = min(calls)
         best, peak = min(run.cpu_s for run in runs), int(runs[0].stderr.split()[-1]) / 1024
         print(f"{name:18} {best:10.3f} {seconds:10.3f} {seconds / best:6.2f} {peak:11.0f} {megabytes:11.0f}",
               flush=True)
@@ -100,7 +101,7 @@ def beside_commands(folder: Path, rounds: int, *sizes: int) -> None:
 def warm_solves(folder: Path) -> None:
     subprocess.run(["cmake", "--build", BUILD, "--target", "bench_warm_solves"], check=True, stdout=subprocess.DEVNULL)
     conductivities = foucault.read_scenario(PROJECT / "scenarios/invert-conductivity.toml") | {"case": [{"count": 300}]}
-    for name, text in (("a groove in a tube", grooves(40)), ("a plain block", tomli_w.dumps(conductivities))):
+    for name, text in (("a groove in a tube", grooves(100)), ("a plain block", tomli_w.dumps(conductivities))):
         file = folder / "warm.toml"
         file.write_text(text)
         solver = foucault.Solver(file)
@@ -113,12 +114,12 @@ def warm_solves(folder: Path) -> None:
                                env=ONE_THREAD | {"PYTHONPATH": sys.path[0]}).stdout.split()[0]) / count
 
         native, python = np.min([(float(timed(BUILD / "bench_warm_solves", file).stdout), from_python("readings"))
-                                 for _ in range(3)], axis=0)
+                                 for _ in range(5)], axis=0)
         print(f"{name}: {1e3 * native:.3f} ms in C++, {1e3 * python:.3f} ms from Python ({python / native:.2f}); "
               f"with the Jacobian of {len(solver.names)} numbers, {1e3 * from_python('jacobian'):.3f} ms")
 
 
 if __name__ == "__main__":
     run_parts(__doc__, {"small": lambda folder: beside_commands(folder, 3, 12, 2, 1, 400),
-                        "large": lambda folder: beside_commands(folder, 1, 200, 100, 4, 1_000_000),
+                        "large": lambda folder: beside_commands(folder, 3, 200, 100, 4, 1_000_000),
                         "warm": warm_solves})
