@@ -40,25 +40,31 @@ def reference_cases(folder: Path) -> None:
 
 
 def small_signal(folder: Path) -> None:
-    """Against the same probe and groove with a permeability of 100 and no bias."""
-    biased = tomllib.loads((PROJECT / "scenarios/saturated-tube.toml").read_text())
+    """A position beside the linear solver's solve of one: the same probe, groove and tolerance, at a permeability of
+    100. Start-up and the sound tube are left out of both."""
+    cored: Table = tomllib.loads((PROJECT / "scenarios/saturated-tube.toml").read_text()) | {"tolerance": 1e-2}
+    magnet, bobbin = cored["probe"]["coil"]
+    bare: Table = cored | {"probe": {"coil": [magnet | {"dc_a": 100}, bobbin]}}
+    groove = cored["case"][0]["defects"][0]
+    places = list(range(-8, 9, 2))
 
     def linear(part: Table) -> Table:
         steel = {"relative_permeability": 100} if "bh_curve" in part else {}
         return {key: value for key, value in part.items() if key not in ("bh_curve", "dc_a")} | steel
 
-    probe = biased["probe"] | {kind: [linear(part) for part in biased["probe"][kind]] for kind in ("coil", "core")}
-    plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "tolerance": 1e-2}
-    places = [-8, -6, -4, -2, 0, 2, 4, 6, 8]
-    more, fewer = (simulated(biased | {"scan": {"x_mm": xs}}, folder / "scan") for xs in (places, [0]))
-    each = (more - fewer) / (len(places) - 1)
-    print(f"a small signal on a bias: {each * 1e3:.0f} ms a position")
-    # Grooves of slightly different widths, so that no two share a solve.
-    groove = biased["case"][0]["defects"][0]
-    cases = [{"defects": [groove | {"width_mm": 3 + i / 1e3}]} for i in range(4)]
-    more, fewer = (simulated(plain | {"scan": {"x_mm": [0]}, "case": cases[:n]}, folder / "linear") for n in (4, 1))
-    solve = (more - fewer) / 3
-    print(f"one solve by the linear solver: {solve * 1e3:.0f} ms; the ratio is {each / solve:.1f}")
+    def seconds_a_case(scenario: Table, count: int) -> float:
+        # Grooves of slightly different widths, so that no two share a solve.
+        cases = [{"defects": [groove | {"width_mm": 3 + i / 1e3}]} for i in range(count + 1)]
+        more, fewer = (simulated(scenario | {"case": some}, folder / "scan") for some in (cases, cases[:1]))
+        return (more - fewer) / count
+
+    for name, biased, solves in (("on a steel spool", cored, 2), ("without cores", bare, 100)):
+        probe = {kind: [linear(part) for part in parts] for kind, parts in biased["probe"].items()}
+        plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "scan": {"x_mm": [0]}}
+        each = seconds_a_case(biased | {"scan": {"x_mm": places}}, 1) / len(places)
+        solve = seconds_a_case(plain, solves)
+        print(f"a small signal on a bias, {name}: {each * 1e3:.0f} ms a position; a linear solve takes "
+              f"{solve * 1e3:.0f} ms, and the ratio is {each / solve:.1f}")
 
 
 def campaign(folder: Path, seeds: Sequence[int], finer: float | None, quick_s: float = math.inf) -> int:
