@@ -122,6 +122,7 @@ class MultipoleFinder {
                 : axis.tail<2>().norm() + cores.frame.centre.tail<2>().norm() / grid_.size() < 1e-9;
     if (!cluster.emitters.empty()) {
       Illumination light = illumination_by(cluster, nullptr, cores.frame);
+      sources.has_coaxial_emitters = light.is_round;
       light.faintest = faintest_drive;
       drives_ = drives_of(grid_, light, light.is_round ? 0 : highest_core_order);
       while (!drives_.empty() && drives_.back().isZero(0)) drives_.pop_back();

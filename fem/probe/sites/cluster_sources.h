@@ -19,6 +19,7 @@ struct ClusterSources {
   std::vector<Multipole> multipoles;  ///< In the order of their Azimuth.
   /// Whether the surface is the same all round the cores' axis. It then couples no two Azimuths.
   bool is_round = false;
+  bool has_coaxial_emitters = false;  ///< All are round coils about that axis.
 
   Eigen::MatrixXcd ports;           ///< Each emitter with what it induces, over (source, emitter).
   Eigen::MatrixXcd induced_flux;    ///< What the cores add to the flux between the emitters.

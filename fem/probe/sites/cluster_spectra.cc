@@ -1,6 +1,7 @@
 #include "foucault/fem/probe/sites/cluster_spectra.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "foucault/support/dense/products.h"
 #include "foucault/support/error.h"
@@ -76,8 +77,17 @@ WaveAxis axis_round_tube(const Cluster& cluster, const Surface& surface, const C
           static_cast<int>(highest)};
 }
 
+SurfaceWaves polar_waves(std::vector<double> breaks, const ClusterSources& sources) {
+  std::erase_if(breaks, [](double place) { return place < 0; });
+  const int highest = sources.multipoles.empty() ? 0 : sources.multipoles.back().azimuth.order;
+  std::vector<WaveAxis> radial;
+  for (int order = 0; order <= highest; ++order) radial.push_back(WaveAxis::radial(breaks, order));
+  return {radial.front(), WaveAxis({-pi, pi}, highest), radial};
+}
+
 SurfaceWaves waves_under(const Cluster& cluster, const Surface& surface, const ClusterSources& sources,
-                         double span) {
+                         std::optional<double> to_others) {
+  const double span = to_others.value_or(0);
   const std::vector<SharpSpot> spots = sharp_spots(cluster, surface);
   double size = std::max(cluster.size(), surface.radius);
   for (const SharpSpot& spot : spots) size = std::max({size, spot.clearance, std::abs(spot.place.x)});
@@ -94,6 +104,8 @@ SurfaceWaves waves_under(const Cluster& cluster, const Surface& surface, const C
     };
   };
   const double reach = (surface.is_flat() ? reach_per_size : reach_per_size_along_tube) / near_sizes * near;
+  if (!to_others && surface.is_flat() && sources.is_round && sources.has_coaxial_emitters)
+    return polar_waves(spread_breaks(reach, graded(&SurfacePoint::x, 1)), sources);
   WaveAxis along(spread_breaks(reach, graded(&SurfacePoint::x, 1)));
   if (!surface.is_flat())
     return {std::move(along), axis_round_tube(cluster, surface, sources, spots,
@@ -153,8 +165,12 @@ WaveSupport support_of(const SurfaceWaves& waves, const Eigen::ArrayXd& energies
 }  // namespace
 
 ClusterSpectra::ClusterSpectra(const Cluster& cluster, const Surface& surface, const ClusterSources& sources,
-                               double span)
+                               std::optional<double> span)
     : waves(waves_under(cluster, surface, sources, span)), spectra(waves.size(), sources.size()) {
+  if (waves.are_polar() && cluster.cores) {
+    analyse_polar(cluster, *cluster.cores, surface, sources);
+    return;
+  }
   std::vector<Vector> points;
   std::vector<Vector> normals;
   for (const double z : waves.z.panels.nodes())
@@ -179,6 +195,32 @@ ClusterSpectra::ClusterSpectra(const Cluster& cluster, const Surface& surface, c
   const Eigen::MatrixXd densities =
       multipole_flux_densities(*sources.grid, sources.multipoles, points, normals);
   for (const auto& column : densities.colwise()) analyse(column.data());
+}
+
+void ClusterSpectra::analyse_polar(const Cluster& cluster, const CoreStack& cores, const Surface& surface,
+                                   const ClusterSources& sources) {
+  // Along the line from which the cores' angle counts, a cosine's field is its radial factor.
+  const Vector way = cores.frame.directions.col(0);
+  std::vector<Vector> points;
+  for (const double radius : waves.x.panels.nodes()) points.emplace_back(radius * way);
+  std::vector<Vector> normals(points.size(), surface.normal(0));
+  spectra.setZero();
+  std::vector<Eigen::Index> all(waves.x.waves());
+  std::iota(all.begin(), all.end(), 0);
+  const auto analyse = [&](const Eigen::VectorXd& values, Azimuth azimuth) {
+    spectra.col(std::ssize(supports)).segment(azimuth.number() * waves.x.waves(), waves.x.waves()) =
+        std::sqrt(azimuth.order == 0 ? 2 * pi : pi) * (waves.radial[azimuth.order].analysis * values);
+    supports.push_back({all, {azimuth.number()}});
+  };
+  for (const Emitter& emitter : cluster.emitters) analyse(normal_field(emitter, points, normals), {});
+  if (!sources.grid) return;
+  for (Vector& point : points) point = cores.frame.local(point);
+  for (Vector& normal : normals) normal = cores.frame.directions.transpose() * normal;
+  std::vector<Multipole> cosines = sources.multipoles;
+  for (Multipole& multipole : cosines) multipole.azimuth.is_sine = false;
+  const Eigen::MatrixXd densities = multipole_flux_densities(*sources.grid, cosines, points, normals);
+  for (Eigen::Index i = 0; i < densities.cols(); ++i)
+    analyse(densities.col(i), sources.multipoles[i].azimuth);
 }
 
 }  // namespace foucault::probes

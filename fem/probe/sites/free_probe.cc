@@ -106,7 +106,9 @@ FreeProbe::FreeProbe(Layout sites, const Frequency& at, const Demand& asked)
   for (std::size_t i = 0; const Cluster& cluster : layout.clusters) {
     sources.emplace_back(cluster, neighbours_of(layout, i), frequency, demand);
     if (cluster.surface)
-      spectra.emplace_back(cluster, *cluster.surface, sources.back(), std::max(spans[0], spans[1]));
+      spectra.emplace_back(
+          cluster, *cluster.surface, sources.back(),
+          layout.sites.size() > 1 ? std::optional(std::max(spans[0], spans[1])) : std::nullopt);
     own_fluxes.push_back(emitter_fluxes(layout, i, i, std::nullopt));
     ++i;
   }

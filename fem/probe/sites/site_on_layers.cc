@@ -142,8 +142,11 @@ void SiteOnLayers::add_field(Eigen::Index terminal, Complex weight, SurfacePoint
   }
   if (!known_spectra_.contains(terminal)) known_spectra_.emplace(terminal, spectrum_of(terminal));
   AtDepths& here = at_depths_.front();
-  here.tables.try_emplace(terminal, spectra_->waves, here.potentials, known_spectra_.at(terminal))
-      .first->second.add(weight, origin, points, values);
+  const auto add_from = [&](auto& tables) {
+    tables.try_emplace(terminal, spectra_->waves, here.potentials, known_spectra_.at(terminal))
+        .first->second.add(weight, origin, points, values);
+  };
+  spectra_->waves.are_polar() ? add_from(here.polar_tables) : add_from(here.tables);
 }
 
 }  // namespace foucault::probes

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "foucault/fem/probe/sites/cluster_spectra.h"
-#include "foucault/fem/probe/surface/wave_table.h"
+#include "foucault/fem/probe/surface/polar_table.h"
 
 namespace foucault::probes {
 
@@ -41,6 +41,7 @@ class SiteOnLayers {
     std::vector<double> depths;
     Wall::Potentials potentials;
     std::map<Eigen::Index, WaveTable> tables;
+    std::map<Eigen::Index, PolarTable> polar_tables;
   };
 
   const ClusterSources& sources_;

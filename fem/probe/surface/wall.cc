@@ -23,8 +23,10 @@ std::vector<Eigen::Index> WaveSupport::among(const SurfaceWaves& waves) const {
 Eigen::ArrayXd wavenumbers_of(const SurfaceWaves& waves) {
   Eigen::ArrayXd all(waves.size());
   for (Eigen::Index j = 0; j < waves.z.waves(); ++j)
-    all.segment(j * waves.x.waves(), waves.x.waves()) =
-        (waves.x.wavenumbers.array().square() + std::pow(waves.z.wavenumbers[j], 2)).sqrt();
+    if (auto own = all.segment(j * waves.x.waves(), waves.x.waves()); waves.are_polar())
+      own = waves.radial_of(j).wavenumbers;
+    else
+      own = (waves.x.wavenumbers.array().square() + std::pow(waves.z.wavenumbers[j], 2)).sqrt();
   return all;
 }
 

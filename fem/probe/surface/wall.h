@@ -14,7 +14,14 @@ namespace foucault::probes {
 struct SurfaceWaves {
   WaveAxis x;
   WaveAxis z;
+  /// Under a round probe over a plate they are polar instead, and some hundred times fewer. Then z is the
+  /// angle, and each order round it has its own waves along the radius; x is those of order 0.
+  std::vector<WaveAxis> radial;
 
+  [[nodiscard]] bool are_polar() const { return !radial.empty(); }
+  [[nodiscard]] const WaveAxis& radial_of(Eigen::Index wave_round) const {
+    return radial[(wave_round + 1) / 2];
+  }
   [[nodiscard]] Eigen::Index size() const { return x.waves() * z.waves(); }
 };
 

@@ -45,6 +45,32 @@ WaveAxis::WaveAxis(std::vector<double> breaks) : panels(std::move(breaks)) {
            transposed_times(spread, (weights.asDiagonal() * times(derivative, values)).eval());
 }
 
+WaveAxis WaveAxis::radial(std::vector<double> breaks, int order) {
+  WaveAxis axis{LobattoPanels(std::move(breaks))};
+  const Eigen::VectorXd& radii = axis.panels.nodes();
+  const Eigen::MatrixXd spread = axis.panels.panel_values();
+  const Eigen::MatrixXd derivative = axis.panels.panel_slopes();
+  const Eigen::VectorXd lengths = axis.panels.panel_weights();
+  const Eigen::VectorXd areas = lengths.cwiseProduct(spread * radii);
+  const Eigen::VectorXd masses = spread.transpose() * areas;
+  const Eigen::Index inner = masses.size() - 2;
+  const Eigen::VectorXd scales = masses.segment(1, inner).cwiseSqrt().cwiseInverse();
+  Eigen::MatrixXd space = Eigen::MatrixXd::Zero(masses.size(), inner);
+  space.middleRows(1, inner) = scales.asDiagonal();
+  // The centre has no mass. Order 0 is level there, and all others are 0.
+  if (order == 0) space.row(0) = -(derivative.row(0) * space).eval() / derivative(0, 0);
+  Eigen::MatrixXd factor(areas.size() + inner, inner);
+  factor << areas.cwiseSqrt().asDiagonal() * times(derivative, space),
+      Eigen::MatrixXd((order * radii.segment(1, inner).cwiseInverse()).asDiagonal());
+  const SingularValues parts = singular_values(factor);
+  axis.wavenumbers = parts.values;
+  axis.values = times(space, parts.right);
+  axis.analysis = axis.values.transpose() * masses.asDiagonal();
+  axis.slopes = (spread.transpose() * lengths).cwiseInverse().asDiagonal() *
+                transposed_times(spread, (lengths.asDiagonal() * times(derivative, axis.values)).eval());
+  return axis;
+}
+
 WaveAxis::WaveAxis(std::vector<double> breaks, int highest_order)
     : panels(std::move(breaks)), period_(panels.breaks().back() - panels.breaks().front()) {
   wavenumbers = Eigen::VectorXd::NullaryExpr(

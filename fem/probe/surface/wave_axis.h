@@ -17,6 +17,8 @@ class WaveAxis {
   explicit WaveAxis(std::vector<double> breaks);
   /// The breaks run once round a circle.
   WaveAxis(std::vector<double> breaks, int highest_order);
+  /// Along the radius of a disc, for fields of an order round it. They are 0 on its rim.
+  static WaveAxis radial(std::vector<double> breaks, int order);
 
   [[nodiscard]] Eigen::Index waves() const { return wavenumbers.size(); }
   /// 0 on a line.
@@ -31,6 +33,8 @@ class WaveAxis {
   Eigen::MatrixXd slopes;
 
  private:
+  explicit WaveAxis(LobattoPanels own) : panels(std::move(own)) {}
+
   double period_ = 0;
 };
 

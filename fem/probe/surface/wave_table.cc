@@ -8,18 +8,6 @@ namespace {
 
 constexpr int stencil_nodes = LobattoPanels::degree + 1;
 
-/// sum = Σ weightᵢ times the run of `count` numbers that starts at first + i stride.
-FOUCAULT_VECTOR_CLONES void weigh_runs(const double* first, Eigen::Index stride, Eigen::Index count,
-                                       const double* weights, double* sum) {
-#pragma omp simd
-  for (Eigen::Index i = 0; i < count; ++i) {
-    double value = 0;
-#pragma GCC unroll 9
-    for (int node = 0; node < stencil_nodes; ++node) value += weights[node] * first[node * stride + i];
-    sum[i] = value;
-  }
-}
-
 FOUCAULT_VECTOR_CLONES void scale_columns(const Eigen::MatrixXcd& matrix, const Spectrum& spectrum,
                                           Complex* scaled) {
   const Eigen::Index rows = matrix.rows();
@@ -32,6 +20,17 @@ FOUCAULT_VECTOR_CLONES void scale_columns(const Eigen::MatrixXcd& matrix, const 
 }
 
 }  // namespace
+
+FOUCAULT_VECTOR_CLONES void weigh_runs(const double* first, Eigen::Index stride, Eigen::Index count,
+                                       const double* weights, double* sum) {
+#pragma omp simd
+  for (Eigen::Index i = 0; i < count; ++i) {
+    double value = 0;
+#pragma GCC unroll 9
+    for (int node = 0; node < stencil_nodes; ++node) value += weights[node] * first[node * stride + i];
+    sum[i] = value;
+  }
+}
 
 WaveTable::WaveTable(const SurfaceWaves& waves, const Wall::Potentials& potentials, const Spectrum& spectrum)
     : waves_(waves),

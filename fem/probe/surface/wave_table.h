@@ -11,6 +11,10 @@ struct Spectrum {
   Eigen::VectorXcd amplitudes;      ///< For each of those.
 };
 
+/// sum = Σ weightᵢ times the run of `count` numbers that starts at first + i stride, over a panel's nodes.
+void weigh_runs(const double* first, Eigen::Index stride, Eigen::Index count, const double* weights,
+                double* sum);
+
 /// One source's A in the layers at some depths, tabulated on the nodes of its waves. Each strip along x is
 /// computed when it is first used.
 class WaveTable {
