@@ -29,12 +29,26 @@ double accuracy_for_echoes(const Specimen& specimen) {
   return 1e-3 / permeability;
 }
 
-/// The fields of a raster's thousands of places span only some tens of dimensions, so only those are solved.
+/// Many fields need no solve each: a raster's thousands span only some tens of dimensions, and the modes of a
+/// wide core all those of a coarse grid.
 Eigen::MatrixXcd loads_from(const SlotSystem& system, const Eigen::MatrixXcd& driving) {
   constexpr Eigen::Index few = 512;
+  constexpr Eigen::Index coarse = 200;  // unknowns, below which a skeleton costs more than it saves
   if (driving.cols() <= few) return system.solve(driving).loads;
-  const Skeleton skeleton = column_skeleton(driving, (1e-6 * driving.colwise().norm()).cwiseMax(1e-100));
-  return times(system.solve(driving(Eigen::all, skeleton.columns)).loads, skeleton.mixture);
+  std::vector<Eigen::Index> lit;
+  for (Eigen::Index column = 0; column < driving.cols(); ++column)
+    if (!driving.col(column).isZero(0)) lit.push_back(column);
+  const Eigen::MatrixXcd fields = driving(Eigen::all, lit);
+  Eigen::MatrixXcd loads = Eigen::MatrixXcd::Zero(driving.rows(), driving.cols());
+  if (fields.rows() < coarse) {
+    loads(Eigen::all, lit) =
+        times(system.solve(Eigen::MatrixXcd::Identity(fields.rows(), fields.rows())).loads, fields);
+  } else {
+    const Skeleton skeleton = column_skeleton(fields, (1e-6 * fields.colwise().norm()).cwiseMax(1e-100));
+    loads(Eigen::all, lit) =
+        times(system.solve(fields(Eigen::all, skeleton.columns)).loads, skeleton.mixture);
+  }
+  return loads;
 }
 
 }  // namespace
