@@ -33,7 +33,7 @@ constexpr double steepest_to_judge = 500;
 constexpr int bubbles_when_steep = 3;
 
 /// Below this many unknowns, a further solve costs more than it can save.
-constexpr int quickly_solved = 14000;
+constexpr int quickly_solved = 11000;
 /// Only one in ten of the functions that are foreseen turns out to matter, and the work grows as the square
 /// of their number. So a selection grows by no more than this at a time.
 constexpr double most_growth = 1.6;
