@@ -33,6 +33,13 @@ void general_product(Operand<const Scalar> left, Operand<const Scalar> right, Op
   } else {
     const Complex one = 1;
     const Complex complex_kept = kept;
+    // For one column, the copying that precedes a product of matrices would take longer than the product.
+    if (right.cols == 1 && left.cols > 0) {
+      const auto step = [&](const auto& column) { return column.by_rows ? stride(column) : 1; };
+      return cblas_zgemv(left.by_rows ? CblasRowMajor : CblasColMajor, CblasNoTrans, left.rows, left.cols,
+                         &one, left.data, stride(left), right.data, step(right), &complex_kept, product.data,
+                         step(product));
+    }
     cblas_zgemm(order, form(left), form(right), left.rows, right.cols, left.cols, &one, left.data,
                 stride(left), right.data, stride(right), &complex_kept, product.data, stride(product));
   }

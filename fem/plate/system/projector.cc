@@ -22,14 +22,21 @@ Eigen::MatrixXd interpolation_to(const Eigen::VectorXd& places, int count) {
   return matrix.array().colwise() / matrix.rowwise().sum().array();
 }
 
+/// A segment at a mirror plane is sampled as one with its image, so that no samples crowd at that plane.
+bool meets_mirror(const SlotLayout& layout, Direction axis, std::size_t segment) {
+  return layout.mirrored[axis] && segment == 0;
+}
+
 /// Where an axis is sampled: in each segment that holds boxes, and then at the mirror images.
 std::vector<double> sample_positions(const SlotLayout& layout, const GridRecipe& recipe, Direction axis) {
   std::vector<double> positions;
   for (std::size_t segment = 0; segment < recipe[axis].size(); ++segment) {
     const int count = layout.holds_boxes(axis, segment) ? recipe[axis][segment].samples : 0;
     for (int i = 0; i < count; ++i)
-      positions.push_back(std::lerp(layout.breaks[axis][segment].position,
-                                    layout.breaks[axis][segment + 1].position, chebyshev_place(i, count)));
+      positions.push_back(
+          std::lerp(layout.breaks[axis][segment].position, layout.breaks[axis][segment + 1].position,
+                    meets_mirror(layout, axis, segment) ? 2 * chebyshev_place(count + i, 2 * count) - 1
+                                                        : chebyshev_place(i, count)));
   }
   for (std::size_t i = 0, half = positions.size(); i < half && layout.mirrored[axis]; ++i)
     positions.push_back(-positions[i]);
@@ -47,8 +54,15 @@ Eigen::MatrixXd lateral_projection(const SlotGrid& grid, const GridRecipe& recip
     const int points = recipe[axis][segment].samples;
     auto functions = matrix.middleCols(piece.first[space] - first, piece.count(space));
     functions.setZero();  // A shared hat takes its value from one side only.
-    functions.middleRows(next, points) =
-        times(interpolation_to(piece.shape.nodes, points).transpose(), piece.projection(space));
+    Eigen::MatrixXd to_nodes;
+    if (meets_mirror(grid.layout(), axis, segment)) {
+      const Eigen::MatrixXd whole = interpolation_to((piece.shape.nodes.array() + 1) / 2, 2 * points);
+      to_nodes = whole.rightCols(points) +
+                 grid.mirror_sign(axis, space) * whole.leftCols(points).rowwise().reverse();
+    } else {
+      to_nodes = interpolation_to(piece.shape.nodes, points);
+    }
+    functions.middleRows(next, points) = times(to_nodes.transpose(), piece.projection(space));
     next += points;
   }
   if (grid.layout().mirrored[axis]) {
@@ -169,11 +183,15 @@ void Projector::project_component(std::size_t symmetry, int component, const Eig
 
   const Eigen::MatrixXcd sheets =
       times(View(samples.data(), samples.rows() * to_along.rows(), to_across.rows()), to_across);
+  const double largest = to_across.cwiseAbs().maxCoeff();
   Eigen::MatrixXcd sheet;
   int current = -1;
   for (std::size_t i = 0; i < grid.unknowns().size(); ++i) {
     const auto& [own_component, functions] = grid.unknowns()[i];
-    if (own_component != component) continue;
+    // Few samples across leave nothing to the higher functions.
+    if (own_component != component ||
+        to_across.col(functions[across] - first[across]).isZero(1e-13 * largest))
+      continue;
     if (functions[across] != current) {
       current = functions[across];
       const Eigen::MatrixXcd lines =
