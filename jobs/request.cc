@@ -50,7 +50,7 @@ std::unique_ptr<DatabaseReader> Request::database(const std::string& name) const
 
 Lines Request::lines(const std::string& name) const {
   const auto* table = held_as<MemoryTable>(name, "a table");
-  return table != nullptr ? lines_of(*table, name) : Lines(name);
+  return table != nullptr ? Lines(name, *table) : Lines(name);
 }
 
 std::shared_ptr<const inverse::Model> Request::model(const std::string& name) const {

@@ -3,12 +3,13 @@
 #include <memory>
 
 #include "foucault/hardware/import.h"
+#include "foucault/inspection/cases/job_size.h"
 #include "foucault/inspection/scenario.h"
 #include "foucault/jobs/arguments.h"
-#include "foucault/jobs/memory_table.h"
 #include "foucault/report/page.h"
 #include "foucault/signals/comparison/comparison.h"
 #include "foucault/signals/storage/database.h"
+#include "foucault/signals/tables/memory_table.h"
 
 namespace foucault::inverse {
 struct Model;
@@ -24,6 +25,7 @@ struct LabSolver {
   Signals (*simulate_specimen)(const Scenario&, const std::optional<std::string>&);
   Signals (*simulate)(const Scenario&, const Progress&);
   report::Page (*scenario_page)(const Scenario&, const Progress&);
+  double (*likely_seconds)(const Scenario&, const JobSize&, const Progress&);
 };
 
 struct ScenarioText {

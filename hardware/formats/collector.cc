@@ -31,7 +31,9 @@ bool is_bare_hand_probe(const TableSample& sample, const ImportOptions& options)
 }  // namespace
 
 Complex cell_number(LabTable& table, std::size_t column, ColumnMap::Content content) {
-  if (table.cell(column).starts_with('#') && parse_number(table.cell(column).substr(1))) return infinity;
+  if (!table.holds_as_number(column) && table.cell(column).starts_with('#') &&
+      parse_number(table.cell(column).substr(1)))
+    return infinity;
   if (content == ColumnMap::Content::complex_reading) return table.complex_or_missing(column);
   return content == ColumnMap::Content::reading ? table.number_or_missing(column) : table.number(column);
 }

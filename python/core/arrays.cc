@@ -105,7 +105,7 @@ void define_arrays(py::module_& module) {
            })
       .def("hold_table", [](HeldRequest& held, const std::string& name,
                             const std::vector<GivenArray>& columns, bool has_header) {
-        held.request.held[name] = jobs::MemoryTable{borrowed(columns, held), has_header};
+        held.request.held[name] = MemoryTable{borrowed(columns, held), has_header};
       });
 }
 

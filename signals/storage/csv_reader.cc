@@ -62,6 +62,7 @@ class SignalRows {
 
   /// False at the end, and before the header of a table that was joined on with other columns.
   bool next_row() {
+    if (table.lines().held_table() != nullptr) return table.next_row();
     std::string_view ahead = table.lines().ahead();
     if (ahead.empty()) ahead = table.lines().peek().value_or("");
     if (ahead.starts_with("\xef\xbb\xbf")) ahead.remove_prefix(3);
@@ -141,6 +142,7 @@ class SignalRows {
 
   Complex value(Pair columns, ChannelInfo::Parts parts) {
     const auto is_blank = [&](std::size_t column) {
+      if (table.holds_as_number(column)) return false;
       const std::string_view cell = table.cell(column);
       return cell.empty() || (cell.size() == 3 && lower_case(cell) == "nan");
     };

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <memory>
 
+#include "foucault/signals/tables/memory_table.h"
 #include "foucault/support/error.h"
 #include "foucault/support/numbers.h"
 
@@ -32,6 +33,8 @@ Complex if_both_numbers(double real, double imaginary) {
 
 void Cells::cut(std::string_view line, char separator, Lines* more) {
   cells_.clear();
+  held_table_ = nullptr;
+  held_numbers_.clear();
   if (line.find('"') != std::string_view::npos) {
     cut_quoted(line, separator, more);
   } else if (separator == ' ') {
@@ -45,6 +48,27 @@ void Cells::cut(std::string_view line, char separator, Lines* more) {
   }
   written_size_ = cells_.size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+}
+
+bool Cells::take_held(Lines& lines) {
+  const MemoryTable* const table = lines.held_table();
+  if (table == nullptr || lines.number() < table->header_lines()) return false;
+  held_table_ = table;
+  held_row_ = lines.number() - table->header_lines();
+  written_size_ = table->columns.size();
+  held_numbers_.resize(written_size_);
+  for (std::size_t i = 0; i < written_size_; ++i) held_numbers_[i] = table->number(held_row_, i);
+  const auto is_text = [](Complex number) { return std::isnan(number.real()); };
+  if (std::ranges::all_of(held_numbers_, is_text)) return false;
+  unquoted_.resize(written_size_);
+  cells_.assign(written_size_, {});
+  while (is_text(held_numbers_[size() - 1]) && held_text(size() - 1).empty()) cells_.pop_back();
+  lines.skip_held_line();
+  return true;
+}
+
+std::string_view Cells::held_text(std::size_t column) const {
+  return cells_[column] = unquoted_[column] = held_table_->text(held_row_, column);
 }
 
 void Cells::cut_quoted(std::string_view line, char separator, Lines* more) {
@@ -97,6 +121,7 @@ std::size_t Cells::count_numbers() const {
 }
 
 void Cells::join_complex_numbers() {
+  if (held_table_ != nullptr) return;
   std::vector<std::string> joined;
   for (std::size_t i = 0; i < size(); ++i) {
     std::string& cell = joined.emplace_back(cells_[i]);

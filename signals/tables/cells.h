@@ -19,6 +19,8 @@ class Cells {
  public:
   /// A space separates by runs of blanks. A quoted cell may run on into the lines of `more`.
   void cut(std::string_view line, char separator, Lines* more = nullptr);
+  /// Takes the next line of a table in memory as it is held, if it has a number. Any other is to be cut.
+  bool take_held(Lines& lines);
 
   /// Without the empty cells at the end.
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
@@ -26,7 +28,12 @@ class Cells {
   [[nodiscard]] std::size_t written_size() const { return written_size_; }
   /// Empty past the end.
   std::string_view operator[](std::size_t column) const {
-    return column < cells_.size() ? cells_[column] : std::string_view();
+    if (column >= cells_.size()) return {};
+    return cells_[column].empty() && held_table_ != nullptr ? held_text(column) : cells_[column];
+  }
+  /// NaN unless a table in memory holds the cell as a number.
+  [[nodiscard]] Complex held(std::size_t column) const {
+    return column < held_numbers_.size() ? held_numbers_[column] : not_a_number;
   }
   /// Real or complex.
   [[nodiscard]] bool holds_number(std::size_t column) const;
@@ -36,9 +43,14 @@ class Cells {
 
  private:
   void cut_quoted(std::string_view line, char separator, Lines* more);
+  std::string_view held_text(std::size_t column) const;
 
-  std::vector<std::string_view> cells_;
-  std::vector<std::string> unquoted_;
+  // The text of a held number is written when it is first asked for.
+  mutable std::vector<std::string_view> cells_;
+  mutable std::vector<std::string> unquoted_;
+  const MemoryTable* held_table_ = nullptr;
+  std::size_t held_row_ = 0;
+  std::vector<Complex> held_numbers_;
   std::size_t written_size_ = 0;
 };
 

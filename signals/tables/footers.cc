@@ -49,7 +49,8 @@ bool cell_shows(std::string_view cell, double value, double rounded_terms) {
 }  // namespace
 
 bool FooterFinder::is_plainly_data(const Cells& row, const Lines& lines) {
-  if (!first_numeric_ || !ends_in_digit(row[*first_numeric_]) || lines.is_near_end()) return false;
+  if (!first_numeric_ || lines.is_near_end()) return false;
+  if (std::isnan(row.held(*first_numeric_).real()) && !ends_in_digit(row[*first_numeric_])) return false;
   if (*first_numeric_ == 0) return true;
   if (row[0] != name_ && !ends_in_digit(row[0]) && summary_word_in(row[0]) != SummaryWord::none) return false;
   note_data(row);

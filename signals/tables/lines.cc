@@ -4,15 +4,23 @@
 #include <utility>
 
 #include "foucault/signals/tables/foreign_files.h"
+#include "foucault/signals/tables/memory_table.h"
 #include "foucault/signals/tables/text.h"
 #include "foucault/support/error.h"
 #include "foucault/support/input_file.h"
+#include "foucault/support/stop.h"
 
 namespace foucault {
 namespace {
 
 constexpr std::size_t longest_text_line = 1 << 20;
 constexpr std::string_view byte_order_mark = "\ufeff";
+
+/// As much as a file's reader takes at once, and tells the format by.
+std::string first_piece(const MemoryTable& table, std::string_view name) {
+  table.check(name);
+  return table.csv(0, 1 << 16);
+}
 
 }  // namespace
 
@@ -78,8 +86,10 @@ Lines::Lines(std::string file, std::string bytes)
     : Lines(std::make_shared<Source>(
           std::move(file), [unread = std::move(bytes)]() mutable { return std::exchange(unread, {}); })) {}
 
-Lines::Lines(std::string file, std::function<std::string()> next_piece)
-    : Lines(std::make_shared<Source>(std::move(file), std::move(next_piece))) {}
+Lines::Lines(std::string name, const MemoryTable& table) : Lines(name, first_piece(table, name)) {
+  held_ = std::make_shared<const MemoryTable>(table);
+  last_line_ = table.line_count();
+}
 
 Lines::Lines(std::shared_ptr<Source> source) : source_(std::move(source)), place_{source_->file()} {
   enter(source_->read_block());
@@ -94,8 +104,7 @@ std::optional<std::string_view> Lines::next() {
   if (place_.line == last_line_) return std::nullopt;
   while (ahead_.empty()) {
     if (block_->is_last) return std::nullopt;
-    if (!block_->next) block_->next = source_->read_block();
-    enter(block_->next);
+    enter(following_block());
   }
   std::string_view line = ahead_.substr(0, ahead_.find(source_->line_end()));
   has_line_end_ = line.size() < ahead_.size();
@@ -106,10 +115,25 @@ std::optional<std::string_view> Lines::next() {
   return line;
 }
 
-bool Lines::is_in_last_bytes() const {
-  if (block_->is_last) return true;
+void Lines::skip_held_line() {
+  ahead_ = {};
+  has_line_end_ = true;
+  if (++place_.line % 4096 == 0) stop_if_asked();
+}
+
+std::shared_ptr<Lines::Block> Lines::following_block() const {
+  if (held_) {
+    stop_if_asked();
+    auto line = std::make_shared<Block>();
+    line->text = held_->csv(place_.line, 1);
+    return line;
+  }
   if (!block_->next) block_->next = source_->read_block();
-  return block_->next->text.size() < near_bytes;
+  return block_->next;
+}
+
+bool Lines::is_in_last_bytes() const {
+  return !held_ && (block_->is_last || following_block()->text.size() < near_bytes);
 }
 
 Lines Lines::take_until(const std::function<bool(std::string_view)>& is_end) {

@@ -11,6 +11,8 @@
 
 namespace foucault {
 
+struct MemoryTable;
+
 inline constexpr std::size_t largest_text_file = std::size_t{2} << 30;
 
 /// A line of a file, for messages.
@@ -29,12 +31,18 @@ class Lines {
  public:
   explicit Lines(const std::filesystem::path& file);
   Lines(std::string file, std::string bytes);
-  /// Of a text that is made as the walk goes on. An empty piece ends it.
-  Lines(std::string file, std::function<std::string()> next_piece);
+  /// Of the table as CSV. Its lines are written only as they are asked for.
+  Lines(std::string name, const MemoryTable& table);
 
   /// The view lasts until the next call.
   std::optional<std::string_view> next();
   [[nodiscard]] std::optional<std::string_view> peek() const { return Lines(*this).next(); }
+  /// Passes a line of a table in memory without writing it.
+  void skip_held_line();
+  /// Null unless the next line is one of such a table.
+  [[nodiscard]] const MemoryTable* held_table() const {
+    return place_.line < last_line_ ? held_.get() : nullptr;
+  }
   /// The lines before the first one that `is_end`, which `next` then gives.
   Lines take_until(const std::function<bool(std::string_view line)>& is_end);
 
@@ -65,9 +73,11 @@ class Lines {
 
   explicit Lines(std::shared_ptr<Source> source);
   [[nodiscard]] bool is_in_last_bytes() const;
+  [[nodiscard]] std::shared_ptr<Block> following_block() const;
   void enter(std::shared_ptr<Block> block);
 
   std::shared_ptr<Source> source_;
+  std::shared_ptr<const MemoryTable> held_;
   std::shared_ptr<Block> block_;
   std::string_view ahead_;
   TextPlace place_;

@@ -291,9 +291,11 @@ bool LabTable::repeats_the_header(std::string_view line) const {
   return std::ranges::find(header_lines_, line) != header_lines_.end();
 }
 
-bool LabTable::next_row() {
-  bool follows_empty_row = false;
-  while (const auto line = lines_.next()) {
+/// Passes comments and repeats of the header.
+bool LabTable::cut_next_line() {
+  while (separator_ != ',' || !row_.take_held(lines_)) {
+    const auto line = lines_.next();
+    if (!line) return false;
     if (is_comment(*line)) {
       // A case may be named #1, but then its row has the table's width.
       row_.cut(*line, separator_);
@@ -302,6 +304,14 @@ bool LabTable::next_row() {
     }
     if (repeats_the_header(*line)) continue;
     row_.cut(*line, separator_, &lines_);
+    break;
+  }
+  return true;
+}
+
+bool LabTable::next_row() {
+  bool follows_empty_row = false;
+  while (cut_next_line()) {
     follows_empty_row |= row_.size() == 0;
     if (row_.size() == 0) continue;
     if (row_.size() > width_) row_.join_complex_numbers();
@@ -344,7 +354,7 @@ TableSample LabTable::sample() const {
         const Complex value = column.values.emplace_back(ahead.numbers_.read_complex(ahead.row_[i], 0));
         if (std::isnan(value.real())) continue;
         ahead.footers_.tally(i, value.real());
-        const bool is_real = value.imag() == 0 && ahead.try_number(i);
+        const bool is_real = value.imag() == 0 && !std::isnan(ahead.numbers_.read(ahead.row_[i], 0));
         ++(is_real ? column.real_cells : column.complex_cells);
         if (is_real) column.rounding.add(ahead.row_[i]);
       }
@@ -376,7 +386,7 @@ bool LabTable::says_missing(std::size_t column) const {
 }
 
 double LabTable::number_or_missing(std::size_t column) {
-  const double value = numbers_.read(row_[column], lines_.number());
+  const double value = real_in(column);
   if (!std::isnan(value))
     footers_.tally(column, value);
   else if (!says_missing(column))
@@ -385,7 +395,8 @@ double LabTable::number_or_missing(std::size_t column) {
 }
 
 Complex LabTable::complex_or_missing(std::size_t column) {
-  const Complex value = numbers_.read_complex(row_[column], lines_.number());
+  Complex value = row_.held(column);
+  if (std::isnan(value.real())) value = numbers_.read_complex(row_[column], lines_.number());
   if (!std::isnan(value.real()))
     footers_.tally(column, value.real());
   else if (!says_missing(column) && !contains(lower_case(row_[column]), "nan"))  // as in (nan+nanj)

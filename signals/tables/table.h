@@ -61,11 +61,13 @@ class LabTable {
   /// Read on to the end: only then is the decimal mark checked.
   bool next_row();
   [[nodiscard]] std::string_view cell(std::size_t column) const { return row_[column]; }
-  std::optional<double> try_number(std::size_t column) {
-    return unless_nan(numbers_.read(row_[column], lines_.number()));
+  /// Of a table in memory, whose numbers have no text until it is asked for.
+  [[nodiscard]] bool holds_as_number(std::size_t column) const {
+    return !std::isnan(row_.held(column).real());
   }
+  std::optional<double> try_number(std::size_t column) { return unless_nan(real_in(column)); }
   double number(std::size_t column) {
-    double value = numbers_.read(row_[column], lines_.number());
+    double value = real_in(column);
     if (std::isnan(value)) value = real_written_as_complex(column);
     footers_.tally(column, value);
     return value;
@@ -76,6 +78,13 @@ class LabTable {
   [[noreturn]] void fail_at(std::size_t column, std::string_view cause) const;
 
  private:
+  /// NaN if the cell is no real number.
+  double real_in(std::size_t column) {
+    const Complex held = row_.held(column);
+    return !std::isnan(held.real()) && held.imag() == 0 ? held.real()
+                                                        : numbers_.read(row_[column], lines_.number());
+  }
+  bool cut_next_line();
   bool find_known_header(const TableOptions& options);
   void find_header_above_numbers();
   [[nodiscard]] char separator_under_header(const TableOptions& options) const;

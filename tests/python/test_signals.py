@@ -1,4 +1,5 @@
 """Signals cross between the library, xarray, pandas and NumPy with all that is known of them."""
+import csv
 import tracemalloc
 from pathlib import Path
 
@@ -86,12 +87,26 @@ def test_tables_of_all_kinds_read_as_their_file():
 def test_a_table_keeps_every_digit_sign_and_label():
     random = np.random.default_rng(1)
     z = random.lognormal(0, 8, 5000) + 1j * random.lognormal(0, 8, 5000)
-    for decimals in range(8):  # short numbers take a quicker way
-        z[decimals::16] = z[decimals::16].round(decimals)
     columns = {"f (Hz)": np.arange(1, 5001), "label": ['-5 %, "deep"'] * 5000}
     for readings in ({"Z (ohm)": z}, {"Re(Z) (ohm)": z.real, "-Im(Z) (ohm)": -z.imag}):
         signals = foucault.read(columns | readings)
         assert (signals.base.values.ravel() == z).all() and signals.label.item() == '-5 %, "deep"'
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_table_in_memory_means_what_its_file_does(seed):
+    random = np.random.default_rng(seed)
+    rows = 3000
+    frame = pd.DataFrame({"case": np.repeat(["a", "# b, c"], rows // 2), "f (kHz)": 20,
+                          "x (mm)": np.tile(np.arange(rows // 2, dtype=np.float32) / 10, 2),
+                          "R (ohm)": random.normal(5, 1, rows), "X (ohm)": random.integers(20, 2000, rows),
+                          "depth (mm)": np.repeat([1.25, np.nan], rows // 2)})
+    frame.loc[random.integers(rows, size=3), "R (ohm)"] = np.nan
+    frame = frame.iloc[:, random.permutation(frame.shape[1])]
+    frame.loc[rows] = np.nan  # an empty row
+    frame.to_csv("table.csv", index=False, quoting=csv.QUOTE_NONNUMERIC)
+    with pytest.warns(UserWarning, match="missing"):
+        xr.testing.assert_equal(foucault.read(frame), foucault.read("table.csv"))
 
 
 def test_a_gap_in_a_table_is_a_warning_at_the_callers_line():
