@@ -18,7 +18,7 @@ def column(file, part):
 
 
 @pytest.mark.parametrize("name", ["fastener-hole", "plate-edge", "tube-pits", "two-lobed-crack", "steel-slot",
-                                  "semi-ellipse"])
+                                  "semi-ellipse", "countersunk-crack"])
 def test_the_references_are_met_to_the_tolerance(foucault, project, tmp_path, name):
     case = project / "tests/data/cases" / name
     foucault("simulate", case.with_suffix(".toml"), "-o", tmp_path / "ours.csv")

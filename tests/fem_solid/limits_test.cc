@@ -132,6 +132,39 @@ TEST_CASE("a notch right round a tube is the 2D groove: upright, leaning, and be
   CHECK(scan_error(setup, in_3d({setup, {{notch}}}).delta, in_2d({setup, {groove}})) < 1e-2);
 }
 
+TEST_CASE("two notches that overlap right round a tube are the 2D groove with a step") {
+  const auto notch = [](double x, double width, double top) {
+    return Body{Slot{.x = x,
+                     .length = 2 * pi * 9.2 * mm,
+                     .width = width,
+                     .top = top,
+                     .bottom = 1.2 * mm,
+                     .angle = pi / 2,
+                     .opens_far = true}};
+  };
+  const Response stepped =
+      in_2d({small_tube(),
+             {rectangle(-mm, mm, 0.8 * mm, 1.2 * mm), rectangle(0.5 * mm, 1.5 * mm, 0.4 * mm, 1.2 * mm)}});
+  CHECK(scan_error(small_tube(),
+                   in_3d({small_tube(), {notch(0, 2 * mm, 0.8 * mm), notch(mm, mm, 0.4 * mm)}}).delta,
+                   stepped) < 1e-2);
+}
+
+TEST_CASE("two conical pits whose floors cross read as by another mesh") {
+  const auto cone = [](double x, double depth) {
+    return Body{Pit{.x = x, .radius = 2 * mm, .bottom = depth, .profile = Pit::Profile::conical}};
+  };
+  const Inspection pits{small_plate(), {cone(0, 0.8 * mm), cone(1.1 * mm, 1.2 * mm)}};
+  const Response other = solid_method.make(5e-3)->cross_check(pits, std::array{0.0}).front();
+  CHECK(scan_error(pits.setup, in_3d(pits).delta, other) < 1e-2);
+}
+
+TEST_CASE("a leaning slot may not cross another body's outline") {
+  const Slot slot{.length = 4 * mm, .width = 0.2 * mm, .bottom = 1.5 * mm, .lean = 0.5};
+  const Pit pit{.x = 2 * mm, .radius = mm, .bottom = mm};
+  CHECK_THROWS_WITH(in_3d({small_plate(), {{slot}, {pit}}}), Catch::Contains("make it upright"));
+}
+
 TEST_CASE("a remote-field pick-up reads a notch right round a tube as the 2D groove") {
   Setup setup = small_tube();
   setup.probe.coils.push_back({"pick-up", 6 * mm, 7.3 * mm, 2 * mm, 100, 0, {40 * mm}});

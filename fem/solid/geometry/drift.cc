@@ -19,9 +19,16 @@ double distance_to_held(const Piece& piece, Point point) {
                                        : piece.footprint.distance(point);
 }
 
+/// As a notch right round a tube does with its own other end.
+bool lean_alike(const Piece& slot, const Piece& other) {
+  const auto agree_at = [&](double depth) { return slot.drift(0, depth) == other.drift(0, depth); };
+  return other.leans && slot.range.top == other.range.top && slot.range.bottom == other.range.bottom &&
+         agree_at(slot.range.top) && agree_at(slot.range.bottom);
+}
+
 /// No one drift serves a leaning slot and a wall that crosses it.
 void check_clear(const Piece& slot, const Piece& other) {
-  if (!overlap(slot, other) || (slot.wall && has_wall(other, *slot.wall))) return;
+  if (!overlap(slot, other) || lean_alike(slot, other) || (slot.wall && has_wall(other, *slot.wall))) return;
   // Two cracks at one hole meet at its axis, which stays in place.
   if (slot.wall && other.footprint.first < -1 && !other.footprint.contains(slot.footprint.at(-1))) return;
   const auto is_within = [&](Point sample) { return other.footprint.contains(slot.footprint.at(sample)); };
