@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <optional>
 
 #include "foucault/fem/core/field_detail.h"
@@ -35,15 +36,18 @@ struct Stencil {
   }
 };
 
-/// Evenly from the least place to the greatest; or the places themselves, if they are fewer.
+/// Evenly from the least place to the greatest; or the places themselves, if they are fewer. The two end
+/// steps are halved, since a stencil that lies all to one side errs several times more.
 std::vector<double> nodes_among(std::vector<double> places, double spacing) {
   if (places.empty()) return {0};
   std::ranges::sort(places);
   places.erase(std::unique(places.begin(), places.end()), places.end());
   const double steps = std::max<double>(stencil, std::ceil((places.back() - places.front()) / spacing));
-  if (steps + 1 >= static_cast<double>(places.size())) return places;
+  if (steps + 3 >= static_cast<double>(places.size())) return places;
   std::vector<double> nodes;
   for (int i = 0; i <= steps; ++i) nodes.push_back(std::lerp(places.front(), places.back(), i / steps));
+  nodes.insert(nodes.begin() + 1, std::midpoint(nodes[0], nodes[1]));
+  nodes.insert(nodes.end() - 1, std::midpoint(nodes.back(), nodes.end()[-2]));
   return nodes;
 }
 
