@@ -5,7 +5,11 @@
 
 #include <chrono>
 #include <cmath>
+#include <condition_variable>
+#include <functional>
 #include <memory>
+#include <mutex>
+#include <thread>
 
 namespace foucault::cli {
 
@@ -22,6 +26,7 @@ namespace {
 class ProgressLine {
  public:
   void advance(std::string_view stage, std::size_t done, std::size_t total) {
+    const std::scoped_lock lock(mutex_);
     const Clock::time_point now = Clock::now();
     if (stage != stage_ || done < first_done_) {
       stage_ = stage;
@@ -29,14 +34,40 @@ class ProgressLine {
       start_ = now;
       next_line_ = now + std::chrono::seconds(1);
     }
+    std::tie(done_, total_) = std::pair(done, total);
     if (done >= total) return erase();
+    if (!ticker_.joinable()) ticker_ = std::jthread(std::bind_front(&ProgressLine::tick, this));
     if (now < next_line_ || done == first_done_) return;
-    next_line_ = now + std::chrono::milliseconds(on_terminal_ ? 200 : 5000);
-    const double left =
-        std::chrono::duration<double>(now - start_).count() / (done - first_done_) * (total - done);
+    show(spoken_duration(seconds_so_far() / (done - first_done_) * (total - done)) + " left");
+  }
+
+  void warn(std::string_view message) {
+    const std::scoped_lock lock(mutex_);
     erase();
-    fmt::print(stderr, "{}: {} of {}, {} left{}", stage, done, total, spoken_duration(left),
-               on_terminal_ ? "" : "\n");
+    fmt::print(stderr, "foucault: warning: {}\n", message);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Shows that a long step is still under way.
+  void tick(const std::stop_token& is_over) {
+    std::condition_variable_any waiting;
+    std::unique_lock lock(mutex_);
+    while (!waiting.wait_for(lock, is_over, std::chrono::milliseconds(250),
+                             [&] { return is_over.stop_requested(); }))
+      if (done_ < total_ && Clock::now() > next_line_ + std::chrono::milliseconds(700))
+        show(spoken_duration(seconds_so_far()) + " so far");
+  }
+
+  [[nodiscard]] double seconds_so_far() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+  void show(std::string_view time) {
+    next_line_ = Clock::now() + std::chrono::milliseconds(on_terminal_ ? 200 : 5000);
+    erase();
+    fmt::print(stderr, "{}: {} of {}, {}{}", stage_, done_, total_, time, on_terminal_ ? "" : "\n");
     showing_ = on_terminal_;
   }
 
@@ -45,15 +76,16 @@ class ProgressLine {
     showing_ = false;
   }
 
- private:
-  using Clock = std::chrono::steady_clock;
-
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
   bool showing_ = false;
   std::string stage_;
   std::size_t first_done_ = 0;
+  std::size_t done_ = 0;
+  std::size_t total_ = 0;
   Clock::time_point start_;
   Clock::time_point next_line_;
+  std::mutex mutex_;
+  std::jthread ticker_;  ///< Last, so that it ends first.
 };
 
 }  // namespace
@@ -61,10 +93,7 @@ class ProgressLine {
 Progress console_progress(const Arguments& arguments) {
   const auto line = std::make_shared<ProgressLine>();
   Progress progress;
-  progress.warn = [line](std::string_view message) {
-    line->erase();
-    fmt::print(stderr, "foucault: warning: {}\n", message);
-  };
+  progress.warn = [line](std::string_view message) { line->warn(message); };
   if (!arguments.has("quiet"))
     progress.advance = [line](std::string_view stage, std::size_t done, std::size_t total) {
       line->advance(stage, done, total);
