@@ -92,16 +92,6 @@ class UnitSolver {
   std::unique_ptr<Solver> finer_;
 };
 
-std::exception_ptr named_failure(const Scenario& scenario, std::size_t index, const std::exception& fault) {
-  const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&fault) != nullptr;
-  const std::string message =
-      fmt::format("{}: case '{}' cannot be solved: {}", scenario.source(), scenario.draw(index).name,
-                  is_out_of_memory ? "out of memory" : fault.what());
-  if (dynamic_cast<const InputError*>(&fault) != nullptr)
-    return std::make_exception_ptr(InputError("{}", message));
-  return std::make_exception_ptr(Error("{}", message));
-}
-
 /// Hands units to the threads and takes their results.
 class JobRunner {
  public:
@@ -199,6 +189,16 @@ void require_whole(const std::vector<Response>& responses, const Setup& setup) {
   };
   for (const Response& response : responses)
     if (!is_whole(response.base) || !is_whole(response.delta)) throw Error("some readings are not finite");
+}
+
+std::exception_ptr named_failure(const Scenario& scenario, std::size_t index, const std::exception& fault) {
+  const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&fault) != nullptr;
+  const std::string message =
+      fmt::format("{}: case '{}' cannot be solved: {}", scenario.source(), scenario.draw(index).name,
+                  is_out_of_memory ? "out of memory" : fault.what());
+  if (dynamic_cast<const InputError*>(&fault) != nullptr)
+    return std::make_exception_ptr(InputError("{}", message));
+  return std::make_exception_ptr(Error("{}", message));
 }
 
 double verifying_tolerance(const Scenario& scenario) {

@@ -26,6 +26,9 @@ struct CaseJob {
 /// An Error unless each has all of the set-up's readings, and finite ones.
 void require_whole(const std::vector<Response>& responses, const Setup& setup);
 
+/// An Error or InputError that names the case.
+std::exception_ptr named_failure(const Scenario& scenario, std::size_t index, const std::exception& fault);
+
 /// Solves this rank's share of the job on all threads, each with a solver of its own.
 void solve_cases(const Scenario& scenario, const CaseJob& job, const SimulateOptions& options,
                  const FileRunOptions& run);

@@ -1,6 +1,6 @@
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
-#include "foucault/cli/light/listing.h"
+#include "foucault/cli/listing.h"
 #include "foucault/hardware/read.h"
 #include "foucault/inverse/model_file.h"
 #include "foucault/inverse/output/text.h"

@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "foucault/inspection/cases/work_units.h"
-
 namespace foucault {
 namespace {
 
-// Fitted to the reference cases on one core of an AMD EPYC. The real cost also follows the bodies' detail.
+// Fitted to the reference cases on one core of an AMD EPYC. They weigh the cases against each other, and
+// stand in for a solve that is too long to try.
 
 /// Of one frequency by the general 3D solver.
 double solid_seconds(const Inspection& inspection, double tolerance) {
   const Specimen& specimen = inspection.setup.specimen;
-  const auto is_magnetic = [](const Layer& layer) { return layer.material.relative_permeability > 1; };
+  const auto is_magnetic = [](const Material& material) { return material.relative_permeability > 1; };
+  const bool has_steel = std::ranges::any_of(specimen.layers, is_magnetic, &Layer::material) ||
+                         std::ranges::any_of(specimen.features, [&](const Feature& feature) {
+                           return is_magnetic(feature.body.material);
+                         });
   const auto is_aside = [](const Body& body) {
     const auto* slot = std::get_if<Slot>(&body.shape);
     return slot != nullptr && (slot->z != 0 || std::abs(std::sin(2 * slot->angle)) > 1e-9);
@@ -21,8 +24,7 @@ double solid_seconds(const Inspection& inspection, double tolerance) {
   const bool is_lopsided =
       !inspection.setup.scan.z_mm.empty() || std::ranges::any_of(inspection.defects, is_aside);
   const auto bodies = static_cast<double>(inspection.defects.size() + 2 * specimen.features.size());
-  return 0.2 * bodies * (std::ranges::any_of(specimen.layers, is_magnetic) ? 3 : 1) * (is_lopsided ? 3 : 1) *
-         std::pow(1e-2 / tolerance, 0.7);
+  return 0.2 * bodies * (has_steel ? 3 : 1) * (is_lopsided ? 3 : 1) * std::pow(1e-2 / tolerance, 0.7);
 }
 
 /// Each position has a mesh of its own.
@@ -74,8 +76,9 @@ JobSize estimate_job(const Scenario& scenario) {
          group_shifted_cases(scenario, first, std::min(first + stretch, total * (i + 1) / stretches))) {
       sampled += static_cast<double>(unit.cases.size());
       size.distinct_specimens += 1;
-      size.core_seconds +=
-          unit_seconds(scenario.draw(unit.cases[0]).centred, unit.cases.size(), scenario.tolerance());
+      size.sample.push_back({unit, unit_seconds(scenario.draw(unit.cases[0]).centred, unit.cases.size(),
+                                                scenario.tolerance())});
+      size.core_seconds += size.sample.back().seconds;
     }
   }
   size.distinct_specimens *= total / sampled;

@@ -1,6 +1,6 @@
 #include "foucault/jobs/solving/solving_jobs.h"
 
-#include "foucault/fem/simulate.h"
+#include "foucault/fem/trial.h"
 #include "foucault/study/lab_simulation.h"
 #include "foucault/study/pages/run_summary.h"
 #include "foucault/study/scenario_page.h"
@@ -9,9 +9,14 @@ namespace foucault::jobs {
 
 const LabSolver& lab_solver() {
   static constexpr LabSolver solver{
-      simulate_as_measured, subtract_simulated_air, simulate_specimen,
+      simulate_as_measured,
+      subtract_simulated_air,
+      simulate_specimen,
       [](const Scenario& scenario, const Progress& progress) { return simulate(scenario, {progress}); },
-      scenario_page};
+      scenario_page,
+      [](const Scenario& scenario, const JobSize& job, const Progress& progress) {
+        return likely_seconds(scenario, job, {progress});
+      }};
   return solver;
 }
 

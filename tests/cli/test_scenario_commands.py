@@ -97,3 +97,33 @@ def test_a_scenario_past_a_limit_is_refused_within_2_gb(foucault, program, proje
     file.write_text(PAST_THE_LIMITS[limit]((project / "tests/data/cases/lap-joint.toml").read_text()))
     said = foucault("check", file, code=2, preexec_fn=cap_memory).stderr
     assert "large.toml" in said and ("limit" in said or "maximum nested value depth" in said)
+
+
+CORE = "{ inner_radius_mm = 0, outer_radius_mm = 1, height_mm = 3, relative_permeability = 500"
+COIL = "{ inner_radius_mm = 1.1, outer_radius_mm = 1.4, height_mm = 1, turns = 50, current_a = 1"
+PLATE = 'geometry = "plate"\nfrequencies_hz = [1e4]\nlayer = [{ thickness_mm = 3, conductivity_s_per_m = 2e7 }]\n'
+LEANING = '{ shape = "slot", length_mm = 4, width_mm = 0.2, depth_mm = 1, lean_deg = 20 }'
+PIT = '{ shape = "pit", x_mm = 2, diameter_mm = 2, depth_mm = 1 }'
+UNSOLVABLE = {
+    "all but touch": f"{PLATE}probe.lift_off_mm = 1\nprobe.coil = [{COIL}, y_mm = 3.5 }}]\n"
+                     f"probe.core = [{CORE} }}, {CORE}, x_mm = 2.01 }}]\n",
+    "make it upright": f"{PLATE}probe.lift_off_mm = 1\nprobe.coil = [{COIL} }}]\n"
+                       f"[[case]]\ndefects = [{LEANING}, {PIT}]\n",
+}
+
+
+@pytest.mark.parametrize("cause", UNSOLVABLE)
+def test_check_refuses_what_only_the_solver_finds_fault_with(foucault, program, tmp_path, cause):
+    file = tmp_path / "hard.toml"
+    file.write_text(UNSOLVABLE[cause])
+    refusal = subprocess.run([program, "simulate", file, "-o", tmp_path / "hard.csv"], capture_output=True, text=True)
+    assert cause in refusal.stderr
+    checked = foucault("check", file, code=refusal.returncode)
+    assert (checked.stdout, checked.stderr) == ("", refusal.stderr)
+
+
+def test_check_warns_once_of_each_doubt_and_of_cases_that_would_be_left_out(foucault, tmp_path):
+    file = tmp_path / "mixed.toml"
+    file.write_text(UNSOLVABLE["make it upright"].replace("2e7", "20") + '[[case]]\nname = "sound"\ndefects = []\n')
+    said = foucault("check", file).stderr
+    assert said.count("make it upright") == 1 and said.count("MS/m") == 1

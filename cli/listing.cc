@@ -1,4 +1,4 @@
-#include "foucault/cli/light/listing.h"
+#include "foucault/cli/listing.h"
 
 #include <fmt/ranges.h>
 

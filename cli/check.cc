@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ctime>
 
 #include "foucault/cli/commands.h"
 #include "foucault/cli/console.h"
-#include "foucault/cli/light/listing.h"
-#include "foucault/inspection/cases/job_size.h"
+#include "foucault/cli/listing.h"
+#include "foucault/cli/requests.h"
 #include "foucault/inverse/study_check.h"
 #include "foucault/support/error.h"
 #include "foucault/support/parallel.h"
@@ -45,8 +46,7 @@ void print_open_numbers(const Scenario& scenario) {
   if (!keys.empty()) print_row("open numbers", listed(keys));
 }
 
-void print_job(const Scenario& scenario) {
-  const JobSize job = estimate_job(scenario);
+void print_job(const Scenario& scenario, const JobSize& job, double seconds) {
   print_row("job", fmt::format("{} of {}, from {} to solve", counted(scenario.case_count(), "case"),
                                counted(readings_per_case(scenario.setup()), "reading"),
                                counted(std::llround(job.distinct_specimens), "specimen")));
@@ -54,9 +54,9 @@ void print_job(const Scenario& scenario) {
                                         : fmt::format("{:.1f} GB", job.bytes / 1e9));
   const auto threads =
       static_cast<std::size_t>(std::min<double>(thread_count(), std::ceil(job.distinct_specimens)));
-  constexpr double start_up_seconds = 0.4;
   print_row("likely time", fmt::format("about {} to simulate on {}, at a tolerance of {:g}",
-                                       spoken_duration(start_up_seconds + job.core_seconds / threads),
+                                       seconds < 0.95 ? fmt::format("{:.1f} s", seconds)
+                                                      : spoken_duration(std::round(seconds)),
                                        counted(threads, "thread"), scenario.tolerance()));
 }
 
@@ -71,12 +71,22 @@ inverse::StudyOutline outline_study(const Scenario& scenario) {
 }
 
 int run_check(const Arguments& arguments) {
-  const Scenario scenario = read_scenario(arguments.operands[0], console_progress(arguments));
+  const Progress progress = console_progress(arguments);
   if (arguments.has("resolved")) {
-    fmt::print("{}", scenario.resolved());
+    fmt::print("{}", read_scenario(arguments.operands[0], progress).resolved());
     return 0;
   }
+  // A faulty file is refused before the solver is loaded. That starts the command again, so warnings wait.
+  std::vector<std::string> warnings;
+  const Scenario scenario = read_scenario(
+      arguments.operands[0], {.warn = [&](std::string_view text) { warnings.emplace_back(text); }});
   const inverse::StudyOutline study = outline_study(scenario);
+  const jobs::LabSolver& solver = linked_solver();
+  std::ranges::for_each(warnings, progress.warn);
+  const JobSize job = estimate_job(scenario);
+  // So far this process has done what simulate does to start.
+  const double start_up_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  const double seconds = start_up_seconds + solver.likely_seconds(scenario, job, progress);
   const Setup& setup = scenario.setup();
   fmt::print("{}: a valid {} scenario\n", scenario.source(),
              geometry_names.at(static_cast<std::size_t>(setup.specimen.geometry)));
@@ -86,20 +96,20 @@ int run_check(const Arguments& arguments) {
   print_open_numbers(scenario);
   if (!study.classes.empty()) print_row("classes", listed(study.classes));
   if (!study.numbers.empty()) print_row("targets", listed(study.numbers));
-  print_job(scenario);
+  print_job(scenario, job, seconds);
   return 0;
 }
 
 }  // namespace
 
 Command check_command() {
-  return {
-      "SCENARIO",
-      "Checks a scenario without solving it, and shows its skin depths, the size of the job and the likely\n"
-      "time. A layer's open numbers are shown at the middle of their ranges.",
-      "foucault check scenarios/magnetic-plate.toml",
-      {{"resolved", "", "print the scenario with its defaults filled in instead"}},
-      run_check};
+  return {"SCENARIO",
+          "Checks a scenario, and shows its skin depths, the size of the job and the likely time. It tries a "
+          "few\n"
+          "cases for up to three seconds. A layer's open numbers are shown at the middle of their ranges.",
+          "foucault check scenarios/magnetic-plate.toml",
+          {{"resolved", "", "print the scenario with its defaults filled in instead"}},
+          run_check};
 }
 
 }  // namespace foucault::cli
