@@ -67,6 +67,24 @@ TEST_CASE("a skeleton finds the rank and rebuilds every column") {
   CHECK((matrix(Eigen::all, skeleton.columns).lazyProduct(skeleton.mixture) - matrix).norm() < 1e-9);
 }
 
+TEST_CASE("a skeleton meets each column's own allowed error, down to the rounding") {
+  Random random(GENERATE(1, 2, 3, 4));
+  // The fields of poles at many distances from a line: their rank grows with each digit.
+  const Eigen::Index columns = 200;
+  Eigen::MatrixXcd matrix(60, columns);
+  Eigen::VectorXd allowed(columns);
+  for (Eigen::Index j = 0; j < columns; ++j) {
+    const Complex pole(random.uniform(-5, 5), random.uniform(1, 3));
+    matrix.col(j) = (Eigen::ArrayXd::LinSpaced(60, -1, 1).cast<Complex>() - pole).inverse() *
+                    std::pow(10, random.uniform(-6, 6));
+    allowed[j] = matrix.col(j).norm() * std::pow(10, random.uniform(-12, -2));
+  }
+  const Skeleton skeleton = column_skeleton(matrix, allowed);
+  CHECK(skeleton.columns.size() < 30);
+  const Eigen::MatrixXcd errors = matrix(Eigen::all, skeleton.columns).lazyProduct(skeleton.mixture) - matrix;
+  CHECK((errors.colwise().norm().transpose().array() / allowed.array()).maxCoeff() < 1.1);
+}
+
 TEST_CASE("the error of a scan is over its own peak, which a sensor's components share") {
   const Setup setup{.probe = {0, {{.name = "coil", .current = 1}}, {{.name = "sensor"}}}, .drive = {{1}}};
   const Response reference{{1, 1, 1}, {100, 0.001, 2}};
