@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Measures 'foucault invert': its errors on measured and independent data, its intervals' coverage, its cost.
 
-    inversion.py [team15] [standards] [independent] [coverage] [surrogate]
+    inversion.py [team15] [standards] [independent] [coverage] [surrogate] [bench]
 """
 import csv
 import json
@@ -181,9 +181,26 @@ def show_surrogate(folder: Path) -> None:
     show_noisy_fits(folder, "surrogate of 1000 cases", "--surrogate", folder / "grooves.h5")
 
 
+def show_bench_errors(folder: Path) -> None:
+    scenario, clean, signals = groove_scenario(folder, 100, 3), folder / "clean.h5", folder / "disturbed.csv"
+    timed(FOUCAULT, "simulate", scenario, "-o", clean)
+    noise = ("--bench", "ideal", "--set", "noise_of_peak=0.01")
+    for title, effects, options in (("noise of 1 %", noise, ()),
+                                    ("and wobble of 0.02 mm", (*noise, "--set", "wobble_mm=0.02"), ()),
+                                    ("a careful bench", (), ()),
+                                    ("the same, with a model error of 5 %", (), ("--model-error", 0.05))):
+        timed(FOUCAULT, "disturb", clean, "-o", signals, *effects)
+        fits, _ = invert(scenario, signals, *options)
+        depths = {row["case"]: float(row["defects.0.height_mm"]) for row in read_rows(signals)}
+        errors = [abs(fit["parameters"]["defects.0.height_mm"]["value"] - depths[fit["case"]]) for fit in fits]
+        shares = ", ".join(f"{key} {share:.0%}" for key, share in coverage(fits, signals).items())
+        print(f"100 grooves, {title}: coverage {shares}; the depth's median error is {np.median(errors):.4f} mm")
+
+
 def main() -> None:
     parts = {"team15": show_team15, "standards": show_standards, "independent": show_independent,
-             "coverage": lambda folder: show_noisy_fits(folder, "solver"), "surrogate": show_surrogate}
+             "coverage": lambda folder: show_noisy_fits(folder, "solver"), "surrogate": show_surrogate,
+             "bench": show_bench_errors}
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[1:] or parts:
             parts[name](Path(folder))

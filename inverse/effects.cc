@@ -18,6 +18,13 @@ void visit_sizes(const Keys& keys, const std::string& prefix,
   }
 }
 
+bool has_more_than_noise(MeasurementEffects effects) {
+  effects.noise = {};
+  bool has_more = false;
+  for_each_size(effects, [&](const std::string& /*key*/, double& size) { has_more |= size > 0; });
+  return has_more;
+}
+
 }  // namespace
 
 Signals with_effects(Signals signals, const MeasurementEffects& stated, std::uint64_t seed) {
@@ -41,6 +48,8 @@ Signals with_effects(Signals signals, const MeasurementEffects& stated, std::uin
     }
     if (!info.is_test) info.name += fmt::format("/{}", repeat);
   }
+  if (has_more_than_noise(effects))
+    for (CaseInfo& info : measured.cases) info.is_disturbed = true;
   measured.history.push_back("measurement effects: " + describe(effects));
   return measured;
 }

@@ -77,6 +77,7 @@ struct CaseInfo {
   std::optional<double> wire_resistance_ohm;   ///< Likewise.
   std::optional<bool> analyzer_open;  ///< Whether the analyzer applied its own open correction, if known.
   std::optional<bool> analyzer_short;
+  std::optional<bool> is_disturbed;  ///< Whether a bench's errors, other than noise, were added to it.
   /// By the channel's name and the frequency, which is 0 on a time axis. Read it with `Signals::series_info`.
   std::map<std::pair<std::string, double>, SeriesInfo> series;
   std::vector<OutlineMm> outlines;  ///< Of its defects, if they are known.
@@ -87,6 +88,8 @@ struct CaseInfo {
     return origin == Origin::simulated || origin == Origin::virtual_bench;
   }
   [[nodiscard]] bool is_measured() const { return origin == Origin::measured; }
+  /// Whether it is known to have the errors of a real probe and instrument.
+  [[nodiscard]] bool has_bench_errors() const { return is_measured() || is_disturbed.value_or(false); }
 };
 
 }  // namespace foucault

@@ -12,13 +12,6 @@
 namespace foucault::study {
 namespace {
 
-bool has_more_than_noise(MeasurementEffects effects) {
-  effects.noise = {};
-  bool has_more = effects.bench != bench_names[static_cast<int>(Bench::ideal)];
-  inverse::for_each_size(effects, [&](const std::string& /*key*/, double& size) { has_more |= size > 0; });
-  return has_more;
-}
-
 /// The scans alone: `invert` fits a case that is named as a candidate by that candidate only.
 Signals anonymous_scans(const Study& study, const Signals& signals, double noise_of_peak) {
   MeasurementEffects effects = study.scenario.study().training.effects;
@@ -31,8 +24,6 @@ Signals anonymous_scans(const Study& study, const Signals& signals, double noise
     info.name = fmt::format("test case {}", i + 1);
     info.label.clear();
     info.numbers.clear();
-    // Only of a measured scan do the intervals count a wrong gain or probe.
-    if (has_more_than_noise(effects)) info.origin = Origin::measured;
   }
   return scans;
 }

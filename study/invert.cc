@@ -41,6 +41,13 @@ void add_shape_doubt(std::span<ShapeFit> shapes) {
                    shapes[1].name, shapes[0].name)});
 }
 
+/// What the best fit of a defect left. A lesser candidate's residual may hold the true signal.
+std::vector<Complex> wobble_in(const CaseInversion& fitted) {
+  const auto best = std::ranges::find_if(
+      fitted.shapes, [](const ShapeFit& shape) { return !shape.inspection.defects.empty(); });
+  return best == fitted.shapes.end() ? std::vector<Complex>() : best->fit.wobble;
+}
+
 /// Counts the steps of all fits, from any thread: each candidate's search, and each case's refinement.
 class FitSteps {
  public:
@@ -114,7 +121,10 @@ Inversion invert(const Scenario& scenario, Signals signals, const InvertOptions&
     fit::FitOptions settings = job.default_options(i);
     settings.on_searched = [&] { steps.advance(1); };
     if (options.start_model) settings.start = first_guess(answers.at(i), job.models(i));
-    CaseInversion fitted = calibration.fit(i, std::move(settings));
+    CaseInversion fitted = calibration.fit(i, settings);
+    settings.wobble = wobble_in(fitted);
+    settings.on_searched = [] {};
+    if (!settings.wobble.empty()) fitted = calibration.fit(i, settings);
     // Free outlines and named shapes are ranked apart.
     const auto others = std::ranges::find_if(fitted.shapes, [&](const ShapeFit& shape) {
       return shape.outline.has_value() != fitted.shapes.front().outline.has_value();

@@ -148,7 +148,7 @@ bool fits_poorly(const Problem& problem, const ResidualSummary& left) {
   };
   // Noise that is added to a simulation is often above its limit, and now and then looks smooth.
   return exceeds(left.systematic, worst_fair_misfit) ||
-         (problem.observations.is_simulated() && exceeds(left.least_systematic, worst_simulated_misfit)) ||
+         (problem.observations.is_ideal() && exceeds(left.least_systematic, worst_simulated_misfit)) ||
          left.rms_of_peak > (left.can_tell ? worst_fair_noise : worst_fair_scatter);
 }
 
@@ -160,6 +160,12 @@ std::vector<Doubt> doubts_about(const Problem& problem, const Solution& solution
   std::vector<Doubt> doubts;
   const ResidualSummary left = summarise_residual(solution.weighting, solution.best.tangent.predicted);
   if (fits_poorly(problem, left)) doubts.push_back({Doubt::Kind::poor_fit, {}, poor_fit_message(left)});
+  if (!problem.observations.options().wobble.empty())
+    doubts.push_back(
+        {Doubt::Kind::wobble,
+         {},
+         "the readings wander in one direction over sound metal, as they do when the lift-off varies, so the "
+         "fit ignores that direction; if the probe ran steadily, look for another cause"});
   if (!solution.best.converged)
     doubts.push_back({Doubt::Kind::not_converged, {}, "the fit stopped before it had settled"});
   if (problem.observations.free_count() == ranges.size())

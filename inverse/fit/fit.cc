@@ -49,6 +49,8 @@ std::string_view word_for(Doubt::Kind kind) {
       return "unchecked";
     case not_converged:
       return "not-converged";
+    case wobble:
+      return "wobble";
   }
   return {};
 }

@@ -49,6 +49,10 @@ struct FitOptions {
   /// Leaves each coil's own inductance free in whole readings, where the data can spare it.
   bool frees_inductance = false;
 
+  /// How wobble moves the readings, by (frequency, channel). Any amount of it is fitted at each position.
+  /// Empty: none.
+  std::vector<Complex> wobble;
+
   /// A first guess by key, which saves the search if it leads to a fit that leaves only noise.
   std::map<std::string, double> start;
 
@@ -81,7 +85,8 @@ struct Doubt {
     poor_standard,
     coil_mismatch,
     unchecked,
-    not_converged
+    not_converged,
+    wobble
   };
 
   Kind kind;
@@ -116,6 +121,7 @@ struct Fit {
   std::vector<Complex> gains;                            ///< With `fit_gains`.
   std::vector<Estimate> probe_errors;                    ///< If they were fitted too.
   std::vector<FittedCurve> curves;                       ///< Of the best candidate only.
+  std::vector<Complex> wobble;  ///< For the options of a second fit, if the residual calls for one.
   std::size_t solves = 0;
 };
 

@@ -74,9 +74,21 @@ Vector JointNoise::weights() const {
   return all;
 }
 
+/// Only the specimen, which comes first, can have any.
+Matrix JointNoise::without_wobble(Matrix weighted) const {
+  const Vector all_weights = weights();
+  for (const Offset& offset : measurements_.front().observations->offsets()) {
+    if (offset.kind != Offset::Kind::wobble) continue;
+    const Vector direction = offset.weighted_shares(all_weights).normalized();
+    weighted(offset.entries, Eigen::all) -=
+        direction * (direction.transpose() * weighted(offset.entries, Eigen::all)).eval();
+  }
+  return weighted;
+}
+
 /// Rows that share half their variance are made independent by taking out a part of their mean.
 Matrix JointNoise::whitened(Matrix columns) const {
-  columns = weights().cwiseProduct(is_read_).asDiagonal() * columns;
+  columns = without_wobble(weights().cwiseProduct(is_read_).asDiagonal() * columns);
   if (!is_air_noisy_) return columns;
   for (const std::vector<Eigen::Index>& rows : sharing_air_) {
     const Eigen::RowVectorXd shared =
@@ -101,7 +113,8 @@ void JointNoise::refit(const JointTangent& tangent) {
   const Matrix slopes = whitened(tangent.slopes);
   const Matrix influence =
       ridge_solve(slopes.transpose() * slopes, std::pow(loose_prior, -2), slopes.transpose());
-  const Vector left = tangent.residual - tangent.slopes * (influence * whitened(tangent.residual));
+  const Vector unexplained = tangent.residual - tangent.slopes * (influence * whitened(tangent.residual));
+  const Vector left = without_wobble(unexplained.cwiseProduct(weights())).cwiseQuotient(weights());
   const Vector freedoms = (is_read_ - slopes.cwiseProduct(influence.transpose()).rowwise().sum()).cwiseMax(0);
   is_air_noisy_ = shows_shared_noise(left.cwiseProduct(weights()), freedoms.sum());
 

@@ -29,6 +29,7 @@ class JointNoise {
 
   [[nodiscard]] Matrix whitened(Matrix columns) const;
   [[nodiscard]] Matrix process(const Vector& envelope, double length) const;
+  [[nodiscard]] Matrix without_wobble(Matrix weighted) const;
   void refit(const JointTangent& tangent);
   [[nodiscard]] bool shows_shared_noise(const Vector& weighted, double freedom) const;
 

@@ -77,6 +77,7 @@ Observations::Observations(const Signals& signals, std::size_t case_index, const
   set_peaks(measured);
   add_offsets(unknown.most);
   if (options.frees_inductance && !options.is_change_from_air) add_inductances(unknown.most);
+  if (!options.wobble.empty()) add_wobble();
   if (free_count() >= std::max<std::size_t>(unknown.most, 1)) return;
   throw InputError(
       "{}: case '{}' has more unknowns than data: {} unknowns{}, but {} numbers were read; fix some of the "
@@ -156,11 +157,33 @@ void Observations::add_offsets(std::size_t unknown_count) {
       for (std::size_t row = 0; row < run.size(); ++row) zero.add(2 * (run.first + row) + part);
     }
   }
-  if (signals_.is_over_time() && info_.is_measured()) add_zeros_of_traces(unknown_count);
+  if (signals_.is_over_time() && info_.has_bench_errors()) add_zeros_of_traces(unknown_count);
   // A real wire always drifts, which is worth the last spare datum. Elsewhere that one checks the fit.
-  const bool can_spare = free_count() >= unknown_count + resistances.size() + (info_.is_measured() ? 0 : 1);
+  const bool can_spare =
+      free_count() >= unknown_count + resistances.size() + (info_.has_bench_errors() ? 0 : 1);
   if (!needs_wire_resistance() && !can_spare) return;
   for (auto& entry : resistances) offsets_.push_back(std::move(entry.second));
+}
+
+/// One offset at each position. The peaks are then those of what is left, lest wobble excuse a misfit.
+void Observations::add_wobble() {
+  std::map<std::size_t, Offset> by_position;
+  for (const Run& run : runs_)
+    for (std::size_t row = 0; row < run.size() && run.is_scan(); ++row) {
+      Offset& offset =
+          by_position.try_emplace(run.positions[row], Offset{Offset::Kind::wobble}).first->second;
+      const Complex direction = options_.wobble.at(pair_index(run));
+      if (direction.real() != 0) offset.add(2 * (run.first + row), direction.real());
+      if (direction.imag() != 0) offset.add(2 * (run.first + row) + 1, direction.imag());
+    }
+  for (auto& [position, offset] : by_position)
+    if (!offset.entries.empty()) offsets_.push_back(std::move(offset));
+  const Vector steady = Weighting(*this).left_over(Vector::Zero(data_.size()));
+  for (Run& run : runs_)
+    if (run.is_scan())
+      run.peak = std::max(
+          1e-3 * run.peak,
+          steady.segment(2 * run.first, 2 * run.size()).reshaped(2, run.size()).colwise().norm().maxCoeff());
 }
 
 /// No amplifier is zeroed as well as the end of a decay needs.

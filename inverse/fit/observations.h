@@ -31,6 +31,7 @@ struct Run {
   double wire_ohm = 0;    ///< Its resistance before any was taken out.
 
   [[nodiscard]] std::size_t size() const { return is_level ? 1 : positions.size(); }
+  [[nodiscard]] bool is_scan() const { return size() > 1; }
   [[nodiscard]] std::size_t numbers() const { return parts * size(); }
   /// The runs of one channel and kind form a pool, which has one law for its errors.
   [[nodiscard]] std::size_t pool() const { return 2 * channel + (is_level ? 1 : 0); }
@@ -38,16 +39,19 @@ struct Run {
 
 /// A constant that is fitted along with the model.
 struct Offset {
-  enum class Kind { zero_of_scan, zero_of_trace, resistance, inductance };
+  enum class Kind { zero_of_scan, zero_of_trace, resistance, inductance, wobble };
 
   Kind kind;
   std::size_t channel = 0;
-  std::vector<std::size_t> entries;  ///< Of the real vector. No two offsets share one.
+  std::vector<std::size_t> entries;  ///< Of the real vector. Only wobble shares any with another offset.
   std::vector<double> shares;        ///< How much of it is in each.
 
   void add(std::size_t entry, double share = 1) {
     entries.push_back(entry);
     shares.push_back(share);
+  }
+  [[nodiscard]] Vector weighted_shares(const Vector& weights) const {
+    return weights(entries).cwiseProduct(Vector::Map(shares.data(), std::ssize(shares)));
   }
   [[nodiscard]] bool is_resistance() const { return kind == Kind::resistance; }
 };
@@ -67,7 +71,8 @@ class Observations {
   /// 1 for each entry of the data that was read. The others are 0, here and in every prediction.
   [[nodiscard]] const Vector& is_read() const { return is_read_; }
   [[nodiscard]] std::size_t read_count() const { return static_cast<std::size_t>(is_read_.sum()); }
-  [[nodiscard]] bool is_simulated() const { return info_.is_simulated(); }
+  /// Whether the data are a simulation's, with at most noise added.
+  [[nodiscard]] bool is_ideal() const { return info_.is_simulated() && !info_.has_bench_errors(); }
   [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] std::size_t pool_count() const { return 2 * signals_.channels.size(); }
   /// The real numbers that are left for the unknowns and for telling the noise.
@@ -76,8 +81,11 @@ class Observations {
   [[nodiscard]] bool holds_wire(const Run& run) const;
   /// A measured whole reading surely holds the wire's resistance.
   [[nodiscard]] bool needs_wire_resistance() const {
-    return info_.is_measured() && !options_.is_change_from_air;
+    return info_.has_bench_errors() && !options_.is_change_from_air;
   }
+
+  /// The place of a run's (frequency, channel).
+  [[nodiscard]] std::size_t pair_index(const Run& run) const;
 
   /// What the data would be if the model's readings were true.
   [[nodiscard]] Vector predicted(const Readings& readings) const;
@@ -88,12 +96,12 @@ class Observations {
   void add_run(Run run, const Readings& measured, std::vector<Complex>& values);
   void set_peaks(const Readings& measured);
   void add_offsets(std::size_t unknown_count);
+  void add_wobble();
   void add_zeros_of_traces(std::size_t unknown_count);
   void add_inductances(std::size_t unknown_count);
   [[nodiscard]] std::vector<Complex> values_of(const Run& run, const Readings& readings,
                                                bool with_base) const;
   [[nodiscard]] Complex best_gain(const Run& run, const std::vector<Complex>& values) const;
-  [[nodiscard]] std::size_t pair_index(const Run& run) const;
 
   const Signals& signals_;
   const CaseInfo& info_;

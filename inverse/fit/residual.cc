@@ -12,6 +12,18 @@ constexpr double most_deviations_by_chance = 2.5;
 /// With fewer pairs of neighbours, even a smooth residual hardly passes it.
 constexpr double fewest_pairs_to_tell = 16;
 
+/// A sum of products of neighbours, which for noise have either sign alike.
+struct Agreement {
+  double sum = 0;
+  double squares = 0;
+
+  void add(double product) {
+    sum += product;
+    squares += product * product;
+  }
+  [[nodiscard]] double beyond(double deviations) const { return sum - deviations * std::sqrt(squares); }
+};
+
 /// Whether there are scans that the model holds to be flat, and all other runs are close to the model.
 bool misses_only_flat_scans(const Observations& observations, const Vector& predicted,
                             const Vector& relative) {
@@ -33,7 +45,8 @@ ResidualSummary summarise_residual(const Weighting& weighting, const Vector& pre
 
   // Neighbours lie along a scan, or along frequency where a run is one reading.
   std::vector<std::optional<Complex>> previous(observations.pool_count());
-  double shared = 0, chance = 0, pairs = 0;
+  Agreement by_size, by_direction;
+  double pairs = 0;
   for (const Run& run : observations.runs()) {
     std::optional<Complex>& neighbour = previous[run.pool()];
     if (run.size() > 1) neighbour.reset();
@@ -41,16 +54,17 @@ ResidualSummary summarise_residual(const Weighting& weighting, const Vector& pre
       const Complex value = complex_at(relative, row);
       if (neighbour) {
         const double product = std::real(value * std::conj(*neighbour));
-        shared += product;
-        chance += product * product;
+        by_size.add(product);
+        if (product != 0) by_direction.add(product / std::abs(value * *neighbour));
         ++pairs;
       }
       neighbour = value;
     }
   }
-  const double beyond_chance = shared - most_deviations_by_chance * std::sqrt(chance);
-  const bool is_systematic = beyond_chance > 0;
-  const double correlation = is_systematic ? std::min(shared / power, 1.0) : 0;
+  const double beyond_chance = by_size.beyond(most_deviations_by_chance);
+  // In a short scan, one wild reading hides the sizes' agreement, but not that of the directions.
+  const bool is_systematic = beyond_chance > 0 || by_direction.beyond(most_deviations_by_chance + 0.5) > 0;
+  const double correlation = is_systematic ? std::clamp(by_size.sum / power, 0.0, 1.0) : 0;
   const bool can_tell = pairs >= fewest_pairs_to_tell;
   return {.rms_of_peak = relative.norm() / std::sqrt(rows),
           .systematic = std::sqrt(correlation * power / rows),

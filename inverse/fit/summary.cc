@@ -2,6 +2,7 @@
 
 #include "foucault/inverse/fit/doubts.h"
 #include "foucault/inverse/fit/residual.h"
+#include "foucault/inverse/fit/wobble.h"
 #include "foucault/signals/known.h"
 
 namespace foucault::fit {
@@ -14,7 +15,7 @@ std::vector<FittedCurve> curves_of(const Solution& solution) {
   const Vector fitted = observations.data() - solution.weighting.left_over(solution.best.tangent.predicted);
   std::vector<FittedCurve> curves, sweeps(observations.pool_count());
   for (const Run& run : observations.runs()) {
-    const bool is_sweep = run.size() == 1;
+    const bool is_sweep = !run.is_scan();
     FittedCurve& curve = is_sweep ? sweeps[run.pool()] : curves.emplace_back();
     curve.channel = run.channel;
     curve.frequency = run.frequency;
@@ -61,6 +62,7 @@ Fit summary_of(const Problem& problem, const Solution& solution, const Uncertain
       fit.resistance_offsets_ohm[observations.signals().channels[offset.channel].name] =
           solution.weighting.best_value(offset, observations.data() - best.predicted);
   if (observations.options().fit_gains) fit.gains = observations.best_gains(best.readings);
+  fit.wobble = wobble_left_by(problem, solution);
   fit.solves = problem.solves;
   return fit;
 }

@@ -23,9 +23,7 @@ Weighting::Weighting(const Observations& observations)
 Vector Weighting::freedoms(const Matrix& slopes) const {
   Vector left = observations_->is_read();
   for (const Offset& offset : observations_->offsets()) {
-    const Vector powers = weights_(offset.entries)
-                              .cwiseProduct(Vector::Map(offset.shares.data(), offset.shares.size()))
-                              .cwiseAbs2();
+    const Vector powers = offset.weighted_shares(weights_).cwiseAbs2();
     left(offset.entries) -= powers / powers.sum();
   }
   if (slopes.cols() > 0) {
@@ -67,7 +65,8 @@ double Weighting::best_value(const Offset& offset, const Vector& difference) con
 Vector Weighting::operator()(const Vector& difference) const {
   Vector rest = difference;
   for (const Offset& offset : observations_->offsets()) {
-    const double value = best_value(offset, difference);
+    // Wobble and the zeros of scans act along different axes of the data, so their order does not matter.
+    const double value = best_value(offset, rest);
     for (std::size_t k = 0; k < offset.entries.size(); ++k)
       rest[offset.entries[k]] -= value * offset.shares[k];
   }

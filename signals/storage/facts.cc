@@ -169,6 +169,7 @@ const std::vector<Fact<CaseInfo>>& facts_of() {
       answer_fact("analyzer_open", &CaseInfo::analyzer_open, 4),
       answer_fact("analyzer_short", &CaseInfo::analyzer_short, 4),
       number_fact("defect_wall_mm", &CaseInfo::wall_mm, 5),
+      answer_fact("disturbed", &CaseInfo::is_disturbed, 6),
       outline_fact()};
   return facts;
 }

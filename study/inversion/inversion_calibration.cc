@@ -195,8 +195,8 @@ void ProbeCalibration::fit_notches() {
 }
 
 CaseInversion ProbeCalibration::fit(std::size_t case_index, fit::FitOptions options) const {
-  const bool fits_probe =
-      has_sound_standards() || (always_fits_probe_ && specimens_.signals().cases[case_index].is_measured());
+  const bool fits_probe = has_sound_standards() ||
+                          (always_fits_probe_ && specimens_.signals().cases[case_index].has_bench_errors());
   const double mismatch =
       has_sound_standards() || !notches_.empty() ? 0 : specimens_.coil_mismatch(case_index);
   options.gains = gains_;

@@ -116,7 +116,7 @@ std::vector<std::string> InversionJob::use_surrogates(const Signals& database) {
 fit::FitOptions InversionJob::default_options(std::size_t case_index) const {
   const CaseInfo& info = signals_.cases[case_index];
   return {.is_change_from_air = info.reference == Reference::air,
-          .model_error = model_error_.value_or(info.is_measured() ? error_of_real_probes : 0),
+          .model_error = model_error_.value_or(info.has_bench_errors() ? error_of_real_probes : 0),
           .repeatability = repeatabilities_[case_index]};
 }
 

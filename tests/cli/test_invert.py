@@ -95,6 +95,32 @@ def test_intervals_cover_noisy_cases_from_another_mesh(bench, tmp_path):
     assert sum(shares.values()) / 3 > 0.77  # three standard errors of 48 intervals
 
 
+@pytest.mark.parametrize("extra", [(), ("--baseline",)])
+def test_wobble_that_outweighs_a_groove_does_not_spoil_its_size(foucault, bench, tmp_path, extra):
+    groove = {"x_mm": 0.7, "width_mm": 2, "height_mm": 0.25}
+    scenario = bench.groove_scenario(tmp_path, 1, 1)
+    known = scenario.read_text().split("x_mm = { min")[0] + "\n".join(f"{key} = {groove[key]}" for key in groove)
+    (tmp_path / "known.toml").write_text(known)
+    foucault("simulate", tmp_path / "known.toml", "-o", tmp_path / "clean.h5")
+    effects = "--bench", "ideal", "--set", "repeats=4", "--set", "noise_of_peak=0.003"
+    foucault("disturb", tmp_path / "clean.h5", "-o", tmp_path / "wobbly.csv", *effects, "--set", "wobble_mm=0.03")
+    for fit in fit_of(foucault, scenario, tmp_path / "wobbly.csv", *extra):
+        assert values(fit) == pytest.approx(groove, rel=0.02)
+        assert "wobble" in kinds(fit) and "poor-fit" not in kinds(fit)
+    foucault("disturb", tmp_path / "clean.h5", "-o", tmp_path / "steady.csv", *effects, "--set", "gain=0.01")
+    assert not any("wobble" in kinds(fit) for fit in fit_of(foucault, scenario, tmp_path / "steady.csv", *extra))
+
+
+def test_disturbed_signals_are_fitted_as_the_same_readings_would_be_if_measured(foucault, bench, project, tmp_path):
+    scenario = project / "scenarios/invert-conductivity.toml"
+    foucault("simulate", scenario, "-o", tmp_path / "clean.h5")
+    foucault("disturb", tmp_path / "clean.h5", "-o", tmp_path / "disturbed.csv")
+    rows = [row | {"origin": "measured", "disturbed": ""} for row in bench.read_rows(tmp_path / "disturbed.csv")]
+    measured = fit_of(foucault, scenario, bench.write_rows(tmp_path / "measured.csv", rows))
+    disturbed = fit_of(foucault, scenario, tmp_path / "disturbed.csv")
+    assert disturbed[0]["probe_errors"] and disturbed[0]["parameters"] == measured[0]["parameters"]
+
+
 def test_drift_and_self_resonance_are_corrected(foucault, bench, project, tmp_path):
     sweep = project / "scenarios/coil-sweep.toml"
     foucault("simulate", sweep, "-o", tmp_path / "metal.csv")

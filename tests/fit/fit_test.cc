@@ -66,6 +66,17 @@ TEST_CASE("the intervals allow for errors that are far from white") {
   }
 }
 
+TEST_CASE("one wild reading does not hide that the model misses the others smoothly") {
+  const ToyModel model = crack_model();
+  Signals signals = model.scan({2, 4, 1});
+  const double peak =
+      std::abs(std::ranges::max(signals.delta, {}, [](Complex value) { return std::abs(value); }));
+  for (std::size_t i = 0; i < signals.delta.size(); ++i) signals.delta[i] += std::polar(0.12 * peak, 0.2 * i);
+  signals.delta.back() *= -12;
+  signals.cases.front().origin = Origin::measured;
+  CHECK(has_doubt(best_fit(model, signals), "poor-fit"));
+}
+
 TEST_CASE("a depth far beyond the skin depth gets a lower limit and a doubt") {
   const ToyModel model = crack_model();
   for (int seed = 0; seed < 10; ++seed) {
