@@ -70,13 +70,20 @@ std::vector<std::size_t> series_to_report(const Survey& survey, std::vector<std:
   return watched;
 }
 
+Pull less(Pull pull, const Pull& other) {
+  for (std::size_t i = 0; i < pull.series.size(); ++i)
+    std::ranges::transform(pull.series[i], other.series[i], pull.series[i].begin(), std::minus());
+  return pull;
+}
+
 /// Reads the indications of one pull.
 class Analyst {
  public:
   Analyst(const Survey& survey, const Standard& standard, const SurveyOptions& options, const Sight& sight)
       : survey_(survey), standard_(standard), options_(options), sight_(sight) {}
 
-  [[nodiscard]] Indication read(const Pull& pull, const Stretch& stretch, const Stretch& window) const {
+  [[nodiscard]] Indication read(const Pull& pull, const Stretch& stretch, const Stretch& window,
+                                bool is_support = false) const {
     Indication found{.x_mm = stretch.x_mm,
                      .length_mm = length_mm_of(pull, sight_, stretch),
                      .reading = {.signal_to_noise = -1}};
@@ -86,11 +93,17 @@ class Analyst {
     Measurement clearest;
     for (const std::size_t series : sight_.watched) {
       const Calibration* calibration = calibration_of(series);
-      // A standard shows what smoothing does to a flaw, so that more of it can be undone.
-      Measurement measured = measure(pull, sight_, window, series, calibration != nullptr ? 2 : 1);
+      // A standard shows what smoothing does to a flaw, so that more of it can be undone. It cannot for a
+      // support, which is strong enough to need little.
+      const bool is_like_standard = calibration != nullptr && !is_support;
+      Measurement measured = measure(pull, sight_, window, series,
+                                     is_support         ? 0.3
+                                     : is_like_standard ? 2
+                                                        : 1);
       if (options_.is_reversed) measured.reverse();
-      const Complex vector =
-          calibration != nullptr ? calibrated(measured, *calibration, series) : measured.chord.vector();
+      const Complex vector = is_like_standard         ? calibrated(measured, *calibration, series)
+                             : calibration != nullptr ? calibration->on_screen(measured.chord.vector())
+                                                      : measured.chord.vector();
       found.all_readings.push_back({series, std::abs(vector), phase_deg_of(vector), measured.ratio});
       if ((has_reported && std::ranges::count(survey_.reported_series, series) == 0) ||
           measured.ratio <= found.reading.signal_to_noise)
@@ -131,8 +144,10 @@ class Analyst {
         own.doubts.emplace_back("it was read at a support, whose signal was taken out");
       if (own.reading.peak_to_peak >= options_.threshold) found.push_back(std::move(own));
     }
+    // Without the flaws at them, which are listed apart.
+    const Pull supports_alone = supports.empty() ? Pull() : less(pull, cleaned);
     for (const Support& support : supports) {
-      Indication& own = found.emplace_back(read(pull, support.window, support.window));
+      Indication& own = found.emplace_back(read(supports_alone, support.window, support.window, true));
       own.kind = Kind::support;
       own.length_mm = support.length_mm;
       own.depth.reset();

@@ -22,6 +22,11 @@ std::vector<std::string> number_names(const std::vector<Answer>& answers) {
   return names;
 }
 
+bool has_classes(const std::vector<Answer>& answers) {
+  return std::ranges::any_of(answers,
+                             [](const Answer& answer) { return answer.is_sound || !answer.label.empty(); });
+}
+
 report::Table answers_table(const std::vector<Answer>& answers, const std::vector<std::string>& names) {
   report::Table table{.header = {"No.", "Case", "Class", "Confidence"},
                       .caption = "Intervals hold the truth nine times in ten, unless the answer is flagged."};
@@ -43,6 +48,10 @@ report::Table answers_table(const std::vector<Answer>& answers, const std::vecto
                              .at(static_cast<std::size_t>(flag)));
     row.push_back(fmt::to_string(fmt::join(flags, "; ")));
   }
+  if (has_classes(answers)) return table;
+  const auto drop_class = [](std::vector<std::string>& row) { row.erase(row.begin() + 2, row.begin() + 4); };
+  drop_class(table.header);
+  std::ranges::for_each(table.rows, drop_class);
   return table;
 }
 
@@ -74,11 +83,15 @@ report::Page answers_page(const std::vector<Answer>& answers, const Signals& sca
   report::Page page(
       std::filesystem::path(scans.source).filename().string(),
       is_simulated(scans) ? "A trained model's answers for simulated signals" : "A trained model's answers");
-  page.key_figures(
-      {{"Answers", std::to_string(answers.size())},
-       {"Sound", std::to_string(std::ranges::count(answers, true, &Answer::is_sound)), "no defect shows"},
-       {"Flagged", std::to_string(std::ranges::count_if(answers, &Answer::is_unfamiliar)),
-        "not to be relied on"}});
+  std::vector<report::KeyFigure> counts{
+      {"Answers", std::to_string(answers.size())},
+      {"Flagged", std::to_string(std::ranges::count_if(answers, &Answer::is_unfamiliar)),
+       "not to be relied on"}};
+  if (has_classes(answers))
+    counts.insert(
+        counts.begin() + 1,
+        {"Sound", std::to_string(std::ranges::count(answers, true, &Answer::is_sound)), "no defect shows"});
+  page.key_figures(counts);
   page.warning(caveat);
   const std::vector<std::string> names = number_names(answers);
   page.section("Answers");

@@ -61,6 +61,19 @@ def test_all_flaws_of_a_noisy_pull_are_found_and_sized(foucault, pulls, tube, tm
     assert [each["x_mm"] for each in found if each["kind"] == "support"] == pytest.approx(supports, abs=2)
 
 
+def test_supports_read_alike_with_and_without_noise_or_a_flaw(foucault, pulls, tube, tmp_path):
+    standard, ring = tube
+    placed = [(ring, "support", place) for place in (100, 300, 500, 700)] + [(standard, "100", 308)]
+    x = np.arange(0, 800, 0.5)
+    readings = []
+    for noise in (1e-4, 5 * NOISE_OHM):
+        values = pulls.pull(x, placed, noise, 0, np.random.default_rng(1))
+        file = pulls.write(tmp_path / "pull.csv", x, FREQUENCIES, {"lead.Z": values[..., 0], "trail.Z": values[..., 1]})
+        readings += [each for each in listed(foucault, file, "--standard", standard.file) if each["kind"] == "support"]
+    assert [each["peak_to_peak"] for each in readings] == pytest.approx([readings[0]["peak_to_peak"]] * 8, rel=0.03)
+    assert [each["phase_deg"] for each in readings] == pytest.approx([readings[0]["phase_deg"]] * 8, abs=2)
+
+
 def test_heavy_wobble_neither_calls_a_flaw_nor_turns_one_into_a_support(foucault, pulls, tube, tmp_path):
     standard, ring = tube
     supports, places = pulls.layout(6000, 12, np.random.default_rng(5))
