@@ -84,13 +84,17 @@ Trials trials_to_fit(const Trials& shares, Scale scale) {
   };
   Trials chosen = with_weight(shares, most_trials_per_flaw);
   HitFit fit(chosen, scale);
-  for (int round = 0; round < 2; ++round) {
+  // A steep curve needs its foot, or nothing would fix its place: so many flaws that are found only at times.
+  constexpr std::size_t least_between = 5;
+  std::vector<double> between;
+  for (const Trial& trial : chosen.flawed)
+    if (trial.outcome > 0 && trial.outcome < 1) between.push_back(trial.size);
+  std::ranges::sort(between, std::greater());
+  for (int round = 0; round < 2 && between.size() >= least_between; ++round) {
     Trials upper = with_weight(shares, most_trials_per_flaw);
-    std::erase_if(upper.flawed,
-                  [&](const Trial& trial) { return fit.pod_at(trial.size) < lowest_fitted_pod; });
-    const auto is_between = [](const Trial& trial) { return trial.outcome > 0 && trial.outcome < 1; };
-    // A steep curve needs its foot, or nothing would fix its place.
-    if (std::ranges::count_if(upper.flawed, is_between) < 5) break;
+    std::erase_if(upper.flawed, [&](const Trial& trial) {
+      return fit.pod_at(trial.size) < lowest_fitted_pod && trial.size < between[least_between - 1];
+    });
     try {
       fit = HitFit(upper, scale);
       chosen = std::move(upper);

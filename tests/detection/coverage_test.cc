@@ -3,6 +3,7 @@
 
 #include "foucault/detection/curves/hit_fit.h"
 #include "foucault/detection/curves/response_fit.h"
+#include "foucault/detection/model/campaign.h"
 #include "foucault/support/random.h"
 #include "harness.h"
 
@@ -34,6 +35,16 @@ TEST_CASE("a90/95 of responses lies above the true a90 in 93 % of trials, and no
   INFO(flaws << " flaws");
   CHECK(covered >= 930);
   CHECK(covered <= 975);
+}
+
+TEST_CASE("false calls on small flaws do not flatten a steep curve through few flaws") {
+  const auto pod = [](double size) { return 0.01 + 0.99 / (1 + std::pow(1.3 / size, 30)); };
+  Trials shares;
+  for (int i = 0; i < 30; ++i) {
+    const double size = 0.3 * std::pow(10, i / 29.0);
+    shares.flawed.push_back({size, std::round(100 * pod(size)) / 100});
+  }
+  CHECK(pod(HitFit(trials_to_fit(shares, Scale::log), Scale::log).size_at(0.9)) == Approx(0.9).margin(0.02));
 }
 
 TEST_CASE("a90/95 of hits and misses lies above the true a90 in 93 % of trials") {
