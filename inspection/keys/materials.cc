@@ -136,7 +136,13 @@ Keys with_material_keys(Keys keys) {
     const Alloy& alloy = alloy_named(name, path);
     *conductivity = alloy.conductivity;
     // A magnetic law takes the place of the permeability.
-    if (has("relative_permeability") || has("bh_curve") || has("hysteresis")) return;
+    const bool has_magnetism = has("relative_permeability") || has("bh_curve") || has("hysteresis");
+    if (has_magnetism && (has("conductivity_s_per_m") || has("conductivity_iacs")))
+      throw KeyError(path,
+                     "is '{}', which would have no effect, as the conductivity and the permeability are both "
+                     "given too; remove those, or the material",
+                     name);
+    if (has_magnetism) return;
     if (std::isnan(alloy.relative_permeability))
       throw KeyError(path, "is '{}', which is magnetic; give its relative_permeability too", name);
     if (alloy.relative_permeability != 1) *permeability = alloy.relative_permeability;
@@ -144,7 +150,7 @@ Keys with_material_keys(Keys keys) {
   const Key material{
       "material", Shorthand{fill_in},
       "An [alloy](#materials), such as `6061-T6`, for its nominal conductivity and permeability. "
-      "Their own keys override it."};
+      "The key of either overrides it."};
   keys.insert(std::min(key_for(Role::conductivity), key_for(Role::permeability)), {material, iacs});
   return keys;
 }

@@ -85,6 +85,9 @@ TEST_CASE("a material is given by its name or in per cent IACS") {
   CHECK(mentions(failure_of([&] { with_metal("material = 'steel'"); }), "say which"));
   CHECK(mentions(failure_of([&] { with_metal("material = 'Inconel 690'"); }), "not in the table"));
   CHECK(mentions(failure_of([&] { with_metal("material = 'nickel'"); }), "magnetic"));
+  CHECK(mentions(
+      failure_of([&] { with_metal("material = 'zinc'\nconductivity_iacs = 3\nrelative_permeability = 1"); }),
+      "no effect"));
   CHECK(mentions(failure_of([&] { with_metal("conductivity_iacs = 3\nconductivity_s_per_m = 1e6"); }),
                  "give it once"));
 }
