@@ -9,6 +9,16 @@ MeasurementEffects asked_effects(const Request& request, const std::optional<Sce
   MeasurementEffects effects = scenario ? scenario->study().training.effects : MeasurementEffects();
   if (const auto bench = request.choice("bench", bench_names)) effects.bench = bench_names[*bench];
   for (const std::string& line : request.all("set")) read_toml(line, "--set", keys_of(effects), [] {});
+  MeasurementEffects stated;
+  inverse::for_each_size(stated, [](const std::string& /*key*/, double& size) { size = not_a_number; });
+  for (const std::string& line : request.all("set")) read_toml(line, "--set", keys_of(stated), [] {});
+  inverse::for_each_size(stated, [&](const std::string& key, double& size) {
+    if (size == 0 && effects.bench != bench_names[static_cast<int>(Bench::ideal)])
+      request.progress.warn(
+          fmt::format("{} = 0 leaves that effect at a careful bench's size; to add only the effects that you "
+                      "state, give --bench ideal",
+                      key));
+  });
   return effects;
 }
 

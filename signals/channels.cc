@@ -271,8 +271,11 @@ void derive_channels(Signals& signals, ChannelPlan plan) {
   if (plan.mix_hz && !plan.ring)
     throw InputError("a mix needs the scan of a support ring; give --ring or --ring-case");
   add_differences(signals, plan);
-  if (plan.ring) add_differences(*plan.ring, plan);
-  if (plan.lift_off) add_differences(*plan.lift_off, plan);
+  for (std::optional<Signals>* other : {&plan.ring, &plan.lift_off}) {
+    if (!*other) continue;
+    add_differences(**other, plan);
+    add_named_differences(**other, names_of(signals.channels));
+  }
   // Dropped last, as a difference may need the angle of its coils.
   std::vector<std::size_t> kept;
   for (const std::string& name : plan.kept)

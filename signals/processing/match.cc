@@ -29,12 +29,17 @@ using Matches = std::vector<std::optional<std::size_t>>;
 
 [[noreturn]] void refuse_channels(const Signals& signals, const std::vector<ChannelInfo>& wanted,
                                   std::string_view user) {
-  const bool is_unnamed = std::ranges::count(signals.channels, unnamed_impedance, &ChannelInfo::name) > 0;
-  throw InputError("{}: {} needs the channel {}; the file has {}{}", signals.source, user,
-                   listed(names_of(wanted)), listed(names_of(signals.channels)),
-                   is_unnamed ? ", an impedance that names no coil ('import --channel' names it)"
-                   : signals.is_over_time() ? " ('import --channel' or '--columns' names a trace)"
-                                            : "");
+  const auto has_unnamed = [](const std::vector<ChannelInfo>& channels) {
+    return std::ranges::count(channels, unnamed_impedance, &ChannelInfo::name) > 0;
+  };
+  throw InputError(
+      "{}: {} needs the channel {}; the file has {}{}", signals.source, user, listed(names_of(wanted)),
+      listed(names_of(signals.channels)),
+      has_unnamed(signals.channels) ? ", an impedance that names no coil ('import --channel' names it)"
+      : has_unnamed(wanted)
+          ? " (Z names no coil; 'import --channel' names it, also as a difference such as lead-trail)"
+      : signals.is_over_time() ? " ('import --channel' or '--columns' names a trace)"
+                               : "");
 }
 
 /// `chosen` has the new axes already.

@@ -41,6 +41,16 @@ def test_the_mix_cancels_the_ring_and_uncovers_the_groove(foucault, tube):
     assert masked[1] < masked[0] / 2  # the ring also changes the field at the groove, which no mix undoes
 
 
+def test_a_ring_of_two_coils_serves_a_scan_of_their_difference(foucault, tube):
+    difference = "--difference", "lead,trail", "--keep", "lead-trail"
+    foucault("channels", tube / "tube.csv", *difference, "-o", tube / "difference.csv")
+    ring = "--ring", tube / "tube.csv", "--ring-case", "ring"
+    foucault("channels", tube / "difference.csv", *ring, "-o", tube / "later.csv")
+    foucault("channels", tube / "tube.csv", *difference, *ring, "-o", tube / "at-once.csv")
+    for key, scan in scans(tube / "at-once.csv").items():
+        assert scans(tube / "later.csv")[key] == pytest.approx(scan)
+
+
 def test_rotation_lays_a_wider_bore_flat_and_keeps_magnitudes(foucault, tube):
     for name in ("gaps", "tube"):
         foucault("channels", tube / f"{name}.csv", "--difference", "lead,trail", "--lift-off", tube / "gaps.csv",
