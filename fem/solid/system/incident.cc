@@ -1,6 +1,7 @@
 #include "foucault/fem/solid/system/incident.h"
 
 #include "foucault/support/dense/products.h"
+#include "foucault/support/stop.h"
 
 namespace foucault::solid {
 namespace {
@@ -189,6 +190,7 @@ void interpolate(const Space& space, const Stack& stack, const LevelSurfaces& le
   for (const auto& [slab, own] : by_slab) {
     const Panels depths = depth_panels(stack.scene(), own.first);
     for (const Prism* prism : own.second) {
+      stop_if_asked();
       const PrismMap map(levels[prism->cell][prism->slab], levels[prism->cell][prism->slab + 1], rule.shape,
                          rule.shape_a, rule.shape_b, stack.scene().setup.specimen.tube_inner_radius);
       take(prism - space.prisms.data(), interpolator.run(*prism, map, depths));
