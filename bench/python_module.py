@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """Times each function of the Python module beside its command, and a warm solve beside the same in C++.
 
 Each call is the first in a new interpreter, on one thread. The clock starts when the module is imported and the inputs

@@ -40,8 +40,9 @@ def reference_cases(folder: Path) -> None:
 
 
 def small_signal(folder: Path) -> None:
-    """A position beside the linear solver's solve of one: the same probe, groove and tolerance, at a permeability of
-    100. Start-up and the sound tube are left out of both."""
+    """A position beside a linear solve of one: the same probe, groove and tolerance, at a permeability of 100. That is
+    timed by the quickest solver, and by the one that meshes the probe, as saturation must. Start-up and the sound tube
+    are left out of all."""
     cored: Table = tomllib.loads((PROJECT / "scenarios/saturated-tube.toml").read_text()) | {"tolerance": 1e-2}
     magnet, bobbin = cored["probe"]["coil"]
     bare: Table = cored | {"probe": {"coil": [magnet | {"dc_a": 100}, bobbin]}}
@@ -62,9 +63,10 @@ def small_signal(folder: Path) -> None:
         probe = {kind: [linear(part) for part in parts] for kind, parts in biased["probe"].items()}
         plain = biased | {"layer": [linear(biased["layer"][0])], "probe": probe, "scan": {"x_mm": [0]}}
         each = seconds_a_case(biased | {"scan": {"x_mm": places}}, 1) / len(places)
-        solve = seconds_a_case(plain, solves)
-        print(f"a small signal on a bias, {name}: {each * 1e3:.0f} ms a position; a linear solve takes "
-              f"{solve * 1e3:.0f} ms, and the ratio is {each / solve:.1f}")
+        straight = biased["layer"][0] | {"bh_curve": [[1e4, 1e4 * 100 * 4e-7 * math.pi]]}
+        solve, meshed = seconds_a_case(plain, solves), seconds_a_case(plain | {"layer": [straight]}, 4)
+        print(f"a small signal on a bias, {name}: {each * 1e3:.0f} ms a position. That is {each / solve:.1f} linear "
+              f"solves of {solve * 1e3:.0f} ms, or {each / meshed:.1f} of {meshed * 1e3:.0f} ms with the probe meshed")
 
 
 def campaign(folder: Path, seeds: Sequence[int], finer: float | None, quick_s: float = math.inf) -> int:

@@ -35,7 +35,7 @@ def quickest_run(scenario: Path, output: Path) -> Run:
 def main() -> int:
     void_s = baseline_seconds_per_void()
     print(f"FreeFEM takes {void_s:.2f} s for one 2D void.")
-    print("job                      CPU (s)  in voids  in scans  peak (MB)  error")
+    print("job                      CPU (s)  peak (MB)  error")
     runs: dict[str, Run] = {}
     with tempfile.TemporaryDirectory() as folder:
         scenario, output = Path(folder, "job.toml"), Path(folder, "job.csv")
@@ -44,8 +44,7 @@ def main() -> int:
             run = runs[name] = quickest_run(scenario, output)
             reference = CASES / f"{name}.csv"
             error = f"{scan_errors(output, reference)[0]:.1e}" if reference.exists() else ""
-            print(f"{name:<25}{run.cpu_s:<9.2f}{run.cpu_s / void_s:<10.2f}"
-                  f"{run.cpu_s / runs['team15-900hz'].cpu_s:<10.1f}{run.peak_mb:<11.0f}{error}", flush=True)
+            print(f"{name:<25}{run.cpu_s:<9.2f}{run.peak_mb:<11.0f}{error}", flush=True)
     scan = runs["team15-900hz"]
     return int(scan.cpu_s > 2 * void_s or scan.peak_mb > 1000 or runs["aluminium-slots"].cpu_s > 25 * scan.cpu_s
                or runs["41 x 41 raster"].cpu_s > 10 * scan.cpu_s)
