@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "foucault/signals/tables/time_headings.h"
 #include "foucault/support/error.h"
 
 namespace foucault {
@@ -38,9 +39,11 @@ std::size_t most_numbers_in(std::string_view line, std::string_view separators) 
   return most;
 }
 
+bool is_unit(std::string_view text) { return parse_unit(text) || seconds_in(text); }
+
 bool holds_only_units(std::string_view line, char separator) {
   return std::ranges::all_of(parse_headings(line, separator), [](const Heading& cell) {
-    return cell.key.empty() || parse_unit(cell.text) || (cell.name.empty() && parse_unit(cell.unit));
+    return cell.key.empty() || is_unit(cell.text) || (cell.name.empty() && is_unit(cell.unit));
   });
 }
 
@@ -152,7 +155,9 @@ bool LabTable::find_known_header(const TableOptions& options) {
       Header header{lines, std::string(*line), parse_headings(*line, separator), separator};
       header.known = std::ranges::count_if(header.headings, options.is_known);
       const Header* rival = nearer ? &*nearer : best ? &*best : nullptr;
-      if (header.known < 2) continue;
+      const bool is_under_rival =
+          rival != nullptr && rival->separator == separator && rival->lines.number() + 1 == lines.number();
+      if (header.known < 2 || (is_under_rival && holds_only_units(*line, separator))) continue;
       if (rival == nullptr || header.known > rival->known) {
         best = std::move(header);
         nearer.reset();
@@ -269,19 +274,24 @@ void LabTable::read_units_row() {
   bool has_only_dashes = row_.size() > 1;
   for (std::size_t i = 0; i < row_.size(); ++i) {
     has_only_dashes &= row_[i].find_first_not_of('-') == std::string_view::npos;
-    const auto unit = parse_unit(unit_in(i));
     constexpr std::size_t longest_unknown_unit = 4;
-    if (!unit && unit_in(i) == row_[i] && row_[i].size() > longest_unknown_unit && !has_only_dashes) return;
-    if (!unit) continue;
+    const bool is_known = is_unit(unit_in(i));
+    if (!is_known && unit_in(i) == row_[i] && row_[i].size() > longest_unknown_unit && !has_only_dashes)
+      return;
+    if (!is_known) continue;
     is_units_row = true;
-    const auto stated = parse_unit(headings_[i].unit);
-    if (stated && stated->scale != unit->scale)
+    const auto unit = parse_unit(unit_in(i)), stated = parse_unit(headings_[i].unit);
+    const auto seconds = time_unit(headings_[i]);
+    if ((unit && stated && stated->scale != unit->scale) ||
+        (is_time(headings_[i]) && seconds && seconds != seconds_in(unit_in(i))))
       lines.fail(fmt::format("the unit {} contradicts the heading {}", excerpt(row_[i]),
                              excerpt(headings_[i].text)));
   }
   if (!is_units_row && !has_only_dashes) return;
   for (std::size_t i = 0; i < row_.size(); ++i)
-    if (headings_[i].unit.empty() && !unit_in(i).starts_with('-')) headings_[i].unit = unit_in(i);
+    if (headings_[i].unit.empty() && !unit_in(i).starts_with('-') &&
+        !(is_time(headings_[i]) && time_unit(headings_[i])))
+      headings_[i].unit = unit_in(i);
   header_lines_.emplace_back(*line);
   lines_ = lines;
 }

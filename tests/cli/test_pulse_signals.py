@@ -67,6 +67,8 @@ def test_a_hand_probes_trace_becomes_a_scan_at_its_speed(imported):
 @pytest.mark.parametrize("text, options, kept_by", [
     ("Model,Scope\nInterval,1e-4\n\nTIME,CH1,CH2\n" + rows(TIMES, *DECAYS), [], "channel"),
     ("Time,Channel A,Channel B\n(ms),(mV),(V)\n\n" + rows(1e3 * TIMES, 1e3 * DECAYS[0], DECAYS[1]), [], "channel"),
+    ("Time,CH1,CH2\nms,mV,V\n" + rows(1e3 * TIMES, 1e3 * DECAYS[0], DECAYS[1]), [], "channel"),
+    ("time_ms,CH1 (V),CH2 (V)\nms,-,-\n" + rows(1e3 * TIMES, *DECAYS), [], "channel"),
     ("x-axis,1,2\nsecond,Volt,Volt\n" + rows(TIMES, *DECAYS), [], "channel"),
     ("t/µs;a.V (V);b.V (V)\n" + rows(1e6 * TIMES, *DECAYS, separator=";").replace(".", ","), [], "channel"),
     ("time_s,spot 1 (V),spot 2 (V)\n" + rows(TIMES, *DECAYS), [], "case"),
@@ -88,6 +90,7 @@ def test_every_layout_gives_the_same_traces(imported, tmp_path, text, options, k
 @pytest.mark.parametrize("text, options, cause", [
     (rows(*np.ones((12, 12))), ["--time-step", 1e-4], "give --traces"),
     (rows(["case", "a"], *enumerate(DECAYS[0])), [], "give --time-step"),
+    ("time_ms,V (V)\ns,V\n0,1\n1,2\n", ["--traces", "cases"], "contradicts"),
     ("time (s),B (mT)\n0,1\n1,2\n", [], "--channel sensor.By"),
     ("time (s),R (ohm),X (ohm)\n0,1,2\n1,2,3\n", [], "--frequency"),
     ("time (s),V (V)\n0,1\n1,2x\n2,3\n", [], "scope.csv:3"),
