@@ -11,7 +11,8 @@
 #include "foucault/signals/storage/facts.h"
 #include "foucault/support/hdf5.h"
 
-// Signals as HDF5; docs/reference/database.md gives the layout. hdf5::is_hdf5() tells such a file from a table.
+// Signals as HDF5; docs/reference/database.md gives the layout. hdf5::is_hdf5() tells such a file from a
+// table.
 
 namespace foucault {
 
