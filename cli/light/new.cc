@@ -44,7 +44,8 @@ int run_new(const Arguments& arguments) {
   std::filesystem::path file = arguments.text("output").value_or(name);
   if (!file.has_filename()) throw InputError("'{}' is not a file's name", file.string());
   if (file.extension() != ".toml") file += ".toml";
-  const assets::Starter& starter = starter_for(arguments, name.stem().string());
+  const std::string stem = name.stem().string();
+  const assets::Starter& starter = starter_for(arguments, stem);
   protect_original(file, Product::scenario, arguments.has("force"));  // only now is its name known
   write_file(file, starter.text);
   fmt::print("{0}: the {1} starter, to edit; then try 'foucault check {0}'\n", file.string(), starter.name);

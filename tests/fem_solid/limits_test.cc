@@ -162,7 +162,7 @@ TEST_CASE("two conical pits whose floors cross read as by another mesh") {
 TEST_CASE("a leaning slot may not cross another body's outline") {
   const Slot slot{.length = 4 * mm, .width = 0.2 * mm, .bottom = 1.5 * mm, .lean = 0.5};
   const Pit pit{.x = 2 * mm, .radius = mm, .bottom = mm};
-  CHECK_THROWS_WITH(in_3d({small_plate(), {{slot}, {pit}}}), Catch::Contains("make it upright"));
+  CHECK(mentions(failure_of([&] { in_3d({small_plate(), {{slot}, {pit}}}); }), "make it upright"));
 }
 
 TEST_CASE("a remote-field pick-up reads a notch right round a tube as the 2D groove") {
