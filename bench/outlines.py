@@ -83,7 +83,7 @@ def with_noise(signals: Path, share: float, seed: int, output: Path, cases: int 
         peak = max(np.hypot(float(row["delta_re"]), float(row["delta_im"])) for row in scan)
         for row in scan:
             for part in ("delta_re", "delta_im"):
-                row[part] = repr(float(row[part]) + share * peak * random.normal())
+                row[part] = str(float(row[part]) + share * peak * random.normal())
     with open(output, "w", newline="") as table:
         writer = csv.DictWriter(table, list(rows[0]))
         writer.writeheader()
