@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "foucault/fem/core/echo_bound.h"
 #include "foucault/fem/core/solver.h"
 #include "foucault/fem/probe/sites/free_probe.h"
 #include "foucault/fem/probe/sites/site_on_layers.h"
@@ -218,7 +217,12 @@ Demand demand_of(const Inspection& inspection, double tolerance) {
   std::vector<Body> bodies = inspection.defects;
   for (const Feature& feature : specimen.features) bodies.push_back(feature.body);
   if (bodies.empty()) return {tolerance};
-  return {tolerance, only_lessen_reflection(bodies, specimen) ? Demand::Bodies::voids : Demand::Bodies::any};
+  const bool are_voids =
+      std::ranges::all_of(bodies, [](const Body& body) { return body.material == Material{}; });
+  // Steel's reflection passes through 0, where that of its flux and of its currents cancel.
+  const bool is_magnetic = std::ranges::any_of(
+      specimen.layers, [](const Layer& layer) { return layer.material.relative_permeability != 1; });
+  return {tolerance, are_voids && !is_magnetic ? Demand::Bodies::voids : Demand::Bodies::any};
 }
 
 }  // namespace foucault::probes

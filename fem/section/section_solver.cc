@@ -87,7 +87,7 @@ Response to_response(const Setup& setup, const Task& task, const Refined& refine
 
 /// Bodies that are solved apart choose their own meshes, which a second opinion or a shared mesh forbids.
 bool may_solve_apart(const Task& task) {
-  return !task.accuracy.is_cross_check && !task.frequency.shared && task.coupling != CoreCoupling::by_mesh;
+  return !task.accuracy.is_cross_check && !task.frequency.shared && task.coupling == CoreCoupling::by_modes;
 }
 
 class SectionSolver : public Solver {

@@ -1,6 +1,5 @@
 #include "foucault/fem/section/cores/cored_field.h"
 
-#include "foucault/fem/core/echo_bound.h"
 #include "foucault/support/dense/factorisations.h"
 
 namespace foucault::section {
@@ -27,20 +26,7 @@ Eigen::MatrixXd scaled_mixture(const Setup& setup, const CoreWaves& waves, const
   return waves.scales(setup, family).asDiagonal() * family.mixture.transpose();
 }
 
-/// The most of each of a family's waves that the bodies can send back.
-Eigen::ArrayXd most_returned(const Setup& setup, const CoreWaves& waves, const CoreWaves::Family& family,
-                             CoreCoupling coupling) {
-  const std::vector<double>& wavenumbers = waves.rule().nodes();
-  Eigen::ArrayXd shares = Eigen::ArrayXd::Ones(std::ssize(wavenumbers));
-  // The modes of a shared frequency must not change with s.
-  if (const Frequency frequency = setup.drive.frequencies().front();
-      coupling == CoreCoupling::by_reflected_modes && !frequency.shared)
-    for (Eigen::Index n = 0; n < shares.size(); ++n)
-      shares[n] = std::abs(LayerWave(setup, frequency, wavenumbers[n], family.is_beyond).reflection());
-  return shares;
-}
-
-std::vector<Eigen::MatrixXd> leading_modes(const Setup& setup, const CoreWaves& waves, CoreCoupling coupling,
+std::vector<Eigen::MatrixXd> leading_modes(const Setup& setup, const CoreWaves& waves,
                                            const ComplexRows& couplings, double least_gain) {
   std::vector<Eigen::MatrixXd> bases;
   std::vector<Eigen::MatrixXd> coordinates;
@@ -55,14 +41,10 @@ std::vector<Eigen::MatrixXd> leading_modes(const Setup& setup, const CoreWaves& 
     Eigen::MatrixXd parts(rows.rows(), 2 * rows.cols());
     parts << rows.real(), rows.imag();
     const SingularValues gains = singular_values(std::move(parts));
-    const Eigen::MatrixXd modes = times(bases[i], gains.left.leftCols(gains.values.size()));
-    const Eigen::ArrayXd returned = most_returned(setup, waves, waves.families()[i], coupling);
-    Eigen::Index count = modes.cols();
-    // At least one stays, so that no matrix is empty.
-    while (count > 1 &&
-           gains.values[count - 1] * (returned * modes.col(count - 1).array().square()).sum() <= least_gain)
-      --count;
-    bases[i] = modes.leftCols(count);
+    // At least one, so that no matrix is empty.
+    bases[i] =
+        times(bases[i],
+              gains.left.leftCols(std::max<Eigen::Index>(1, (gains.values.array() > least_gain).count())));
   }
   return bases;
 }
@@ -87,10 +69,9 @@ CoreCoupling core_coupling_for(const Problem& problem) {
     return core.is_beyond ? box.bottom > wall + rounding : box.top < -rounding;
   };
   const bool is_sweep = problem.bodies.empty() && problem.setup.scan.x_mm.size() == 1;
-  if (is_sweep || core_slenderness(cores) > most_slender || std::ranges::any_of(cores, is_approached))
-    return CoreCoupling::by_mesh;
-  return only_lessen_reflection(problem.bodies, problem.setup.specimen) ? CoreCoupling::by_reflected_modes
-                                                                        : CoreCoupling::by_modes;
+  return is_sweep || core_slenderness(cores) > most_slender || std::ranges::any_of(cores, is_approached)
+             ? CoreCoupling::by_mesh
+             : CoreCoupling::by_modes;
 }
 
 CoredField::Shared::Shared(const Setup& setup, CoreCoupling coupling, Accuracy wanted,
@@ -99,10 +80,10 @@ CoredField::Shared::Shared(const Setup& setup, CoreCoupling coupling, Accuracy w
       waves(waves_for(setup, coupling, wanted)),
       response(setup, windings, any_waves(), wanted) {
   const std::optional<Frequency::Shared> shared = setup.drive.frequencies().front().shared;
-  // A mode of this gain could change a signal by as much only if a body sent back all of it that it can, and
-  // nothing else.
+  // A mode of this gain could change a signal by as much only if a body sent all of it back, and nothing
+  // else.
   if (waves)
-    modes = leading_modes(setup, *waves, coupling, response.couplings(),
+    modes = leading_modes(setup, *waves, response.couplings(),
                           std::min(accuracy.tolerance, shared ? shared->noise : infinity));
 }
 

@@ -8,9 +8,8 @@ namespace foucault::section {
 
 /// How the cores take part in what bodies add to the readings.
 enum class CoreCoupling {
-  by_modes,            ///< Through a few sources, with no meshing at each position.
-  by_reflected_modes,  ///< Through those of them that the layers reflect, as the bodies send back no others.
-  by_mesh              ///< They are among the bodies, position by position.
+  by_modes,  ///< Through a few sources, with no meshing at each position.
+  by_mesh    ///< They are among the bodies, position by position.
 };
 
 /// By modes, unless those would be too many, or the bodies stand out of the layers towards a core.

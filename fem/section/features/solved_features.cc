@@ -42,7 +42,7 @@ SolvedFeatures::SolvedFeatures(Problem features, const Task& task)
 
 bool SolvedFeatures::is_of(const Problem& features, const Task& task) const {
   return task.frequency == task_.frequency && task.accuracy.tolerance == task_.accuracy.tolerance &&
-         task.coupling == task_.coupling && features == features_;
+         features == features_;
 }
 
 std::size_t SolvedFeatures::unknowns() const {
