@@ -10,13 +10,19 @@ from typing import Any
 import numpy  # noqa: F401 - its BLAS must start before ours sets the environment
 
 
+# Debian 13's MPI loads UCX, which would take the hang-up and the error signals from Python.
+_WHILE_LOADING = {"UCX_ERROR_SIGNALS": "", "UCX_DEBUG_SIGNO": "0"}
+
+
 @contextmanager
 def _environment_kept() -> Iterator[None]:
-    """Each module sets these for its own OpenBLAS as it loads. Other libraries and programs must not see that."""
+    """Each module also sets up its own OpenBLAS by the environment. Other libraries and programs must not see that."""
+    for name, value in _WHILE_LOADING.items():
+        os.putenv(name, os.environ.get(name, value))
     try:
         yield
     finally:
-        for name in ("OPENBLAS_NUM_THREADS", "OPENBLAS_CORETYPE"):
+        for name in ("OPENBLAS_NUM_THREADS", "OPENBLAS_CORETYPE", *_WHILE_LOADING):
             if name in os.environ:
                 os.putenv(name, os.environ[name])
             else:
