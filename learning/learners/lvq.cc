@@ -51,7 +51,7 @@ void learn(const Row& example, int own_class, double rate, const std::vector<dou
            Matrix& coordinates) {
   Row distances;
   find_distances(example, coordinates, distances);
-  const auto [first, last] = std::ranges::equal_range(classes, static_cast<double>(own_class));
+  const auto [first, last] = std::equal_range(classes.begin(), classes.end(), static_cast<double>(own_class));
   Index right = 0;
   distances.segment(first - classes.begin(), last - first).minCoeff(&right);
   right += first - classes.begin();
