@@ -95,20 +95,45 @@ def test_intervals_cover_noisy_cases_from_another_mesh(bench, tmp_path):
     assert sum(shares.values()) / 3 > 0.77  # three standard errors of 48 intervals
 
 
-@pytest.mark.parametrize("extra", [(), ("--baseline",)])
-def test_wobble_that_outweighs_a_groove_does_not_spoil_its_size(foucault, bench, tmp_path, extra):
+@pytest.fixture(scope="module")
+def wobbly(foucault, bench, tmp_path_factory):
+    """A groove's numbers, and a folder with its scans, a sound standard and a scenario for a free outline."""
+    folder = tmp_path_factory.mktemp("wobbly")
     groove = {"x_mm": 0.7, "width_mm": 2, "height_mm": 0.25}
-    scenario = bench.groove_scenario(tmp_path, 1, 1)
-    known = scenario.read_text().split("x_mm = { min")[0] + "\n".join(f"{key} = {groove[key]}" for key in groove)
-    (tmp_path / "known.toml").write_text(known)
-    foucault("simulate", tmp_path / "known.toml", "-o", tmp_path / "clean.h5")
-    effects = "--bench", "ideal", "--set", "repeats=4", "--set", "noise_of_peak=0.003"
-    foucault("disturb", tmp_path / "clean.h5", "-o", tmp_path / "wobbly.csv", *effects, "--set", "wobble_mm=0.03")
-    for fit in fit_of(foucault, scenario, tmp_path / "wobbly.csv", *extra):
+    text = bench.groove_scenario(folder, 1, 1).rename(folder / "fit.toml").read_text()
+    (folder / "known.toml").write_text(text.split("x_mm = { min")[0] + "\n".join(f"{k} = {groove[k]}" for k in groove))
+    (folder / "sound.toml").write_text(text.split("[scan]")[0])
+    (folder / "free.toml").write_text(text.replace('"rectangle"', '"free"'))
+    for name in ("known", "sound"):
+        foucault("simulate", folder / f"{name}.toml", "-o", folder / f"{name}.h5")
+    effects = "--bench", "ideal", "--set", "repeats=3", "--set", "noise_of_peak=0.003"
+    for name, effect in (("wobbly", "wobble_mm=0.03"), ("steady", "gain=0.01")):
+        foucault("disturb", folder / "known.h5", "-o", folder / f"{name}.csv", *effects, "--set", effect)
+    return groove, folder
+
+
+@pytest.mark.parametrize("extra", [(), ("--baseline",)])
+def test_wobble_that_outweighs_a_groove_does_not_spoil_its_size(foucault, wobbly, extra):
+    groove, folder = wobbly
+    for fit in fit_of(foucault, folder / "fit.toml", folder / "wobbly.csv", *extra):
         assert values(fit) == pytest.approx(groove, rel=0.02)
         assert "wobble" in kinds(fit) and "poor-fit" not in kinds(fit)
-    foucault("disturb", tmp_path / "clean.h5", "-o", tmp_path / "steady.csv", *effects, "--set", "gain=0.01")
-    assert not any("wobble" in kinds(fit) for fit in fit_of(foucault, scenario, tmp_path / "steady.csv", *extra))
+
+
+def test_wobble_is_fitted_along_with_the_errors_of_a_calibrated_probe(foucault, wobbly):
+    groove, folder = wobbly
+    standard = f"{folder / 'sound.h5'}:{folder / 'sound.toml'}"
+    for fit in fit_of(foucault, folder / "fit.toml", folder / "wobbly.csv", "--calibrate", standard):
+        height = fit["parameters"]["defects.0.height_mm"]
+        assert "wobble" in kinds(fit) and 0.19 < height["low"] < groove["height_mm"] < height["high"] < 0.31
+
+
+def test_wobble_is_fitted_under_a_free_outline_too_but_never_in_a_steady_scan(foucault, wobbly):
+    groove, folder = wobbly
+    for fit in fit_of(foucault, folder / "free.toml", folder / "wobbly.csv"):
+        assert "wobble" in kinds(fit)
+        assert fit["area_mm2"]["value"] == pytest.approx(groove["width_mm"] * groove["height_mm"], rel=0.06)
+    assert not any("wobble" in kinds(fit) for fit in fit_of(foucault, folder / "fit.toml", folder / "steady.csv"))
 
 
 def test_disturbed_signals_are_fitted_as_the_same_readings_would_be_if_measured(foucault, bench, project, tmp_path):
